@@ -1,0 +1,128 @@
+// The one model behind every recording mode and importer: a tree of call paths with counters.
+//
+// Invariant: a path's parent has a smaller id than the path, so one backward loop over `paths` sums
+// a subtree and nothing needs recursion. A path holds only what happened in its own function;
+// totals are derived.
+//
+// gprof keeps no stacks. Its profiles have one root path a function, for the flat table, and
+// `arcs` for the call graph.
+#ifndef PROFILES_ANALYSIS_PROFILE_H
+#define PROFILES_ANALYSIS_PROFILE_H
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef uint32_t FunctionId;
+typedef uint32_t PathId;
+
+#define NO_PATH UINT32_MAX
+#define NO_FUNCTION UINT32_MAX
+
+// An unknown count has this value; an unknown time is NAN.
+#define UNKNOWN_COUNT UINT64_MAX
+
+// Where a figure comes from. Every report says so.
+typedef enum { BASIS_UNKNOWN, BASIS_MEASURED, BASIS_SAMPLED, BASIS_ESTIMATED } Basis;
+
+typedef struct {
+  char *name;
+  char *module;                   // its source file, or NULL
+  uint32_t line;                  // where it starts there, or 0
+  double estimated_total_seconds; // what gprof propagated to it, or NAN
+} Function;
+
+typedef struct {
+  PathId parent; // NO_PATH for a root
+  FunctionId function;
+  uint64_t calls;
+  double self_seconds;    // with the cost of the hooks taken off
+  double blocked_seconds; // the part of self_seconds spent off the CPU, or NAN
+  double hook_seconds;    // what was taken off, or 0
+  uint64_t errors;
+  uint64_t collisions;
+} CallPath;
+
+// What one path allocated of one type.
+typedef struct {
+  PathId path;
+  char *type;
+  uint64_t objects;
+  uint64_t bytes;
+} Allocation;
+
+// An edge of gprof's call graph: the callee's time, divided among its callers by call count.
+typedef struct {
+  FunctionId caller;
+  FunctionId callee;
+  uint64_t calls;
+  double self_seconds;     // NAN inside a cycle
+  double children_seconds; // NAN inside a cycle
+} Arc;
+
+typedef struct {
+  uint32_t line;
+  uint64_t count;
+  FunctionId function; // or NO_FUNCTION
+} LineCount;
+
+typedef struct {
+  char *path;
+  char *text;    // the source as it was when recorded, or NULL
+  GArray *lines; // LineCount, ascending
+} SourceFile;
+
+// A fact about the run, such as "command", "machine", "compiler", "seed", "commit" or "credit".
+typedef struct {
+  char *key;
+  char *value;
+} Fact;
+
+typedef struct {
+  char *mode;           // "trace", "light", "sample", "gprof" or "lines"
+  char *unit;           // "seconds", unless a vendor's gprof counted something else
+  bool has_stacks;      // whether `paths` are real call stacks
+  Basis self_basis;     // of self times
+  Basis total_basis;    // of times with callees
+  double total_seconds; // the whole that shares are taken of; NAN without times
+  double cpu_seconds;   // as the kernel measured it, or NAN
+  double wall_seconds;  // of the recorded command, or NAN
+  uint64_t samples;     // UNKNOWN_COUNT where nothing was sampled
+
+  GArray *functions;   // Function, by FunctionId
+  GArray *paths;       // CallPath, by PathId
+  GArray *allocations; // Allocation
+  GArray *arcs;        // Arc
+  GArray *sources;     // SourceFile
+  GArray *facts;       // Fact
+  GPtrArray *warnings; // char *: what is missing or not to be trusted
+
+  GHashTable *path_ids; // private to InternPath
+} Profile;
+
+// An empty profile in which everything is unknown. All functions below copy their strings.
+Profile *NewProfile(const char *mode);
+void FreeProfile(Profile *profile);
+
+// Always adds: two static functions may share a name, and only the caller can tell them apart.
+FunctionId AddFunction(Profile *profile, const char *name, const char *module, uint32_t line);
+
+// The path that calls `function` from `parent`. A new one has zero counters and NAN blocked time.
+PathId InternPath(Profile *profile, PathId parent, FunctionId function);
+
+void AddAllocation(Profile *profile, PathId path, const char *type, uint64_t objects,
+                   uint64_t bytes);
+void AddWarning(Profile *profile, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void SetFact(Profile *profile, const char *key, const char *value);
+const char *GetFact(const Profile *profile, const char *key); // or NULL
+
+// These pointers last until the next function or path is added.
+static inline Function *FunctionAt(const Profile *profile, FunctionId id) {
+  return &g_array_index(profile->functions, Function, id);
+}
+
+static inline CallPath *PathAt(const Profile *profile, PathId id) {
+  return &g_array_index(profile->paths, CallPath, id);
+}
+
+#endif

@@ -1,0 +1,41 @@
+# The test suite and the static checks.
+
+TESTS ?= $(UNIT_TESTS) $(wildcard tests/*/*.bats)
+C_FILES = $(shell find linker profiles benchmarks include tests docs -name '*.[ch]' | sort)
+PRODUCT_SOURCES = $(filter-out tests/%,$(filter %.c,$(C_FILES)))
+SHELL_FILES = $(wildcard .ci/run) $(shell find linker profiles benchmarks tests docs -type f \
+  \( -name '*.bats' -o -name '*.bash' -o -name '*.sh' -o -perm -u+x ! -name '*.*' \))
+
+.PHONY: test sanitize lint format lint-format lint-types lint-shell packages-test packages-lint
+
+test: all $(UNIT_TESTS) | packages-test ## run the tests; TESTS=... picks some
+	@ATPOS_BUILD=$(BUILD) tests/tools/run $(TESTS)
+
+# Programs leave their memory to the end of the process, so leaks are not errors.
+sanitize: ## run the tests under ASan and UBSan
+	@ASAN_OPTIONS=detect_leaks=0:exitcode=99 UBSAN_OPTIONS=exitcode=99 $(MAKE) test \
+	  BUILD=$(BUILD)/sanitize SANITIZERS='-fsanitize=address,undefined -fno-sanitize-recover=all'
+
+packages-test:
+	@tests/tools/packages check study test
+
+packages-lint:
+	@tests/tools/packages check build lint
+
+lint: lint-format lint-types lint-shell $(addprefix tidy/,$(filter %.c,$(C_FILES))) ## run the static checks
+
+lint-format: | packages-lint
+	@clang-format --dry-run --Werror $(C_FILES)
+
+lint-types: | packages-lint
+	@gcc $(SOURCE_FLAGS) $(WARNINGS) -Werror -fsyntax-only $(PRODUCT_SOURCES)
+	@clang $(SOURCE_FLAGS) $(WARNINGS) -Werror -fsyntax-only $(PRODUCT_SOURCES)
+
+lint-shell: | packages-lint
+	@shellcheck --external-sources $(SHELL_FILES)
+
+tidy/%: % | packages-lint
+	@clang-tidy --quiet $< -- $(SOURCE_FLAGS) 2>&1 | { ! grep -v ' generated\.$$'; }
+
+format: | packages-lint ## lay out all C files with clang-format
+	clang-format -i $(C_FILES)
