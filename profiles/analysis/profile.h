@@ -22,6 +22,13 @@ typedef uint32_t PathId;
 // An unknown count has this value; an unknown time is NAN.
 #define UNKNOWN_COUNT UINT64_MAX
 
+// A profile file holds no more than this; docs/profile-format.md gives the reasons.
+enum {
+  MAX_PROFILE_BYTES = 128 * 1024 * 1024,
+  MAX_PROFILE_PATHS = 2000000,
+  MAX_PROFILE_DEPTH = 100000,
+};
+
 // Where a figure comes from. Every report says so.
 typedef enum { BASIS_UNKNOWN, BASIS_MEASURED, BASIS_SAMPLED, BASIS_ESTIMATED } Basis;
 
@@ -98,11 +105,14 @@ typedef struct {
   GPtrArray *warnings; // char *: what is missing or not to be trusted
 
   GHashTable *path_ids; // private to InternPath
+  GHashTable *fact_ids; // private to SetFact
 } Profile;
 
-// An empty profile in which everything is unknown. All functions below copy their strings.
+// An empty profile in which everything is unknown. All functions below copy their strings, and
+// make them valid UTF-8.
 Profile *NewProfile(const char *mode);
 void FreeProfile(Profile *profile);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Profile, FreeProfile)
 
 // Always adds: two static functions may share a name, and only the caller can tell them apart.
 FunctionId AddFunction(Profile *profile, const char *name, const char *module, uint32_t line);
@@ -112,9 +122,16 @@ PathId InternPath(Profile *profile, PathId parent, FunctionId function);
 
 void AddAllocation(Profile *profile, PathId path, const char *type, uint64_t objects,
                    uint64_t bytes);
+
+// A file with no line counts yet. `text` may be NULL. The pointer lasts until the next is added.
+SourceFile *AddSource(Profile *profile, const char *path, const char *text);
+
 void AddWarning(Profile *profile, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void SetFact(Profile *profile, const char *key, const char *value);
 const char *GetFact(const Profile *profile, const char *key); // or NULL
+
+// "unknown", "measured", "sampled" or "estimated".
+const char *BasisName(Basis basis);
 
 // These pointers last until the next function or path is added.
 static inline Function *FunctionAt(const Profile *profile, FunctionId id) {

@@ -1,0 +1,147 @@
+// Building a profile. Every operation takes constant time, on average.
+#include "profiles/analysis/profile.h"
+
+#include <math.h>
+
+#include "profiles/support/arrays.h"
+
+typedef struct {
+  PathId parent;
+  FunctionId function;
+} PathKey;
+
+static guint HashPathKey(gconstpointer key) {
+  const PathKey *path = key;
+  return path->parent * 0x9e3779b1U + path->function;
+}
+
+static gboolean PathKeysEqual(gconstpointer left, gconstpointer right) {
+  return memcmp(left, right, sizeof(PathKey)) == 0;
+}
+
+static char *CopyText(const char *text) {
+  return text != NULL ? g_utf8_make_valid(text, -1) : NULL;
+}
+
+Profile *NewProfile(const char *mode) {
+  Profile *profile = g_new(Profile, 1);
+  *profile = (Profile){
+      .mode = CopyText(mode),
+      .unit = g_strdup("seconds"),
+      .total_seconds = NAN,
+      .cpu_seconds = NAN,
+      .wall_seconds = NAN,
+      .samples = UNKNOWN_COUNT,
+      .functions = NEW_ARRAY(Function),
+      .paths = NEW_ARRAY(CallPath),
+      .allocations = NEW_ARRAY(Allocation),
+      .arcs = NEW_ARRAY(Arc),
+      .sources = NEW_ARRAY(SourceFile),
+      .facts = NEW_ARRAY(Fact),
+      .warnings = g_ptr_array_new_with_free_func(g_free),
+      .path_ids = g_hash_table_new_full(HashPathKey, PathKeysEqual, g_free, NULL),
+      .fact_ids = g_hash_table_new(g_str_hash, g_str_equal),
+  };
+  return profile;
+}
+
+void FreeProfile(Profile *profile) {
+  if (profile == NULL)
+    return;
+  FOR_EACH (Function, function, profile->functions) {
+    g_free(function->name);
+    g_free(function->module);
+  }
+  FOR_EACH (Allocation, allocation, profile->allocations)
+    g_free(allocation->type);
+  FOR_EACH (SourceFile, source, profile->sources) {
+    g_free(source->path);
+    g_free(source->text);
+    g_array_unref(source->lines);
+  }
+  FOR_EACH (Fact, fact, profile->facts) {
+    g_free(fact->key);
+    g_free(fact->value);
+  }
+  GArray *arrays[] = {profile->functions, profile->paths,   profile->allocations,
+                      profile->arcs,      profile->sources, profile->facts};
+  for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++)
+    g_array_unref(arrays[i]);
+  g_ptr_array_unref(profile->warnings);
+  g_hash_table_unref(profile->path_ids);
+  g_hash_table_unref(profile->fact_ids);
+  g_free(profile->mode);
+  g_free(profile->unit);
+  g_free(profile);
+}
+
+FunctionId AddFunction(Profile *profile, const char *name, const char *module, uint32_t line) {
+  Function function = {CopyText(name), CopyText(module), line, NAN};
+  g_array_append_val(profile->functions, function);
+  return profile->functions->len - 1;
+}
+
+PathId InternPath(Profile *profile, PathId parent, FunctionId function) {
+  PathKey key = {parent, function};
+  gpointer known = NULL;
+  if (g_hash_table_lookup_extended(profile->path_ids, &key, NULL, &known))
+    return GPOINTER_TO_UINT(known);
+  PathId id = profile->paths->len;
+  CallPath path = {.parent = parent, .function = function, .blocked_seconds = NAN};
+  g_array_append_val(profile->paths, path);
+  g_hash_table_insert(profile->path_ids, g_memdup2(&key, sizeof key), GUINT_TO_POINTER(id));
+  return id;
+}
+
+void AddAllocation(Profile *profile, PathId path, const char *type, uint64_t objects,
+                   uint64_t bytes) {
+  Allocation allocation = {path, CopyText(type), objects, bytes};
+  g_array_append_val(profile->allocations, allocation);
+}
+
+SourceFile *AddSource(Profile *profile, const char *path, const char *text) {
+  SourceFile source = {CopyText(path), CopyText(text), NEW_ARRAY(LineCount)};
+  g_array_append_val(profile->sources, source);
+  return &g_array_index(profile->sources, SourceFile, profile->sources->len - 1);
+}
+
+void AddWarning(Profile *profile, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  g_autofree char *warning = g_strdup_vprintf(format, arguments);
+  va_end(arguments);
+  g_ptr_array_add(profile->warnings, CopyText(warning));
+}
+
+static Fact *FindFact(const Profile *profile, const char *key) {
+  gpointer index = NULL;
+  if (!g_hash_table_lookup_extended(profile->fact_ids, key, NULL, &index))
+    return NULL;
+  return &g_array_index(profile->facts, Fact, GPOINTER_TO_UINT(index));
+}
+
+void SetFact(Profile *profile, const char *key, const char *value) {
+  Fact fact = {CopyText(key), CopyText(value)};
+  Fact *known = FindFact(profile, fact.key);
+  if (known != NULL) {
+    g_free(fact.key);
+    g_free(known->value);
+    known->value = fact.value;
+    return;
+  }
+  g_hash_table_insert(profile->fact_ids, fact.key, GUINT_TO_POINTER(profile->facts->len));
+  g_array_append_val(profile->facts, fact);
+}
+
+const char *GetFact(const Profile *profile, const char *key) {
+  const Fact *fact = FindFact(profile, key);
+  return fact != NULL ? fact->value : NULL;
+}
+
+const char *BasisName(Basis basis) {
+  static const char *const names[] = {[BASIS_UNKNOWN] = "unknown",
+                                      [BASIS_MEASURED] = "measured",
+                                      [BASIS_SAMPLED] = "sampled",
+                                      [BASIS_ESTIMATED] = "estimated"};
+  return names[basis];
+}

@@ -1,0 +1,57 @@
+// A profile summed by function, by module and by type: the rows of every report.
+//
+// Summing takes time linear in the profile. Rows borrow their strings from the profile, which must
+// outlive them.
+#ifndef PROFILES_ANALYSIS_TOTALS_H
+#define PROFILES_ANALYSIS_TOTALS_H
+
+#include "profiles/analysis/profile.h"
+
+// The functions with the most self time are "hot", until together they reach this share.
+#define HOT_SHARE 0.8
+
+// One function, module or type. Unknown figures are UNKNOWN_COUNT or NAN.
+typedef struct {
+  uint32_t id;        // its place in its table before any sorting: for a function, its FunctionId
+  const char *name;   // of the function, module or type
+  const char *module; // NULL if unknown, and for a type summed over all modules
+  uint64_t calls;
+  double self_seconds;
+  double total_seconds; // with callees; recursion counts once
+  double blocked_seconds;
+  double hook_seconds;
+  uint64_t errors;
+  uint64_t collisions;
+  uint64_t allocations; // objects
+  uint64_t bytes;
+  const char *first_type;     // of those that it allocates, the first by name, or NULL
+  const char *first_function; // of those that it is, holds or is allocated by, the first by name
+  bool is_hot;
+} Row;
+
+typedef struct {
+  const Profile *profile;
+  GArray *functions;    // Row, by FunctionId
+  GArray *modules;      // Row; functions of no known module share one row
+  GArray *types;        // Row
+  GArray *module_types; // Row: each type once for each module that allocates it
+} Totals;
+
+Totals *SumProfile(const Profile *profile);
+void FreeTotals(Totals *totals);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Totals, FreeTotals)
+
+// The function of this name with the most self time, or NULL. Takes linear time.
+const Row *FindFunction(const Totals *totals, const char *name);
+
+// `seconds` as a fraction of the whole run; NAN if either is unknown or the run took no time.
+double ShareOf(const Profile *profile, double seconds);
+
+// Whether the hooks cost more than the time that is left, which is then mostly their error.
+bool IsMostlyHookCost(const Row *row);
+
+// Sums in which an unknown term is left out, so that only unknown terms give an unknown sum.
+uint64_t AddCounts(uint64_t left, uint64_t right);
+double AddTimes(double left, double right);
+
+#endif
