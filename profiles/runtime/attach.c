@@ -1,0 +1,81 @@
+// Finds the recorder's region, and enters ELF files into it.
+#include "profiles/runtime/attach.h"
+
+#include <sys/mman.h>
+#include <sys/shm.h>
+#include <unistd.h>
+
+Region *atpos_region;
+
+static uint16_t executable;
+
+uint32_t AtposTakeIndex(uint32_t *last, uint32_t limit) {
+  uint32_t taken = OBSERVE(*last);
+  while (taken < limit)
+    if (__atomic_compare_exchange_n(last, &taken, taken + 1, true, __ATOMIC_ACQ_REL,
+                                    __ATOMIC_ACQUIRE))
+      return taken + 1;
+  return 0;
+}
+
+// Two threads may both add a path, which does no harm.
+static uint16_t InternAbsolutePath(const char *path) {
+  Region *region = atpos_region;
+  for (uint32_t index = 1; index <= OBSERVE(region->last_object); index++)
+    if (OBSERVE(region->objects[index].is_ready) && strcmp(region->objects[index].path, path) == 0)
+      return (uint16_t)index;
+
+  size_t size = strlen(path) + 1;
+  uint32_t index = size <= PATH_MAX ? AtposTakeIndex(&region->last_object, MAX_OBJECTS) : 0;
+  if (index) {
+    memcpy(region->objects[index].path, path, size);
+    PUBLISH(region->objects[index].is_ready, true);
+  }
+  return (uint16_t)index;
+}
+
+// Apart, so that only a library opened by a relative name needs this much of a handler's stack.
+__attribute__((noinline)) static uint16_t InternRelativePath(const char *name) {
+  char path[PATH_MAX];
+  size_t size = strlen(name) + 1;
+  if (size >= sizeof path || !getcwd(path, sizeof path - size))
+    return 0;
+  char *end = strchr(path, '\0');
+  *end = '/';
+  memcpy(end + 1, name, size);
+  return InternAbsolutePath(path);
+}
+
+uint16_t AtposInternObject(const char *name) {
+  if (name[0] == '\0')
+    return executable;
+  return name[0] == '/' ? InternAbsolutePath(name) : InternRelativePath(name);
+}
+
+static Region *MapRegion(void) {
+  const char *id = secure_getenv(REGION_VARIABLE);
+  Region *region = id ? shmat((int)strtol(id, NULL, 10), NULL, 0) : MAP_FAILED;
+  if (region == MAP_FAILED)
+    return NULL;
+  if (region->magic != REGION_MAGIC) {
+    shmdt(region);
+    return NULL;
+  }
+  madvise(region, sizeof *region, MADV_DONTDUMP);
+  return region;
+}
+
+bool AtposAttach(BuildKind build) {
+  int saved_errno = errno;
+  Region *region = MapRegion();
+  if (region)
+    region->seen[build] = true;
+  if (region && region->wanted == build) {
+    atpos_region = region;
+    char path[PATH_MAX] = "";
+    if (readlink("/proc/self/exe", path, sizeof path - 1) > 0)
+      executable = InternAbsolutePath(path);
+  }
+  errno = saved_errno;
+  return atpos_region != NULL;
+}

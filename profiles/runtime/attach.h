@@ -1,0 +1,30 @@
+// The program's side of the shared region, in every mode.
+//
+// The runtime is linked into other people's programs. So its global names start with "Atpos", it
+// leaves errno alone, and whatever a hook can reach is safe in a signal handler and never calls
+// malloc, which may itself be profiled.
+#ifndef PROFILES_RUNTIME_ATTACH_H
+#define PROFILES_RUNTIME_ATTACH_H
+
+#include "profiles/runtime/region.h"
+
+// Before the program's own constructors.
+#define EARLY_CONSTRUCTOR __attribute__((constructor(101)))
+
+#pragma GCC visibility push(hidden)
+
+// NULL unless a recorder wants this build.
+extern Region *atpos_region;
+
+// Sets atpos_region, and says whether there is one.
+bool AtposAttach(BuildKind build);
+
+// Takes the next index of a table. If the table is full, that is 0.
+uint32_t AtposTakeIndex(uint32_t *last, uint32_t limit);
+
+// The index of the object that the loader knows by this name, or 0. The executable's name is "".
+uint16_t AtposInternObject(const char *name);
+
+#pragma GCC visibility pop
+
+#endif

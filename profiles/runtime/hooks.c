@@ -1,0 +1,121 @@
+// The two functions that -finstrument-functions calls, at each entry and each exit.
+//
+// They run millions of times a second, so the usual case makes no call and saves no register. All
+// else goes to a function of its own, as the hook's last step.
+#include "profiles/runtime/tracer.h"
+
+#define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+#define RARELY_CALLED __attribute__((noinline)) static
+
+__thread Tracer *atpos_tracer;
+
+static inline uint32_t *CacheEntry(Tracer *tracer, uint32_t caller, uintptr_t function) {
+  return &tracer->path_cache[((function >> 4) + caller * 37U) % PATH_CACHE_SIZE];
+}
+
+static inline void PushFrame(Tracer *tracer, Frame frame, uint32_t path) {
+  Frame *top = ++tracer->top;
+  KEEP_ORDER();
+  *top = frame;
+  tracer->shared->current = path;
+}
+
+static inline bool IsStackFull(const Tracer *tracer) {
+  return tracer->top == &tracer->frames[MAX_FRAMES - 1];
+}
+
+RARELY_CALLED void EnterUncached(Tracer *tracer, uintptr_t function, uintptr_t stack) {
+  uint32_t caller = tracer->shared->current;
+  uint32_t path = AtposFindPath(tracer, caller, function);
+  *CacheEntry(tracer, caller, function) = path;
+  tracer->paths[path].calls++;
+  if (IsStackFull(tracer)) {
+    atpos_region->lost[LOSS_STACK_FULL] = true;
+    tracer->frames_missed++;
+  } else {
+    PushFrame(tracer, (Frame){function, stack, caller}, path ? path : caller);
+  }
+}
+
+static inline void Enter(Tracer *tracer, uintptr_t function, uintptr_t stack) {
+  uint32_t caller = tracer->shared->current;
+  uint32_t path = *CacheEntry(tracer, caller, function);
+  SharedPath *cached = &tracer->paths[path];
+  if (UNLIKELY(cached->function != function || cached->parent != caller || IsStackFull(tracer))) {
+    EnterUncached(tracer, function, stack);
+    return;
+  }
+  cached->calls++;
+  PushFrame(tracer, (Frame){function, stack, caller}, path);
+}
+
+// Some functions were left without their exit hook, in a way that jumps.c did not see.
+RARELY_CALLED void ExitUnbalanced(Tracer *tracer, uintptr_t function) {
+  if (tracer->frames_missed > 0) {
+    tracer->frames_missed--;
+    return;
+  }
+  atpos_region->lost[LOSS_UNBALANCED] = true;
+  Frame *frame = tracer->top;
+  while (frame > tracer->frames && frame->function != function)
+    frame--;
+  if (frame > tracer->frames)
+    PopFrames(tracer, frame);
+}
+
+static inline void Exit(Tracer *tracer, uintptr_t function) {
+  if (UNLIKELY(tracer->top->function != function || tracer->frames_missed > 0))
+    ExitUnbalanced(tracer, function);
+  else
+    PopFrames(tracer, tracer->top);
+}
+
+RARELY_CALLED void EnterFirst(uintptr_t function, uintptr_t stack) {
+  Tracer *tracer = AtposStartThread();
+  if (tracer)
+    Enter(tracer, function, stack);
+}
+
+RARELY_CALLED void EnterOnSystemClock(Tracer *tracer, uintptr_t function, uintptr_t stack) {
+  ChargeTime(tracer, ATPOS_CLOCK_MONOTONIC);
+  Enter(tracer, function, stack);
+}
+
+RARELY_CALLED void ExitOnSystemClock(Tracer *tracer, uintptr_t function) {
+  ChargeTime(tracer, ATPOS_CLOCK_MONOTONIC);
+  Exit(tracer, function);
+}
+
+void __cyg_profile_func_enter(void *function, void *call_site) {
+  (void)call_site;
+  uintptr_t stack = (uintptr_t)__builtin_dwarf_cfa();
+  Tracer *tracer = atpos_tracer;
+  if (UNLIKELY(!tracer)) {
+    if (!atpos_is_off)
+      EnterFirst((uintptr_t)function, stack);
+    return;
+  }
+  if (tracer->reads_clock) {
+    if (UNLIKELY(tracer->clock != ATPOS_CLOCK_COUNTER)) {
+      EnterOnSystemClock(tracer, (uintptr_t)function, stack);
+      return;
+    }
+    ChargeTime(tracer, ATPOS_CLOCK_COUNTER);
+  }
+  Enter(tracer, (uintptr_t)function, stack);
+}
+
+void __cyg_profile_func_exit(void *function, void *call_site) {
+  (void)call_site;
+  Tracer *tracer = atpos_tracer;
+  if (UNLIKELY(!tracer))
+    return;
+  if (tracer->reads_clock) {
+    if (UNLIKELY(tracer->clock != ATPOS_CLOCK_COUNTER)) {
+      ExitOnSystemClock(tracer, (uintptr_t)function);
+      return;
+    }
+    ChargeTime(tracer, ATPOS_CLOCK_COUNTER);
+  }
+  Exit(tracer, (uintptr_t)function);
+}

@@ -1,0 +1,17 @@
+// The modes in which another tool counts, and writes a file when the process exits.
+//
+// Each of sample.c, gprof.c and lines.c is linked only when `atpos-prof cc` asks for its symbol.
+#ifndef PROFILES_RUNTIME_TOOL_H
+#define PROFILES_RUNTIME_TOOL_H
+
+#include "profiles/runtime/attach.h"
+
+#pragma GCC visibility push(hidden)
+
+// Tells the recorder about this process, and has `flush` called if _exit or a signal ends it, which
+// the tool itself would miss. NULL if nothing is recording.
+SharedProcess *AtposStartTool(BuildKind build, void (*flush)(void));
+
+#pragma GCC visibility pop
+
+#endif
