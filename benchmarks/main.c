@@ -1,0 +1,19 @@
+// atpos: runs the case study, and what it is made of.
+#include "benchmarks/commands.h"
+#include "profiles/support/dispatch.h"
+
+static const Command commands[] = {
+};
+
+static const Program program = {
+    .name = "atpos",
+    .summary = "Watch a linker's profile change as its data structures do.",
+    .example = "  atpos study\n"
+               "  atpos study --out hello-study hello.c -lm\n",
+    .commands = commands,
+    .command_count = G_N_ELEMENTS(commands),
+};
+
+int main(int argc, char **argv) {
+  return RunProgram(&program, argc, argv);
+}
