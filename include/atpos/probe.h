@@ -55,12 +55,12 @@ bool AtposWriteSnapshot(const char *path);
   ((void)sizeof(type_name), (void)sizeof((objects) + 0), (void)sizeof((bytes) + 0))
 #define ATPOS_COUNT_COLLISIONS(count) ((void)sizeof((count) + 0))
 #define ATPOS_COUNT_ERROR() ((void)0)
-#define ATPOS_WRITE_SNAPSHOT(path) ((void)sizeof(path), AtposSkipSnapshot())
-
-// A call, unlike a constant, may be ignored without a warning.
-ATPOS_HELPER bool AtposSkipSnapshot(void) {
-  return false;
-}
+// Unlike a plain constant, this may be ignored without a warning.
+#define ATPOS_WRITE_SNAPSHOT(path)                                                                 \
+  __extension__({                                                                                  \
+    (void)sizeof(path);                                                                            \
+    false;                                                                                         \
+  })
 
 #endif
 

@@ -3,6 +3,8 @@
 #include "profiles/support/dispatch.h"
 
 static const Command commands[] = {
+    {"cc", RunCc, "compile and link a program for profiling"},
+    {"record", RunRecord, "run that program and save its profile"},
     {"report", RunReport, "show where the time went, or export a profile"},
 };
 

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 Region *atpos_region;
+void (*atpos_before_exit)(void);
 
 static uint16_t executable;
 

@@ -16,6 +16,9 @@
 // NULL unless a recorder wants this build.
 extern Region *atpos_region;
 
+// If set, runs when the program calls _exit, which skips the handlers that exit runs.
+extern void (*atpos_before_exit)(void);
+
 // Sets atpos_region, and says whether there is one.
 bool AtposAttach(BuildKind build);
 

@@ -114,12 +114,19 @@ static void ContinueInChild(void) {
   pthread_sigmask(SIG_SETMASK, &mask, NULL);
 }
 
+// exit() runs no exit hooks, so the function that called it has not been charged yet.
+__attribute__((destructor(101))) static void EndProcess(void) {
+  if (atpos_tracer)
+    ChargeTimeIfTracing(atpos_tracer);
+}
+
 static void StartProcess(void) {
   atpos_is_off = !AtposAttach(BUILD_HOOKS);
   if (atpos_is_off)
     return;
   pthread_key_create(&end_key, EndThread);
   pthread_atfork(NULL, NULL, ContinueInChild);
+  atpos_before_exit = EndProcess;
 }
 
 static void BeginTracing(Tracer *tracer) {
@@ -158,10 +165,4 @@ Tracer *AtposStartThread(void) {
 // main may clear the environment.
 EARLY_CONSTRUCTOR static void StartMainThread(void) {
   AtposStartThread();
-}
-
-// exit() runs no exit hooks, so the function that called it has not been charged yet.
-__attribute__((destructor(101))) static void EndMainThread(void) {
-  if (atpos_tracer)
-    ChargeTimeIfTracing(atpos_tracer);
 }

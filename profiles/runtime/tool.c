@@ -63,21 +63,10 @@ SharedProcess *AtposStartTool(BuildKind build, void (*flush)(void)) {
   PUBLISH(process->id, getpid());
 
   flush_tool = flush;
+  atpos_before_exit = FlushOnce;
   TakeOwnership();
   pthread_atfork(NULL, NULL, TakeOwnership);
   atexit(GiveUpOwnership);
   CatchEndingSignals();
   return process;
-}
-
-// The linker sends the program's calls here (--wrap).
-_Noreturn void __real__exit(int status);
-
-_Noreturn void __wrap__exit(int status) {
-  FlushOnce();
-  __real__exit(status);
-}
-
-_Noreturn void __wrap__Exit(int status) {
-  __wrap__exit(status);
 }

@@ -1,0 +1,30 @@
+// The recorder's thread that looks at the running program through the shared region.
+//
+// In the light mode it takes the samples. In the trace mode it only notes which threads still live,
+// so that a call which never returns can be timed. In both it writes the snapshots that the program
+// asks for. It sends the program no signal, so it interrupts no sleep and no read.
+#ifndef PROFILES_RECORD_WATCHER_H
+#define PROFILES_RECORD_WATCHER_H
+
+#include "profiles/record/modes.h"
+
+typedef struct {
+  double seconds;
+  double blocked_seconds;
+} SampledTime;
+
+// Read this from the watcher's own thread, or after it has stopped.
+typedef struct {
+  SampledTime times[MAX_PATHS + 1];      // by the index of the shared path
+  uint64_t alive_ticks[MAX_THREADS + 1]; // when each thread was last seen to live
+  uint64_t samples;
+
+  GThread *thread;
+  bool is_stopping;
+} Watcher;
+
+// Sets recording->watcher, which is freed with g_free.
+void StartWatcher(Recording *recording);
+void StopWatcher(Watcher *watcher);
+
+#endif
