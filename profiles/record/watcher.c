@@ -34,8 +34,7 @@ static bool IsBlocked(const SharedThread *thread) {
 
 // A sample stands for all the time since the one before, so a late one loses nothing.
 static void TakeSample(Watcher *watcher, const Region *region, const SharedThread *thread,
-                       double seconds) {
-  uint32_t path = OBSERVE(thread->current);
+                       uint32_t path, double seconds) {
   if (path > MAX_PATHS || !OBSERVE(region->paths[path].function))
     return;
   watcher->samples++;
@@ -49,12 +48,15 @@ static void LookAtThreads(Recording *recording, double seconds) {
   uint32_t last = OBSERVE(region->last_thread);
   for (uint32_t index = 1; index <= MIN(last, MAX_THREADS); index++) {
     SharedThread *thread = &region->threads[index];
+    // This comes first. Any read of the entry takes its cache line from the thread, whose stores
+    // then queue up and arrive in a burst, in which short and long calls look alike.
+    uint32_t path = OBSERVE(thread->current);
     uint64_t now = AtposReadClock(recording->clock);
     if (!OBSERVE(thread->id) || !IsHeld(&thread->life))
       continue;
     recording->watcher->alive_ticks[index] = now;
     if (!recording->mode->hooks_read_clock)
-      TakeSample(recording->watcher, region, thread, seconds);
+      TakeSample(recording->watcher, region, thread, path, seconds);
   }
 }
 
