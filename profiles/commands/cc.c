@@ -30,6 +30,7 @@ static const char *const non_linking_options[] = {
 typedef struct {
   bool names_file; // which -v or -print-search-dirs alone does not
   bool stops_early;
+  bool is_static;
 } Purpose;
 
 static void FindPurpose(char **arguments, int depth, Purpose *purpose) {
@@ -37,6 +38,7 @@ static void FindPurpose(char **arguments, int depth, Purpose *purpose) {
     const char *argument = *arguments;
     purpose->names_file |= argument[0] != '-' || argument[1] == '\0';
     purpose->stops_early |= g_strv_contains(non_linking_options, argument);
+    purpose->is_static |= g_str_equal(argument, "-static") || g_str_equal(argument, "-static-pie");
     if (argument[0] != '@' || depth == MAX_RESPONSE_DEPTH ||
         !g_file_test(argument + 1, G_FILE_TEST_IS_REGULAR))
       continue;
@@ -89,6 +91,9 @@ static GStrv BuildCommand(const Mode *mode, GStrv compiler, bool is_clang, char 
   Purpose purpose = {0};
   FindPurpose(arguments, 0, &purpose);
   if (purpose.names_file && !purpose.stops_early) {
+    if (purpose.is_static && build->needs_dynamic_link)
+      UsageError("the %s mode cannot link statically; leave out -static, or use the light mode",
+                 mode->name);
     // -Xlinker keeps an earlier "-x c" from making a source file of the library.
     g_autofree char *runtime = InstalledPath("lib/libatpos.a");
     g_strv_builder_add_many(builder, "-Xlinker", runtime, NULL);

@@ -14,8 +14,7 @@ static const BuildFlags builds[BUILD_KINDS] = {
     // libc has hooks that do nothing, so libatpos's must be asked for. Shared libraries find the
     // probes in the executable.
     [BUILD_HOOKS] = {.flags = "-DATPOS_PROBES -finstrument-functions",
-                     .gcc_flags = "-finstrument-functions-exclude-file-list=/usr/include/,"
-                                  "/usr/lib/gcc/",
+                     .gcc_flags = "",
                      .link_flags = "-Wl,-u,__cyg_profile_func_enter,-u,AtposCountError "
                                    "-Wl,--export-dynamic-symbol=Atpos*,-u,__wrap_longjmp "
                                    "-Wl,--wrap=longjmp,--wrap=_longjmp,--wrap=siglongjmp "
@@ -24,7 +23,8 @@ static const BuildFlags builds[BUILD_KINDS] = {
     // A tail call would take the caller off the stack, and folding would merge two functions.
     [BUILD_SAMPLE] = {.flags = "-fno-optimize-sibling-calls",
                       .gcc_flags = "-fno-ipa-icf",
-                      .link_flags = "-Wl,-u,AtposStartSample -lprofiler"},
+                      .link_flags = "-Wl,-u,AtposStartSample -lprofiler",
+                      .needs_dynamic_link = true},
 
     // gprof skips symbols such as f.isra.0 and f.cold, and charges them to the symbol before.
     [BUILD_GPROF] = {.flags = "-pg -fno-omit-frame-pointer -fno-optimize-sibling-calls",

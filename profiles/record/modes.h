@@ -22,6 +22,7 @@ typedef struct {
   const char *flags;      // for every call of the compiler
   const char *gcc_flags;  // those that clang does not know
   const char *link_flags; // for an executable, after libatpos
+  bool needs_dynamic_link;
 } BuildFlags;
 
 typedef struct {

@@ -23,7 +23,8 @@ static void ReadSymbolTable(ObjectFile *file, Elf *elf, Elf_Scn *section, size_t
   GElf_Sym entry;
   for (int i = 0; table && gelf_getsym(table, i, &entry); i++) {
     const char *name = elf_strptr(elf, names, entry.st_name);
-    if (!name || !*name || GELF_ST_TYPE(entry.st_info) != STT_FUNC || entry.st_shndx == SHN_UNDEF)
+    // An undefined function has a value if its address is that of its entry in this file's PLT.
+    if (!name || !*name || GELF_ST_TYPE(entry.st_info) != STT_FUNC || entry.st_value == 0)
       continue;
     Symbol symbol = {.start = entry.st_value,
                      .size = MAX(entry.st_size, 1),

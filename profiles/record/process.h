@@ -41,6 +41,7 @@ typedef struct {
   int signal;       // that ended the command, or 0
   int interruption; // a signal that the caller was sent meanwhile, or 0
   bool timed_out;
+  bool left_processes; // whether any are still running in the background
   double wall_seconds;
   double cpu_seconds;  // user and system, with the children that it waited for
   uint64_t peak_bytes; // resident, of its largest process

@@ -176,6 +176,9 @@ static void DescribeOutcome(const Outcome *outcome, Profile *profile) {
   if (outcome->signal)
     AddWarning(profile, "the profile ends where the program was stopped by a signal (%s)",
                g_strsignal(outcome->signal));
+  if (outcome->left_processes)
+    AddWarning(profile, "some of the program's processes are still running, and the rest of what "
+                        "they do is missing");
 }
 
 static Profile *RecordJob(const char *mode, const Job *job, bool must_succeed, Outcome *outcome,

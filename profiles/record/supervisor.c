@@ -171,6 +171,7 @@ static void Supervise(Supervision *supervision, char **arguments) {
     KillDescendants(0);
   else if (ending == ENDED_AFTER_SIGNAL)
     KillDescendants(GRACE_SECONDS);
+  supervision->outcome.left_processes = HasChildren();
 }
 
 void SuperviseIfAsked(int count, char **arguments) {

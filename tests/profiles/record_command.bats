@@ -1,0 +1,192 @@
+#!/usr/bin/env bats
+# What atpos-prof cc and record do as commands.
+
+load recording
+
+write_waiter() {
+  write_program <<'C'
+static void Wait(void) {
+  if (fork() == 0) { signal(SIGINT, SIG_IGN); printf("%d\n", getpid()); fflush(stdout); }
+  for (;;) pause();
+}
+int main(void) { Wait(); }
+C
+}
+
+# Starts the recorder as a terminal would: in a process group of its own, and with SIGINT in force.
+start_recorder() {
+  setsid env --default-signal=INT atpos-prof record -o profile.json -- ./program >child 3>&- &
+  recorder=$!
+  eventually test -s child
+}
+
+@test "input, output, arguments and exit status pass through in every mode" {
+  write_program <<'C'
+KEPT void Echo(char *word) { putchar(getchar()); fputs(word, stderr); }
+int main(int count, char **arguments) { Echo(arguments[1]); return 5; }
+C
+  mkdir temporary
+  for mode in trace light sample gprof lines; do
+    build $mode
+    TMPDIR=$PWD/temporary run -5 --separate-stderr record $mode ./program '--a b' <<<x
+    # shellcheck disable=SC2154
+    [[ $output == x && $stderr == '--a b'* ]]
+    [ "$(query '.mode + " " + .facts.command')" = "$mode ./program '--a b'" ]
+  done
+  rmdir temporary
+}
+
+@test "Ctrl-C saves the profile, ends the recorder by that signal, and leaves no process" {
+  write_waiter
+  build trace
+  start_recorder
+  kill -INT -- "-$recorder"
+  wait "$recorder" || status=$?
+  [ "$status" = 130 ]
+  is_gone "$(cat child)"
+  expect_paths <<<$'main 1\nmain;Wait 1'
+  warnings | grep 'stopped by a signal'
+}
+
+@test "a signal reaches the program once, whether sent to the group or to the recorder" {
+  write_program <<'C'
+static volatile int count;
+static void Count(int number) { count++; }
+int main(void) {
+  signal(SIGINT, Count);
+  puts("ready");
+  fflush(stdout);
+  while (!count) usleep(1000);
+  usleep(200000);
+  return 10 + count;
+}
+C
+  build trace
+  for group in - ''; do
+    rm -f child
+    start_recorder
+    kill -INT -- "$group$recorder"
+    wait "$recorder" || status=$?
+    [ "$status" = 11 ]
+  done
+}
+
+@test "killing the recorder kills the program's processes" {
+  write_waiter
+  build trace
+  start_recorder
+  kill -KILL "$recorder"
+  eventually is_gone "$(cat child)"
+}
+
+@test "a process that is left in the background stays, with a warning" {
+  write_program <<<'int main(void) { int child = fork(); if (child) printf("%d", child); else pause(); }'
+  build trace
+  record trace >child 2>/dev/null 3>&-
+  kill "$(cat child)"
+  warnings | grep 'still running'
+}
+
+@test "a program built without the mode's flags is told how to build, and the old profile stays" {
+  echo 'int main(void) {}' >program.c
+  echo old >profile.json
+  cc -c program.c
+  for mode in trace light sample gprof lines; do
+    cc -o program program.o
+    run -1 record $mode
+    [[ $output == *"compile and link it with 'atpos-prof cc --mode $mode'"* ]]
+  done
+  for mode in trace gprof lines; do
+    atpos-prof cc --mode $mode -o program program.o
+    run -1 record $mode
+    [[ $output == *"compile and link it with 'atpos-prof cc --mode $mode'"* ]]
+  done
+  run -1 record trace
+  [[ $output == *"was built for the lines mode; record it with --mode lines"* ]]
+  [ "$(cat profile.json)" = old ]
+}
+
+@test "a missing program or an impossible output is refused before anything runs" {
+  run -1 record trace ./absent
+  [[ $output == *"cannot run ./absent: No such file"* ]]
+  run -1 atpos-prof record -o absent/profile.json -- touch ran
+  [[ $output == *"absent/profile.json: No such file"* ]]
+  run -1 atpos-prof record -o . -- touch ran
+  cp /bin/touch program
+  run -1 atpos-prof record -o program -- ./program ran
+  [[ $output == *"would replace the program"* ]]
+  [ ! -e ran ]
+}
+
+@test "a wrong call exits 2, and a mistyped mode gets the choices" {
+  for command in cc record; do
+    run -2 atpos-prof $command --mode tarce true
+    [[ $output == *"trace, light, sample, gprof, lines"* ]]
+    run -2 atpos-prof $command --mode
+    run -2 atpos-prof $command
+    run -0 atpos-prof $command --help
+    [[ $output == *Example:* ]]
+    [ "$(atpos-prof $command --version)" = "$(atpos-prof --version)" ]
+  done
+  run -2 atpos-prof record true
+}
+
+@test "a profiled program runs by itself, and then writes nothing" {
+  write_program <<<'int main(void) { ATPOS_COUNT_ERROR(); return 4; }'
+  for mode in trace sample; do
+    build $mode
+    run -4 ./program
+    ATPOS_REGION=-1 run -4 ./program
+  done
+  [ "$(find . -type f | sort | xargs)" = "./program ./program.c" ]
+}
+
+@test "cc compiles and links in separate steps without a word, with gcc and clang" {
+  write_program <<<'int main(void) {}'
+  echo '-c program.c' >options
+  for compiler in gcc 'clang -Werror'; do
+    export CC=$compiler
+    run -0 sh -ec 'atpos-prof cc @options; atpos-prof cc --mode=light -o program program.o
+      atpos-prof cc -x c -o program - <program.c'
+    [ -z "$output" ]
+    record trace
+    atpos-prof cc -v
+  done
+}
+
+@test "cc defines ATPOS_PROBES only where counters work, and passes the compiler's failure on" {
+  for mode in trace:2 light:2 sample:1 gprof:1 lines:1; do
+    [ "$(atpos-prof cc --mode "${mode%:*}" -dM -E -x c /dev/null | grep -c ATPOS_PRO)" = "${mode#*:}" ]
+  done
+  run -1 atpos-prof cc absent.c
+  CC=absent run -1 atpos-prof cc absent.c
+  [[ $output == *"cannot run absent"* ]]
+}
+
+@test "cc can be make's CC without calling itself" {
+  write_program <<<'int main(void) {}'
+  env -u MAKEFLAGS -u CFLAGS timeout 20 make CC='atpos-prof cc' program
+  record trace
+}
+
+@test "a program may use the sanitizers" {
+  write_program <<<'static jmp_buf target; static void Jump(void) { longjmp(target, 1); }
+    static void After(void) {} int main(void) { if (!setjmp(target)) Jump(); After(); }'
+  build trace -fsanitize=address,undefined
+  record trace
+  expect_paths <<<$'main 1\nmain;After 1\nmain;Jump 1'
+}
+
+@test "a moved kit works in a folder with spaces, commas and accents" {
+  mkdir -p "é t, é/bin" && cd "é t, é"
+  cp -r "$ATPOS_BUILD"/{lib,include} .
+  cp "$ATPOS_BUILD/bin/atpos-prof" bin
+  PATH=$PWD/bin:$PATH
+  write_program "à b" <<<'KEPT void Spin(void) { while (clock() < 50000) for (volatile int i = 0; i < 99999; i++); }
+    int main(void) { Spin(); }'
+  for mode in trace sample gprof lines; do
+    atpos-prof cc --mode $mode -o "à b" "à b.c"
+    TMPDIR=$PWD record $mode "./à b"
+    [ "$(query 'any(.paths[]; .name == "Spin" and .source == "à b.c")')" = true ]
+  done
+}

@@ -1,0 +1,189 @@
+#!/usr/bin/env bats
+# The modes that use another tool: sample, gprof and lines.
+
+load recording
+
+# Burn spins for some milliseconds of CPU time. gcc clones it, since one argument is constant.
+write_burner() {
+  {
+    cat <<'C'
+__attribute__((noinline)) static void Burn(int milliseconds, int steps) {
+  clock_t end = clock() + milliseconds * 1000;
+  while (clock() < end)
+    for (volatile int i = 0; i < steps; i++);
+}
+KEPT void Work(int milliseconds) { Burn(milliseconds, 100000); }
+C
+    cat
+  } | write_program
+}
+
+line_counts() {
+  jq -r --arg path "$1" '.sources[] | select(.[0] == $path)[2] | map("\(.[0]):\(.[1])") | join(" ")' \
+    profile.json
+}
+
+@test "the sample mode gives real stacks from main, and a clone its original's name" {
+  write_burner <<<'int main(void) { Work(200); }'
+  for compiler in clang gcc; do
+    CC=$compiler build sample
+    run -0 --separate-stderr record sample
+    path_has 'main;Work;Burn' '.self > 0 and .calls == null and .source == "program.c"'
+    # shellcheck disable=SC2154
+    [[ $stderr != *PROFILE:* ]]
+  done
+  nm program | grep 'Burn\.'
+}
+
+@test "the sample mode follows threads and shared libraries" {
+  write_burner <<<'void InLibrary(void) { Work(200); }'
+  atpos-prof cc --mode sample -O2 -shared -fPIC -o libwork.so program.c
+  write_program <<'C'
+void InLibrary(void);
+static void *Worker(void *unused) { InLibrary(); return unused; }
+int main(void) { pthread_t thread; pthread_create(&thread, NULL, Worker, NULL); pthread_join(thread, NULL); }
+C
+  build sample -pthread -L. -lwork -Wl,-rpath,"$PWD"
+  record sample
+  path_has 'Worker;InLibrary;Work;Burn' '.self > 0'
+}
+
+@test "the sample mode refuses a static link by name" {
+  write_program <<<'int main(void) {}'
+  run -2 build sample -static
+  [[ $output == *"cannot link statically"* ]]
+}
+
+@test "a run too short to sample says so" {
+  write_program <<<'int main(void) {}'
+  build sample
+  run -0 record sample
+  [[ $output == *"too few samples"* ]]
+}
+
+@test "the sample mode goes on after a fork, spares the child's exec, and says what is missing" {
+  write_burner <<'C'
+KEPT void Before(void) { Work(100); }
+KEPT void After(void) { Work(100); }
+int main(int count, char **arguments) {
+  int status;
+  Before();
+  if (fork() == 0) execlp("awk", "awk", "BEGIN { while (i++ < 2000000); }", NULL);
+  wait(&status);
+  After();
+  return status != 0;
+}
+C
+  build sample
+  record sample
+  path_has 'main;Before;Work;Burn' '.self > 0'
+  path_has 'main;After;Work;Burn' '.self > 0'
+  warnings | grep 'the program forked'
+}
+
+@test "the gprof mode gives gprof's estimate, with no clone and with small functions inlined" {
+  write_burner <<<'static void Small(void) { Work(100); } int main(void) { Small(); Small(); }'
+  for compiler in gcc clang; do
+    CC=$compiler build gprof
+    record gprof
+    [ "$(query '[.paths[].name] | sort | join(" ")')" = "Burn Work main" ]
+    path_has Burn '.calls == 2 and .self > 0 and .source == "program.c"'
+    [ "$(query .total_basis)" = estimated ]
+    [ ! -e gmon.out ]
+  done
+}
+
+@test "the gprof mode counts a parent once, and warns of forks and threads" {
+  write_program <<'C'
+KEPT void *Step(void *unused) { return unused; }
+int main(void) {
+  Step(NULL);
+  if (fork() == 0) exit(0);
+  wait(NULL);
+  pthread_t thread;
+  pthread_create(&thread, NULL, malloc, NULL);
+  pthread_join(thread, NULL);
+}
+C
+  build gprof -pthread -w
+  record gprof
+  path_has Step '.calls == 1'
+  warnings | grep 'the program forked'
+  warnings | grep 'the program has threads'
+}
+
+@test "the tools' counts survive _exit and a signal, and a crash gets a message" {
+  write_burner <<'C'
+int main(int count, char **arguments) {
+  Work(100);
+  if (count == 1) _exit(3);
+  raise(atoi(arguments[1]));
+}
+C
+  for mode in sample gprof lines; do
+    build $mode
+    run -3 record $mode
+    [ "$(query 'any(.paths[]; .name == "Burn")')" = true ]
+    rm profile.json
+    run -143 record $mode ./program 15
+    [ "$(query 'any(.paths[]; .name == "Burn")')" = true ]
+    run -137 record $mode ./program 9
+    [[ $output == *"ended without writing its counts"* ]]
+  done
+}
+
+@test "the lines mode counts each line and call, sums a header's, and keeps the text" {
+  mkdir source objects
+  printf 'static int Twice(int n) {\n  return 2 * n;\n}\n' >source/twice.h
+  printf '#include "twice.h"\nint Other(void) {\n  return Twice(0);\n}\n' >source/other.c
+  cat >source/main.c <<'C'
+#include "twice.h"
+int Other(void);
+int main(void) {
+  int sum = 0;
+  for (int i = 0; i < 10; i++)
+    sum += Twice(i);
+  if (sum < 0)
+    sum = 0;
+  return Other();
+}
+C
+  for compiler in gcc clang; do
+    export CC=$compiler
+    atpos-prof cc --mode lines -O2 -c -o objects/main.o source/main.c
+    atpos-prof cc --mode lines -O2 -c -o objects/other.o source/other.c
+    atpos-prof cc --mode lines -o program objects/*.o
+    record lines
+    record lines
+    [ "$(line_counts source/main.c)" = "3:1 4:1 5:11 6:10 7:1 8:0 9:1" ]
+    [ "$(line_counts source/twice.h)" = "1:11 2:11" ]
+    expect_paths <<<$'Other 1\nTwice 11\nmain 1'
+    jq -j '.sources[0][1]' profile.json | cmp - source/main.c
+  done
+}
+
+@test "the lines mode is exact across threads and fork" {
+  write_program <<'C'
+static void Step(void) {}
+static void *Worker(void *unused) { for (int i = 0; i < 100000; i++) Step(); return unused; }
+int main(void) {
+  pthread_t thread;
+  pthread_create(&thread, NULL, Worker, NULL);
+  Worker(NULL);
+  pthread_join(thread, NULL);
+  if (fork() == 0) { Step(); _exit(0); }
+  wait(NULL);
+}
+C
+  build lines -pthread
+  record lines
+  path_has Step '.calls == 200001'
+}
+
+@test "the lines mode names the compiler's notes when they are gone" {
+  write_program <<<'int main(void) {}'
+  build lines
+  rm program.gcno
+  run -1 record lines
+  [[ $output == *"$PWD/program.gcno: No such file"* ]]
+}
