@@ -9,11 +9,14 @@ typedef struct {
   const char *module;
   const Row *before; // NULL if the function appeared
   const Row *after;  // NULL if it vanished
-  double seconds;    // how much its self time grew; NAN if a profile has no times
+  double seconds;    // how much its self time grew; NAN if the times are not comparable
 } Change;
 
 // An array of Change, the largest first. Functions are matched by name, since a function may move
 // to another file and gprof names no files; the module only decides among namesakes.
 GArray *DiffProfiles(const Totals *before, const Totals *after);
+
+// Whether both profiles have times, in the same unit.
+bool AreTimesComparable(const Profile *before, const Profile *after);
 
 #endif

@@ -10,6 +10,9 @@
 // The functions with the most self time are "hot", until together they reach this share.
 #define HOT_SHARE 0.8
 
+// The name of the row of modules that holds the functions of no known module.
+#define UNKNOWN_MODULE "(unknown)"
+
 // One function, module or type. Unknown figures are UNKNOWN_COUNT or NAN.
 typedef struct {
   uint32_t id;        // its place in its table before any sorting: for a function, its FunctionId
@@ -24,15 +27,15 @@ typedef struct {
   uint64_t collisions;
   uint64_t allocations; // objects
   uint64_t bytes;
-  const char *first_type;     // of those that it allocates, the first by name, or NULL
-  const char *first_function; // of those that it is, holds or is allocated by, the first by name
+  uint32_t module_id; // the row of its module, where `module` applies
   bool is_hot;
+  bool has_namesake; // another function has the same name
 } Row;
 
 typedef struct {
   const Profile *profile;
   GArray *functions;    // Row, by FunctionId
-  GArray *modules;      // Row; functions of no known module share one row
+  GArray *modules;      // Row
   GArray *types;        // Row
   GArray *module_types; // Row: each type once for each module that allocates it
 } Totals;
@@ -43,6 +46,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Totals, FreeTotals)
 
 // The function of this name with the most self time, or NULL. Takes linear time.
 const Row *FindFunction(const Totals *totals, const char *name);
+
+// A function's name, followed by its module where that tells namesakes apart. The caller frees it.
+char *FunctionLabel(const Row *function);
 
 // `seconds` as a fraction of the whole run; NAN if either is unknown or the run took no time.
 double ShareOf(const Profile *profile, double seconds);

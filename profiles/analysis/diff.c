@@ -1,0 +1,91 @@
+// Pairs the functions of two profiles, and ranks the pairs.
+#include "profiles/analysis/diff.h"
+
+#include "profiles/analysis/order.h"
+#include "profiles/analysis/view.h"
+#include "profiles/support/arrays.h"
+#include "profiles/support/queues.h"
+
+// Each round pairs what the one before left over, on less evidence.
+typedef enum { SAME_PATH, SAME_FILE_NAME, SAME_NAME, ROUND_COUNT } Round;
+
+static char *MatchingKey(const Row *function, Round round) {
+  const char *module = function->module != NULL && round != SAME_NAME ? function->module : "";
+  if (round == SAME_FILE_NAME && strrchr(module, '/') != NULL)
+    module = strrchr(module, '/') + 1;
+  return g_strconcat(function->name, "\n", module, NULL);
+}
+
+// Namesakes that nothing tells apart are paired in the order of their times.
+static void PairFunctions(GArray *changes, GArray *candidates, const Totals *after, bool *is_paired,
+                          Round round) {
+  g_autoptr(GHashTable) waiting = NewQueues();
+  FOR_EACH (Row, candidate, candidates) {
+    if (is_paired[candidate->id])
+      continue;
+    g_autofree char *key = MatchingKey(candidate, round);
+    Enqueue(waiting, key, &g_array_index(after->functions, Row, candidate->id));
+  }
+  FOR_EACH (Change, change, changes) {
+    if (change->after != NULL)
+      continue;
+    g_autofree char *key = MatchingKey(change->before, round);
+    change->after = Dequeue(waiting, key);
+    if (change->after != NULL)
+      is_paired[change->after->id] = true;
+  }
+}
+
+static double SelfTime(const Row *function) {
+  return function != NULL ? function->self_seconds : 0;
+}
+
+static uint64_t CallsChanged(const Change *change) {
+  uint64_t before = change->before != NULL ? change->before->calls : 0;
+  uint64_t after = change->after != NULL ? change->after->calls : 0;
+  if (before == UNKNOWN_COUNT || after == UNKNOWN_COUNT)
+    return UNKNOWN_COUNT;
+  return MAX(before, after) - MIN(before, after);
+}
+
+static int CompareChanges(const void *left_change, const void *right_change) {
+  const Change *left = left_change;
+  const Change *right = right_change;
+  int order = LargerTimeFirst(fabs(left->seconds), fabs(right->seconds));
+  if (order == 0)
+    order = LargerCountFirst(CallsChanged(left), CallsChanged(right));
+  return order != 0 ? order : strcmp(left->name, right->name);
+}
+
+bool AreTimesComparable(const Profile *before, const Profile *after) {
+  return !isnan(before->total_seconds) && !isnan(after->total_seconds) &&
+         g_str_equal(before->unit, after->unit);
+}
+
+GArray *DiffProfiles(const Totals *before, const Totals *after) {
+  g_autoptr(View) before_view = SelectRows(before, (Selection){0});
+  g_autoptr(View) after_view = SelectRows(after, (Selection){0});
+  GArray *changes = NEW_ARRAY(Change);
+  FOR_EACH (Row, row, before_view->functions)
+    g_array_append_val(changes,
+                       ((Change){.before = &g_array_index(before->functions, Row, row->id)}));
+
+  g_autofree bool *is_paired = g_new0(bool, after->functions->len + 1);
+  for (Round round = SAME_PATH; round < ROUND_COUNT; round++)
+    PairFunctions(changes, after_view->functions, after, is_paired, round);
+  FOR_EACH (Row, row, after->functions)
+    if (!is_paired[row->id])
+      g_array_append_val(changes, ((Change){.after = row}));
+
+  bool is_comparable = AreTimesComparable(before->profile, after->profile);
+  FOR_EACH (Change, change, changes) {
+    const Row *latest = change->after != NULL ? change->after : change->before;
+    g_assert(latest != NULL);
+    change->name = latest->name;
+    change->module =
+        latest->module == NULL && change->before != NULL ? change->before->module : latest->module;
+    change->seconds = is_comparable ? SelfTime(change->after) - SelfTime(change->before) : NAN;
+  }
+  g_array_sort(changes, CompareChanges);
+  return changes;
+}

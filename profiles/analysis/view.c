@@ -1,0 +1,179 @@
+// Sorting, filtering and grouping of rows.
+#include "profiles/analysis/view.h"
+
+#include "profiles/analysis/order.h"
+#include "profiles/support/arrays.h"
+#include "profiles/support/error.h"
+
+enum { MAX_SUGGESTIONS = 20, SUGGESTIONS_A_LINE = 4 };
+
+// A table that a key says nothing about keeps its usual order: time for functions, and allocations
+// for types.
+const SortKey sort_keys[SORT_KEY_COUNT] = {
+    {"time", BY_TIME, BY_TIME, BY_ALLOCATIONS},
+    {"calls", BY_CALLS, BY_CALLS, BY_ALLOCATIONS},
+    {"function", BY_NAME, BY_NAME, BY_ALLOCATIONS},
+    {"errors", BY_ERRORS, BY_ERRORS, BY_ALLOCATIONS},
+    {"collisions", BY_COLLISIONS, BY_COLLISIONS, BY_ALLOCATIONS},
+    {"allocations", BY_ALLOCATIONS, BY_ALLOCATIONS, BY_ALLOCATIONS},
+    {"type", BY_NAME, BY_TIME, BY_NAME},
+    {"count", BY_CALLS, BY_CALLS, BY_ALLOCATIONS},
+    {"name", BY_NAME, BY_NAME, BY_NAME},
+};
+
+static int CompareFigures(const Row *left, const Row *right, Ordering ordering) {
+  switch (ordering) {
+  case BY_TIME:
+    return LargerTimeFirst(left->self_seconds, right->self_seconds);
+  case BY_CALLS:
+    return LargerCountFirst(left->calls, right->calls);
+  case BY_ERRORS:
+    return LargerCountFirst(left->errors, right->errors);
+  case BY_COLLISIONS:
+    return LargerCountFirst(left->collisions, right->collisions);
+  case BY_ALLOCATIONS:
+    return LargerCountFirst(left->allocations, right->allocations);
+  case BY_NAME:
+    break;
+  }
+  return 0;
+}
+
+// GLib's sort is stable, which leaves the last ties in the order of their ids.
+static int CompareRows(const void *left_row, const void *right_row, void *ordering) {
+  const Row *left = left_row;
+  const Row *right = right_row;
+  int order = CompareFigures(left, right, *(Ordering *)ordering);
+  if (order == 0)
+    order = strcmp(left->name, right->name);
+  return order != 0 ? order : g_strcmp0(left->module, right->module);
+}
+
+static GArray *PickRows(GArray *rows, Ordering ordering, const Selection *selection) {
+  GArray *picked = NEW_ARRAY(Row);
+  FOR_EACH (Row, row, rows)
+    if (selection->filter == NULL || strstr(row->name, selection->filter) != NULL)
+      g_array_append_val(picked, *row);
+  g_array_sort_with_data(picked, CompareRows, &ordering);
+  if (selection->top > 0 && picked->len > selection->top)
+    g_array_set_size(picked, (guint)selection->top);
+  return picked;
+}
+
+static GArray *PickModules(const View *view) {
+  g_autofree bool *is_used = g_new0(bool, view->totals->modules->len);
+  FOR_EACH (Row, function, view->functions)
+    is_used[function->module_id] = true;
+  if (view->selection.by_module)
+    FOR_EACH (Row, type, view->types)
+      is_used[type->module_id] = true;
+
+  GArray *modules = NEW_ARRAY(Row);
+  FOR_EACH (Row, module, view->totals->modules)
+    if (is_used[module->id])
+      g_array_append_val(modules, *module);
+  Ordering ordering = view->selection.key->modules;
+  g_array_sort_with_data(modules, CompareRows, &ordering);
+  return modules;
+}
+
+static int CompareModuleRanks(const void *left, const void *right, void *module_ranks) {
+  const uint32_t *ranks = module_ranks;
+  uint32_t left_rank = ranks[((const Row *)left)->module_id];
+  uint32_t right_rank = ranks[((const Row *)right)->module_id];
+  return (left_rank > right_rank) - (left_rank < right_rank);
+}
+
+static void GroupByModule(View *view) {
+  g_autofree uint32_t *ranks = g_new0(uint32_t, view->totals->modules->len);
+  for (uint32_t rank = 0; rank < view->modules->len; rank++)
+    ranks[g_array_index(view->modules, Row, rank).id] = rank;
+  g_array_sort_with_data(view->functions, CompareModuleRanks, ranks);
+  g_array_sort_with_data(view->types, CompareModuleRanks, ranks);
+}
+
+View *SelectRows(const Totals *totals, Selection selection) {
+  if (selection.key == NULL)
+    selection.key = &sort_keys[isnan(totals->profile->total_seconds) ? 1 : 0];
+  View *view = g_new(View, 1);
+  *view = (View){.totals = totals, .selection = selection};
+  view->functions = PickRows(totals->functions, selection.key->functions, &selection);
+  view->types = PickRows(selection.by_module ? totals->module_types : totals->types,
+                         selection.key->types, &selection);
+  view->modules = PickModules(view);
+  if (selection.by_module)
+    GroupByModule(view);
+  return view;
+}
+
+void FreeView(View *view) {
+  if (view == NULL)
+    return;
+  g_array_unref(view->modules);
+  g_array_unref(view->functions);
+  g_array_unref(view->types);
+  g_free(view);
+}
+
+bool *ListShownFunctions(const View *view) {
+  bool *is_shown = g_new0(bool, view->totals->functions->len + 1);
+  FOR_EACH (Row, function, view->functions)
+    is_shown[function->id] = true;
+  return is_shown;
+}
+
+static bool IsNamed(const Row *function, const char *name) {
+  if (g_str_equal(function->name, name))
+    return true;
+  if (function->module == NULL || !g_str_has_suffix(name, function->name))
+    return false;
+  g_autofree char *qualified = g_strconcat("/", function->module, ":", function->name, NULL);
+  g_autofree char *wanted = g_strconcat("/", name, NULL);
+  return g_str_has_suffix(qualified, wanted);
+}
+
+// How much of `typed`, counted from its two ends, is right: a typo spoils only its own place.
+static size_t Likeness(const char *name, const char *typed) {
+  size_t name_length = strlen(name);
+  size_t typed_length = strlen(typed);
+  if (strcasestr(name, typed) != NULL)
+    return typed_length;
+  size_t shorter = MIN(name_length, typed_length);
+  size_t head = 0;
+  while (head < shorter && g_ascii_tolower(name[head]) == g_ascii_tolower(typed[head]))
+    head++;
+  size_t tail = 0;
+  while (head + tail < shorter && name[name_length - 1 - tail] == typed[typed_length - 1 - tail])
+    tail++;
+  return 2 * (head + tail) >= typed_length ? head + tail : 0;
+}
+
+static int CompareLikeness(const void *left, const void *right, void *typed) {
+  return LargerCountFirst(Likeness(((const Row *)left)->name, typed),
+                          Likeness(((const Row *)right)->name, typed));
+}
+
+static void SuggestFunctions(const Totals *totals, const char *typed, GError **error) {
+  g_autoptr(GArray) rows = PickRows(totals->functions, BY_TIME, &(Selection){0});
+  g_array_sort_with_data(rows, CompareLikeness, (void *)typed);
+  g_autoptr(GString) names = g_string_new(NULL);
+  for (guint i = 0; i < MIN(rows->len, MAX_SUGGESTIONS); i++)
+    g_string_append_printf(names, "%s%s%s", i > 0 ? "," : "",
+                           i % SUGGESTIONS_A_LINE == 0 ? "\n  " : " ",
+                           g_array_index(rows, Row, i).name);
+  if (rows->len > MAX_SUGGESTIONS)
+    g_string_append_printf(names, "\n  and %u more, which 'atpos-prof report' lists",
+                           rows->len - MAX_SUGGESTIONS);
+  SetError(error, "no function '%s' in this profile; choose from:%s", typed, names->str);
+}
+
+GArray *MatchFunctions(const Totals *totals, const char *name, GError **error) {
+  g_autoptr(GArray) matches = NEW_ARRAY(Row);
+  FOR_EACH (Row, function, totals->functions)
+    if (IsNamed(function, name))
+      g_array_append_val(matches, *function);
+  if (matches->len > 0)
+    return g_steal_pointer(&matches);
+  SuggestFunctions(totals, name, error);
+  return NULL;
+}

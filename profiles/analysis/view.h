@@ -1,0 +1,46 @@
+// Which rows a report shows, and in what order.
+#ifndef PROFILES_ANALYSIS_VIEW_H
+#define PROFILES_ANALYSIS_VIEW_H
+
+#include "profiles/analysis/totals.h"
+
+typedef enum { BY_TIME, BY_CALLS, BY_ERRORS, BY_COLLISIONS, BY_ALLOCATIONS, BY_NAME } Ordering;
+
+// Numbers descend and names ascend, byte by byte. Ties go by name, then module, then id.
+typedef struct {
+  const char *name;
+  Ordering modules;
+  Ordering functions;
+  Ordering types;
+} SortKey;
+
+enum { SORT_KEY_COUNT = 9 };
+extern const SortKey sort_keys[SORT_KEY_COUNT];
+
+typedef struct {
+  const SortKey *key; // NULL for time, or for calls in a profile without times
+  bool by_module;     // group functions and types by module, in the modules' order
+  size_t top;         // keep this many functions and types, the first by the key; 0 for all
+  const char *filter; // keep the functions and types whose names contain this; NULL for all
+} Selection;
+
+typedef struct {
+  const Totals *totals;
+  Selection selection; // with its key filled in
+  GArray *modules;     // Row: those that hold a row of the other two
+  GArray *functions;   // Row
+  GArray *types;       // Row
+} View;
+
+View *SelectRows(const Totals *totals, Selection selection);
+void FreeView(View *view);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(View, FreeView)
+
+// Whether the view shows each function, by FunctionId. The caller frees it.
+bool *ListShownFunctions(const View *view);
+
+// The rows that `name` stands for: every function of that name or, for FILE:NAME, those in a module
+// whose path ends in FILE. If there are none, the error lists the likeliest names.
+GArray *MatchFunctions(const Totals *totals, const char *name, GError **error);
+
+#endif
