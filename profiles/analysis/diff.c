@@ -89,3 +89,15 @@ GArray *DiffProfiles(const Totals *before, const Totals *after) {
   g_array_sort(changes, CompareChanges);
   return changes;
 }
+
+double MeasureGain(const Profile *before, const Profile *after) {
+  bool has_gain =
+      AreTimesComparable(before, after) && before->total_seconds > 0 && after->total_seconds > 0;
+  return has_gain ? before->total_seconds / after->total_seconds : NAN;
+}
+
+const char *ChangeStatus(const Change *change) {
+  if (change->before == NULL)
+    return "appeared";
+  return change->after == NULL ? "vanished" : "kept";
+}

@@ -19,4 +19,10 @@ GArray *DiffProfiles(const Totals *before, const Totals *after);
 // Whether both profiles have times, in the same unit.
 bool AreTimesComparable(const Profile *before, const Profile *after);
 
+// How many times faster the whole run became; NAN unless both took time in the same unit.
+double MeasureGain(const Profile *before, const Profile *after);
+
+// "appeared", "vanished" or "kept".
+const char *ChangeStatus(const Change *change);
+
 #endif

@@ -3,6 +3,7 @@
 #define PROFILES_ANALYSIS_PROFILE_FILE_H
 
 #include "profiles/analysis/profile.h"
+#include "profiles/support/json.h"
 
 enum { PROFILE_FORMAT_VERSION = 1 };
 
@@ -21,5 +22,9 @@ void AppendProfileJson(GString *out, const Profile *profile);
 
 // Writes that through WriteOutput.
 bool SaveProfile(const Profile *profile, const char *path, GError **error);
+
+// The facts as an object, and the warnings as an array, as both the file and reports hold them.
+json_t *JsonFacts(const Profile *profile);
+json_t *JsonWarnings(const Profile *profile);
 
 #endif

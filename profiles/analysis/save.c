@@ -66,14 +66,21 @@ static void AppendRows(GString *out, const char *key, GArray *items,
   g_string_append_c(out, ']');
 }
 
-void AppendProfileJson(GString *out, const Profile *profile) {
+json_t *JsonFacts(const Profile *profile) {
   json_t *facts = json_object();
   FOR_EACH (Fact, fact, profile->facts)
     json_object_set_new(facts, fact->key, JsonText(fact->value != NULL ? fact->value : ""));
+  return facts;
+}
+
+json_t *JsonWarnings(const Profile *profile) {
   json_t *warnings = json_array();
   for (guint i = 0; i < profile->warnings->len; i++)
     json_array_append_new(warnings, JsonText(profile->warnings->pdata[i]));
+  return warnings;
+}
 
+void AppendProfileJson(GString *out, const Profile *profile) {
   g_string_append_printf(out, "{\n\"format_version\": %d", PROFILE_FORMAT_VERSION);
   AppendMember(out, "mode", JsonText(profile->mode));
   AppendMember(out, "unit", JsonText(profile->unit));
@@ -84,8 +91,8 @@ void AppendProfileJson(GString *out, const Profile *profile) {
   AppendMember(out, "cpu_seconds", JsonTime(profile->cpu_seconds));
   AppendMember(out, "wall_seconds", JsonTime(profile->wall_seconds));
   AppendMember(out, "samples", JsonCount(profile->samples));
-  AppendMember(out, "facts", facts);
-  AppendMember(out, "warnings", warnings);
+  AppendMember(out, "facts", JsonFacts(profile));
+  AppendMember(out, "warnings", JsonWarnings(profile));
   AppendRows(out, "functions", profile->functions, FunctionRow);
   AppendRows(out, "paths", profile->paths, PathRow);
   AppendRows(out, "allocations", profile->allocations, AllocationRow);

@@ -139,6 +139,8 @@ static int CompareHeat(const void *left_row, const void *right_row) {
   const Row *left = left_row;
   const Row *right = right_row;
   int order = LargerTimeFirst(left->self_seconds, right->self_seconds);
+  if (order == 0)
+    order = LargerCountFirst(left->calls, right->calls);
   return order != 0 ? order : strcmp(left->name, right->name);
 }
 

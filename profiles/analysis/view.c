@@ -24,7 +24,9 @@ const SortKey sort_keys[SORT_KEY_COUNT] = {
 static int CompareFigures(const Row *left, const Row *right, Ordering ordering) {
   switch (ordering) {
   case BY_TIME:
-    return LargerTimeFirst(left->self_seconds, right->self_seconds);
+    if (LargerTimeFirst(left->self_seconds, right->self_seconds) != 0)
+      return LargerTimeFirst(left->self_seconds, right->self_seconds);
+    G_GNUC_FALLTHROUGH; // sampled times often tie
   case BY_CALLS:
     return LargerCountFirst(left->calls, right->calls);
   case BY_ERRORS:
@@ -94,7 +96,7 @@ static void GroupByModule(View *view) {
 
 View *SelectRows(const Totals *totals, Selection selection) {
   if (selection.key == NULL)
-    selection.key = &sort_keys[isnan(totals->profile->total_seconds) ? 1 : 0];
+    selection.key = &sort_keys[0];
   View *view = g_new(View, 1);
   *view = (View){.totals = totals, .selection = selection};
   view->functions = PickRows(totals->functions, selection.key->functions, &selection);

@@ -6,7 +6,8 @@
 
 typedef enum { BY_TIME, BY_CALLS, BY_ERRORS, BY_COLLISIONS, BY_ALLOCATIONS, BY_NAME } Ordering;
 
-// Numbers descend and names ascend, byte by byte. Ties go by name, then module, then id.
+// Numbers descend and names ascend, byte by byte. Equal times go by calls, and other ties by name,
+// then module, then id.
 typedef struct {
   const char *name;
   Ordering modules;
@@ -18,7 +19,7 @@ enum { SORT_KEY_COUNT = 9 };
 extern const SortKey sort_keys[SORT_KEY_COUNT];
 
 typedef struct {
-  const SortKey *key; // NULL for time, or for calls in a profile without times
+  const SortKey *key; // NULL for time
   bool by_module;     // group functions and types by module, in the modules' order
   size_t top;         // keep this many functions and types, the first by the key; 0 for all
   const char *filter; // keep the functions and types whose names contain this; NULL for all

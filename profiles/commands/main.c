@@ -6,6 +6,9 @@ static const Command commands[] = {
     {"cc", RunCc, "compile and link a program for profiling"},
     {"record", RunRecord, "run that program and save its profile"},
     {"report", RunReport, "show where the time went, or export a profile"},
+    {"diff", RunDiff, "compare two profiles"},
+    {"amdahl", RunAmdahl, "predict the gain from speeding up some functions"},
+    {"annotate", RunAnnotate, "show how often each line ran"},
 };
 
 static const Program program = {

@@ -84,6 +84,34 @@ static void EndEntry(Reader *reader) {
   reader->entry = NULL;
 }
 
+// A paste can lose a rule. The next entry's callers are then the last arcs whose calls add up to
+// its own, and stay waiting. If none do, the arcs could be either entry's, and are dropped.
+static void EndEntryWithoutRule(Reader *reader, const GprofLine *next_entry) {
+  GArray *arcs = reader->waiting_arcs;
+  uint64_t unexplained = next_entry->calls != UNKNOWN_COUNT ? next_entry->calls : 0;
+  guint callee_count = arcs->len;
+  for (; unexplained > 0 && callee_count > 0; callee_count--) {
+    const GprofLine *arc = &g_array_index(arcs, GprofLine, callee_count - 1);
+    if (arc->callee_calls != next_entry->calls || arc->calls > unexplained)
+      break;
+    unexplained -= arc->calls;
+  }
+  if (unexplained > 0) {
+    reader->listing->lacks_rules |= arcs->len > 0;
+    g_array_set_size(arcs, 0);
+    return;
+  }
+  for (guint i = 0; i < callee_count; i++) {
+    const GprofLine *arc = &g_array_index(arcs, GprofLine, i);
+    if (arc->callee_calls != UNKNOWN_COUNT)
+      AddArc(reader, reader->entry, InternSymbol(reader->listing, arc), arc);
+    else
+      reader->listing->lacks_rules = true;
+  }
+  if (callee_count > 0)
+    g_array_remove_range(arcs, 0, callee_count);
+}
+
 static bool RejectSecondProfile(const Reader *reader, GError **error) {
   return SetError(error, "line %zu starts a second profile; keep each in a file of its own",
                   reader->line_number);
@@ -96,12 +124,10 @@ static bool ReadEntry(Reader *reader, const GprofLine *line, GError **error) {
   if (symbol != NULL)
     symbol->entry = *line;
 
-  // Without a rule, nothing says where one entry's callees end and the next one's callers begin.
   if (reader->is_in_entry)
-    reader->listing->lacks_rules |= reader->waiting_arcs->len > 0;
-  else
-    FOR_EACH (GprofLine, arc, reader->waiting_arcs)
-      AddArc(reader, InternSymbol(reader->listing, arc), symbol, arc);
+    EndEntryWithoutRule(reader, line);
+  FOR_EACH (GprofLine, arc, reader->waiting_arcs)
+    AddArc(reader, InternSymbol(reader->listing, arc), symbol, arc);
   g_array_set_size(reader->waiting_arcs, 0);
   reader->is_in_entry = true;
   reader->entry = symbol;

@@ -1,0 +1,114 @@
+// The options, input and output that report, diff, amdahl and annotate share.
+#include "profiles/commands/options.h"
+
+#include <stdlib.h>
+#include <sys/stat.h>
+
+#include "profiles/analysis/profile_file.h"
+#include "profiles/report/terminal.h"
+#include "profiles/support/error.h"
+#include "profiles/support/files.h"
+
+enum { OPTION_ENCODING = 512 };
+
+typedef struct {
+  void *own_options;
+  CommonOptions *common;
+} Inputs;
+
+static const struct argp_option common_options[] = {
+    {"format", 'f', "FORMAT", 0, "One of the formats below (default: text)", 0},
+    {"encoding", OPTION_ENCODING, "NAME", 0, "Read text in this iconv encoding, not UTF-8", 0},
+    {"output", 'o', "FILE", 0, "Write to FILE, not to standard output", 0},
+    {0},
+};
+
+static void CheckEncoding(const char *encoding) {
+  GIConv converter = g_iconv_open("UTF-8", encoding);
+  if (converter == (GIConv)-1)
+    UsageError("unknown encoding '%s'; 'iconv --list' gives the choices, such as UTF-16 and "
+               "ISO-8859-1",
+               encoding);
+  g_iconv_close(converter);
+}
+
+static bool IsSameFile(const char *left, const char *right) {
+  struct stat left_status;
+  struct stat right_status;
+  return stat(left, &left_status) == 0 && stat(right, &right_status) == 0 &&
+         S_ISREG(left_status.st_mode) && left_status.st_dev == right_status.st_dev &&
+         left_status.st_ino == right_status.st_ino;
+}
+
+static void CheckOperands(const CommonOptions *common, size_t count) {
+  if (count < common->least_operands)
+    UsageError(common->least_operands == 1 ? "name a profile" : "name two profiles");
+  for (size_t i = 0; i < count && common->output != NULL; i++)
+    if (IsSameFile(common->operands[i], common->output))
+      UsageError("-o %s would overwrite its own input", common->output);
+}
+
+static error_t ParseCommonOption(int key, char *argument, struct argp_state *state) {
+  const Inputs *inputs = state->input;
+  CommonOptions *common = inputs->common;
+  switch (key) {
+  case ARGP_KEY_INIT:
+    state->child_inputs[0] = inputs->own_options;
+    return 0;
+  case 'f':
+    common->format = argument;
+    return 0;
+  case OPTION_ENCODING:
+    CheckEncoding(argument);
+    common->encoding = argument;
+    return 0;
+  case 'o':
+    common->output = argument;
+    return 0;
+  case ARGP_KEY_ARG:
+    if (state->arg_num >= common->most_operands && common->passes_on_the_rest)
+      return ARGP_ERR_UNKNOWN;
+    if (state->arg_num >= common->most_operands)
+      UsageError("'%s' is one argument too many", argument);
+    common->operands[state->arg_num] = argument;
+    return 0;
+  case ARGP_KEY_END:
+    CheckOperands(common, state->arg_num);
+    return 0;
+  default:
+    return ARGP_ERR_UNKNOWN;
+  }
+}
+
+void ParseOptions(const struct argp *parser, int argc, char **argv, void *own_options,
+                  CommonOptions *common) {
+  const struct argp_child children[] = {{.argp = parser}, {0}};
+  const struct argp both = {
+      .options = common_options, .parser = ParseCommonOption, .children = children};
+  common->format = "text";
+  argp_parse(&both, argc, argv, 0, NULL, &(Inputs){own_options, common});
+}
+
+Profile *LoadOperand(const CommonOptions *common, size_t operand) {
+  GError *error = NULL;
+  Profile *profile = LoadProfile(common->operands[operand], common->encoding, &error);
+  if (profile == NULL)
+    exit(ReportError(error));
+  return profile;
+}
+
+bool IsOutputColoured(const CommonOptions *common) {
+  return common->output == NULL && WantsColour();
+}
+
+int FinishWithOutput(const CommonOptions *common, const GString *output) {
+  g_autoptr(GError) error = NULL;
+  if (!WriteOutput(common->output, output->str, output->len, &error))
+    return ReportError(error);
+  return EXIT_SUCCESS;
+}
+
+int FinishWithError(const CommonOptions *common, GError **error) {
+  g_prefix_error(error, "%s: ", common->operands[0]);
+  return ReportError(*error);
+}

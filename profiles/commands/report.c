@@ -1,0 +1,88 @@
+// atpos-prof report: one profile, as tables, as a page or for another viewer.
+#include "profiles/commands/commands.h"
+#include "profiles/commands/options.h"
+#include "profiles/report/formats.h"
+
+typedef struct {
+  const char *name;
+  bool (*append)(GString *out, const Report *report, GError **error);
+} Format;
+
+static const Format formats[] = {
+    {"text", AppendTextReport},           {"html", AppendHtmlReport},
+    {"json", AppendJsonReport},           {"csv", AppendCsvReport},
+    {"folded", AppendFoldedReport},       {"speedscope", AppendSpeedscopeReport},
+    {"callgrind", AppendCallgrindReport}, {"dot", AppendDotReport},
+};
+
+typedef struct {
+  Selection selection;
+  bool with_calls;
+} Options;
+
+enum { OPTION_SORT = 256, OPTION_BY_MODULE, OPTION_TOP, OPTION_FILTER, OPTION_CALLERS };
+
+static const struct argp_option option_table[] = {
+    {"sort", OPTION_SORT, "KEY", 0, "One of the keys below (default: time)", 0},
+    {"by-module", OPTION_BY_MODULE, NULL, 0, "Nest functions and types under their source files",
+     0},
+    {"top", OPTION_TOP, "N", 0, "Keep the first N functions and types", 0},
+    {"filter", OPTION_FILTER, "TEXT", 0, "Keep the functions and types whose names contain TEXT",
+     0},
+    {"callers", OPTION_CALLERS, NULL, 0, "Show each function's callers and callees", 0},
+    {0},
+};
+
+static error_t ParseOption(int key, char *argument, struct argp_state *state) {
+  Options *options = state->input;
+  switch (key) {
+  case OPTION_SORT:
+    options->selection.key = CHOOSE_ROW("sort key", argument, sort_keys);
+    return 0;
+  case OPTION_BY_MODULE:
+    options->selection.by_module = true;
+    return 0;
+  case OPTION_TOP:
+    options->selection.top = ParseCountOption("--top", argument, 1, MAX_PROFILE_PATHS);
+    return 0;
+  case OPTION_FILTER:
+    options->selection.filter = argument;
+    return 0;
+  case OPTION_CALLERS:
+    options->with_calls = true;
+    return 0;
+  default:
+    return ARGP_ERR_UNKNOWN;
+  }
+}
+
+static const struct argp parser = {
+    .options = option_table,
+    .parser = ParseOption,
+    .args_doc = "PROFILE",
+    .doc =
+        "Show where the time went. PROFILE is a file from 'atpos-prof record', or gprof's text.\v"
+        "Keys: time calls function errors collisions allocations type count name\n"
+        "Formats: text html json csv folded speedscope callgrind dot\n\n"
+        "Example:\n"
+        "  atpos-prof report demo.json --top 10\n"
+        "  atpos-prof report demo.json --callers --filter Find\n"
+        "  atpos-prof report demo.json --format html -o demo.html",
+};
+
+int RunReport(int argc, char **argv) {
+  Options options = {0};
+  CommonOptions common = {.least_operands = 1, .most_operands = 1};
+  ParseOptions(&parser, argc, argv, &options, &common);
+  const Format *format = CHOOSE_ROW("format", common.format, formats);
+
+  g_autoptr(Profile) profile = LoadOperand(&common, 0);
+  g_autoptr(Totals) totals = SumProfile(profile);
+  g_autoptr(View) view = SelectRows(totals, options.selection);
+  Report report = {common.operands[0], view, options.with_calls, IsOutputColoured(&common)};
+  g_autoptr(GString) output = g_string_new(NULL);
+  g_autoptr(GError) error = NULL;
+  if (!format->append(output, &report, &error))
+    return FinishWithError(&common, &error);
+  return FinishWithOutput(&common, output);
+}

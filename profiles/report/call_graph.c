@@ -1,0 +1,177 @@
+// Writes Graphviz's language, and has `dot` draw it.
+#include "profiles/report/call_graph.h"
+
+#include <gio/gio.h>
+
+#include "profiles/analysis/call_tree.h"
+#include "profiles/analysis/order.h"
+#include "profiles/report/formats.h"
+#include "profiles/report/page.h"
+#include "profiles/report/units.h"
+#include "profiles/support/arrays.h"
+#include "profiles/support/embed.h"
+#include "profiles/support/error.h"
+#include "profiles/support/text.h"
+
+EMBED_FILE(call_graph_html, "profiles/report/call_graph.html");
+
+enum { PAGE_FUNCTIONS = 16, EDGES_A_FUNCTION = 3, PAGE_NAME_WIDTH = 40, EXPORT_NAME_WIDTH = 200 };
+
+// What takes less of the run than this is left out of a page's graph.
+#define LEAST_SHARE 0.005
+#define HEAVIEST_PEN 6.0
+
+// Graphviz reads backslash escapes and HTML entities in a label.
+static void AppendLabelText(GString *out, const char *text, size_t width) {
+  g_autofree char *printable = ShortenText(text, width);
+  for (const char *at = printable; *at != '\0'; at++) {
+    if (*at == '"' || *at == '\\')
+      g_string_append_c(out, '\\');
+    g_string_append_len(out, *at == '&' ? "&amp;" : at, *at == '&' ? -1 : 1);
+  }
+}
+
+static bool IsMarked(const CallGraph *graph, const Row *function) {
+  return graph->marked != NULL && g_strv_contains(graph->marked, function->name);
+}
+
+static const char *EstimateSign(const Profile *profile) {
+  return profile->total_basis == BASIS_ESTIMATED ? "≈" : "";
+}
+
+// A cut gprof listing may have no line for a function, and yet show heavy calls from it.
+static double *WeighFunctions(const Totals *totals, GArray *edges) {
+  double *weights = g_new0(double, totals->functions->len + 1);
+  FOR_EACH (Row, function, totals->functions)
+    weights[function->id] = fmax(fmax(function->total_seconds, function->self_seconds), 0);
+  FOR_EACH (Edge, edge, edges) {
+    weights[edge->caller] = fmax(weights[edge->caller], edge->seconds);
+    weights[edge->callee] = fmax(weights[edge->callee], edge->seconds);
+  }
+  return weights;
+}
+
+static int CompareWeights(const void *left, const void *right, void *all_weights) {
+  const double *weights = all_weights;
+  return LargerTimeFirst(weights[((const Row *)left)->id], weights[((const Row *)right)->id]);
+}
+
+static bool *ChooseFunctions(const CallGraph *graph, GArray *edges, size_t most) {
+  g_autofree double *weights = WeighFunctions(graph->totals, edges);
+  g_autoptr(GArray) ranking = g_array_copy(graph->totals->functions);
+  g_array_sort_with_data(ranking, CompareWeights, weights);
+  bool *is_shown = g_new0(bool, ranking->len + 1);
+  size_t rank = 0;
+  FOR_EACH (Row, function, ranking) {
+    bool is_slight = ShareOf(graph->totals->profile, weights[function->id]) < LEAST_SHARE;
+    is_shown[function->id] = (rank++ < most && !is_slight) || IsMarked(graph, function);
+  }
+  return is_shown;
+}
+
+static void AppendNode(GString *out, const CallGraph *graph, const Row *function) {
+  const Profile *profile = graph->totals->profile;
+  Colour colour = ColourOf(graph->palette, function->name);
+  g_autofree char *label = FunctionLabel(function);
+  g_autofree char *total = FormatShare(ShareOf(profile, function->total_seconds));
+  g_autofree char *self = FormatShare(ShareOf(profile, function->self_seconds));
+  g_string_append_printf(out, "  f%u [label=\"", function->id);
+  AppendLabelText(out, label, graph->is_shown != NULL ? EXPORT_NAME_WIDTH : PAGE_NAME_WIDTH);
+  if (!isnan(ShareOf(profile, function->total_seconds)))
+    g_string_append_printf(out, "\\n%s%s (self %s)", EstimateSign(profile), total, self);
+  else if (ShareOf(profile, function->self_seconds) > 0)
+    g_string_append_printf(out, "\\n(self %s)", self);
+  g_string_append_printf(
+      out, "\", fillcolor=\"%s\", fontcolor=\"%s\"%s];\n", colour.fill, colour.ink,
+      IsMarked(graph, function) ? ", class=\"marked\", peripheries=2, penwidth=3, color=\"#b2182b\""
+                                : "");
+}
+
+static void AppendEdge(GString *out, const Profile *profile, const Edge *edge) {
+  double share = ShareOf(profile, edge->seconds);
+  g_autofree char *percent = FormatShare(share);
+  g_autofree char *calls = FormatCount(edge->calls);
+  g_string_append_printf(out, "  f%u -> f%u [label=\"", edge->caller, edge->callee);
+  if (!isnan(share))
+    g_string_append_printf(out, "  %s%s\\l", EstimateSign(profile), percent);
+  if (edge->calls != UNKNOWN_COUNT)
+    g_string_append_printf(out, "  %s×\\l", calls);
+  g_string_append_printf(out, "\", penwidth=%.2f];\n",
+                         1 + (HEAVIEST_PEN - 1) * fmin(fmax(share, 0), 1));
+}
+
+void AppendDotGraph(GString *out, const CallGraph *graph) {
+  const Profile *profile = graph->totals->profile;
+  g_autoptr(GArray) edges = ListEdges(profile);
+  size_t most = graph->most_functions > 0 ? graph->most_functions : PAGE_FUNCTIONS;
+  g_autofree bool *chosen = graph->is_shown == NULL ? ChooseFunctions(graph, edges, most) : NULL;
+  const bool *is_shown = graph->is_shown != NULL ? graph->is_shown : chosen;
+  size_t edges_left = graph->is_shown != NULL ? SIZE_MAX : most * EDGES_A_FUNCTION;
+
+  // Graphviz numbers the elements of each SVG from 1, under the graph's id.
+  static unsigned graph_count;
+  g_string_append_printf(
+      out,
+      "// Shares of the run with callees are %s.\n"
+      "digraph calls {\n"
+      "  graph [id=\"calls%u\", bgcolor=transparent, nodesep=0.25, ranksep=0.2];\n"
+      "  node [shape=box, style=filled, color=\"#777777\", fontname=Helvetica, "
+      "margin=\"0.2,0.07\"];\n"
+      "  edge [color=\"#666666\", arrowsize=0.7, fontname=Helvetica, fontsize=12, style=%s];\n",
+      BasisName(profile->total_basis), ++graph_count,
+      profile->total_basis == BASIS_ESTIMATED ? "dashed" : "solid");
+  FOR_EACH (Row, function, graph->totals->functions)
+    if (is_shown[function->id])
+      AppendNode(out, graph, function);
+  FOR_EACH (Edge, edge, edges) {
+    if (is_shown[edge->caller] && is_shown[edge->callee] && edges_left > 0) {
+      AppendEdge(out, profile, edge);
+      edges_left--;
+    }
+  }
+  g_string_append(out, "}\n");
+}
+
+static char *RunDot(const char *source, GError **error) {
+  g_autoptr(GSubprocess) dot =
+      g_subprocess_new(G_SUBPROCESS_FLAGS_STDIN_PIPE | G_SUBPROCESS_FLAGS_STDOUT_PIPE |
+                           G_SUBPROCESS_FLAGS_STDERR_PIPE,
+                       error, "dot", "-Tsvg", NULL);
+  g_autofree char *svg = NULL;
+  g_autofree char *complaint = NULL;
+  if (dot == NULL || !g_subprocess_communicate_utf8(dot, source, NULL, &svg, &complaint, error)) {
+    g_prefix_error(error, "cannot run dot, from Debian's package graphviz: ");
+    return NULL;
+  }
+  const char *element = svg != NULL ? strstr(svg, "<svg width=\"") : NULL;
+  if (!g_subprocess_get_successful(dot) || element == NULL) {
+    SetError(error, "dot could not draw the call graph: %s", complaint != NULL ? complaint : "");
+    return NULL;
+  }
+  return g_strdup(element);
+}
+
+bool AppendCallGraph(GString *out, const CallGraph *graph, GError **error) {
+  g_autoptr(GString) source = g_string_new(NULL);
+  AppendDotGraph(source, graph);
+  g_autofree char *svg = RunDot(source->str, error);
+  if (svg == NULL)
+    return false;
+  const char *digits = strchr(svg, '"') + 1;
+  g_autofree char *width = g_strndup(digits, strspn(digits, "0123456789"));
+  Basis basis = graph->totals->profile->total_basis;
+  g_autofree char *caption = g_strdup_printf(
+      "Shares of the run, with callees, are %s%s. × counts calls.", BasisName(basis),
+      basis == BASIS_ESTIMATED ? ": gprof divides a function's time among its callers by call count"
+                               : " on real stacks");
+  FILL_SLOTS(out, call_graph_html, {"width", width}, {"svg", svg}, {"caption", caption});
+  return true;
+}
+
+bool AppendDotReport(GString *out, const Report *report, G_GNUC_UNUSED GError **error) {
+  g_autoptr(Palette) palette = NewPalette();
+  AssignColoursByTime(palette, report->view->totals, 0);
+  g_autofree bool *is_shown = ListShownFunctions(report->view);
+  AppendDotGraph(out, &(CallGraph){report->view->totals, palette, .is_shown = is_shown});
+  return true;
+}

@@ -1,0 +1,228 @@
+// Draws a tree of call paths as rows of boxes. The boxes are HTML, not SVG, so that their labels
+// keep their size at any width of the screen.
+//
+// The paths of one or two profiles are first merged by function name into one tree. A function
+// that calls itself is one box, so that recursion does not push the work out of the picture.
+#include "profiles/report/flame_graph.h"
+
+#include "profiles/analysis/diff.h"
+#include "profiles/analysis/order.h"
+#include "profiles/report/page.h"
+#include "profiles/report/units.h"
+#include "profiles/support/arrays.h"
+#include "profiles/support/embed.h"
+#include "profiles/support/text.h"
+
+EMBED_FILE(flame_graph_html, "profiles/report/flame_graph.html");
+
+// These keep a graph to a few hundred kilobytes, however large its profile is.
+enum { MAX_BOXES = 1000, MAX_ROWS = 64, MAX_NAME_WIDTH = 160 };
+#define NARROWEST_SHARE 1e-4
+
+// A change below this fraction of the largest one gets no arrow.
+#define LEAST_MARKED_CHANGE 0.02
+
+typedef struct {
+  double self[2]; // by Widths
+  double total[2];
+  double start;       // in seconds from the left edge
+  double next_callee; // where its next callee starts
+  uint32_t depth;
+} Box;
+
+typedef struct {
+  Profile *tree; // only its paths' shape and its functions' names are used; path 0 is the root
+  GHashTable *function_ids;
+  GArray *boxes; // Box, by PathId
+  const char *unit;
+  Widths widths;
+  const Palette *palette; // NULL to colour by change
+  double largest_change;
+} Flame;
+
+static Box *BoxAt(const Flame *flame, PathId id) {
+  return &g_array_index(flame->boxes, Box, id);
+}
+
+static PathId InternBox(Flame *flame, PathId parent, const char *name) {
+  gpointer known = NULL;
+  if (!g_hash_table_lookup_extended(flame->function_ids, name, NULL, &known)) {
+    known = GUINT_TO_POINTER(AddFunction(flame->tree, name, NULL, 0));
+    g_hash_table_insert(flame->function_ids, (void *)name, known);
+  }
+  if (PathAt(flame->tree, parent)->function == GPOINTER_TO_UINT(known))
+    return parent;
+  PathId id = InternPath(flame->tree, parent, GPOINTER_TO_UINT(known));
+  g_array_set_size(flame->boxes, flame->tree->paths->len);
+  BoxAt(flame, id)->depth = BoxAt(flame, parent)->depth + 1;
+  return id;
+}
+
+static void MergeProfile(Flame *flame, const Profile *profile, Widths side) {
+  g_autofree PathId *merged = g_new0(PathId, profile->paths->len);
+  for (PathId id = 0; id < profile->paths->len; id++) {
+    const CallPath *path = PathAt(profile, id);
+    merged[id] = InternBox(flame, path->parent == NO_PATH ? 0 : merged[path->parent],
+                           FunctionAt(profile, path->function)->name);
+    Box *box = BoxAt(flame, merged[id]);
+    box->self[side] = AddTimes(box->self[side], path->self_seconds);
+  }
+  for (PathId id = flame->boxes->len; id-- > 0;) {
+    Box *box = BoxAt(flame, id);
+    box->total[side] += box->self[side];
+    if (id > 0)
+      BoxAt(flame, PathAt(flame->tree, id)->parent)->total[side] += box->total[side];
+  }
+}
+
+static double WidthOf(const Flame *flame, PathId id) {
+  return BoxAt(flame, id)->total[flame->widths];
+}
+
+static double SelfChange(const Box *box) {
+  return box->self[WIDTHS_AFTER] - box->self[WIDTHS_BEFORE];
+}
+
+static int CompareWidths(const void *left, const void *right, void *flame) {
+  return LargerTimeFirst(WidthOf(flame, *(const PathId *)left),
+                         WidthOf(flame, *(const PathId *)right));
+}
+
+// The widest boxes, widest first. The sort is stable, so callers come before their callees.
+static GArray *ChooseBoxes(Flame *flame) {
+  GArray *chosen = NEW_ARRAY(PathId);
+  for (PathId id = 0; id < flame->boxes->len; id++)
+    if (BoxAt(flame, id)->depth < MAX_ROWS &&
+        WidthOf(flame, id) >= NARROWEST_SHARE * WidthOf(flame, 0))
+      g_array_append_val(chosen, id);
+  g_array_sort_with_data(chosen, CompareWidths, flame);
+  return g_array_set_size(chosen, MIN(chosen->len, MAX_BOXES));
+}
+
+static int CompareStarts(const void *left, const void *right, void *flame) {
+  return LargerTimeFirst(BoxAt(flame, *(const PathId *)right)->start,
+                         BoxAt(flame, *(const PathId *)left)->start);
+}
+
+// Leaves `chosen` in depth-first order, from which page.js rebuilds the tree.
+static void PlaceBoxes(Flame *flame, GArray *chosen) {
+  FOR_EACH (PathId, id, chosen) {
+    if (*id == 0)
+      continue;
+    Box *caller = BoxAt(flame, PathAt(flame->tree, *id)->parent);
+    BoxAt(flame, *id)->start = BoxAt(flame, *id)->next_callee = caller->next_callee;
+    caller->next_callee += WidthOf(flame, *id);
+    flame->largest_change = fmax(flame->largest_change, fabs(SelfChange(BoxAt(flame, *id))));
+  }
+  g_array_sort_with_data(chosen, CompareStarts, flame);
+}
+
+static Colour ColourOfChange(double change) {
+  static const Colour steps[] = {
+      {"#08457e", "#ffffff"}, {"#2171b5", "#ffffff"}, {"#9ecae1", "#111111"},
+      {"#e9e7e2", "#111111"}, {"#fdd0a2", "#111111"}, {"#fdae6b", "#111111"},
+      {"#f58231", "#111111"},
+  };
+  int strength =
+      (fabs(change) >= LEAST_MARKED_CHANGE) + (fabs(change) >= 0.15) + (fabs(change) >= 0.5);
+  return steps[3 + (change < 0 ? -strength : strength)];
+}
+
+static char *DescribeBox(const Flame *flame, const Box *box, double share) {
+  g_autofree char *before = FormatTime(box->total[WIDTHS_BEFORE], flame->unit);
+  g_autofree char *after = FormatTime(box->total[WIDTHS_AFTER], flame->unit);
+  g_autofree char *self_before = FormatTime(box->self[WIDTHS_BEFORE], flame->unit);
+  g_autofree char *self_after = FormatTime(box->self[WIDTHS_AFTER], flame->unit);
+  g_autofree char *percent = FormatShare(share);
+  if (flame->palette != NULL)
+    return g_strdup_printf("%s, %s of the run; self %s", before, percent, self_before);
+  return g_strdup_printf("%s → %s; self %s → %s", before, after, self_before, self_after);
+}
+
+static void AppendBox(GString *out, const Flame *flame, PathId id) {
+  const Box *box = BoxAt(flame, id);
+  const char *full_name = FunctionAt(flame->tree, PathAt(flame->tree, id)->function)->name;
+  double share = WidthOf(flame, id) / WidthOf(flame, 0);
+  double change = flame->largest_change > 0 ? SelfChange(box) / flame->largest_change : 0;
+  bool is_marked = flame->palette == NULL && fabs(change) >= LEAST_MARKED_CHANGE;
+  Colour colour =
+      flame->palette != NULL ? ColourOf(flame->palette, full_name) : ColourOfChange(change);
+  g_autofree char *name = ShortenText(full_name, MAX_NAME_WIDTH);
+  g_autofree char *description = DescribeBox(flame, box, share);
+  AppendHtml(out,
+             "<button class=\"frame\" style=\"--depth:%u;left:%.5f%%;width:%.5f%%;background:%s;"
+             "color:%s\" data-name=\"%s\" title=\"%s: %s\"><span>%s%s</span></button>\n",
+             box->depth, 100 * box->start / WidthOf(flame, 0), 100 * share, colour.fill, colour.ink,
+             name, name, description, is_marked ? (change < 0 ? "▼ " : "▲ ") : "", name);
+}
+
+static void AppendBoxes(GString *out, Flame *flame, const char *caption) {
+  g_autoptr(GArray) chosen = ChooseBoxes(flame);
+  PlaceBoxes(flame, chosen);
+  g_autoptr(GString) frames = g_string_new(NULL);
+  uint32_t row_count = 0;
+  FOR_EACH (PathId, id, chosen) {
+    AppendBox(frames, flame, *id);
+    row_count = MAX(row_count, BoxAt(flame, *id)->depth + 1);
+  }
+  g_autofree char *rows = g_strdup_printf("%u", row_count);
+  g_autofree char *full_caption = g_strconcat(
+      caption, row_count == MAX_ROWS ? " Deeper calls are part of the last row." : "", NULL);
+  FILL_SLOTS(out, flame_graph_html, {"rows", rows}, {"frames", frames->str},
+             {"caption", full_caption});
+}
+
+const char *WhyNoStacks(const Profile *profile) {
+  if (isnan(profile->total_seconds))
+    return "this profile has counts but no times";
+  if (!profile->has_stacks)
+    return "gprof keeps no call stacks, only counts of calls from one function to another";
+  FOR_EACH (CallPath, path, profile->paths)
+    if (path->self_seconds > 0)
+      return NULL;
+  return "the run was too short for any time to be recorded";
+}
+
+static void AppendAbsence(GString *out, const char *reason) {
+  AppendHtml(out, "<p class=\"absent\">There is no flame graph: %s.</p>\n", reason);
+}
+
+static void DrawFlame(GString *out, const Profile *before, const Profile *after, Widths widths,
+                      const Palette *palette, const char *caption) {
+  g_autoptr(Profile) tree = NewProfile("");
+  g_autoptr(GHashTable) function_ids = g_hash_table_new(g_str_hash, g_str_equal);
+  g_autoptr(GArray) boxes = g_array_set_size(NEW_ARRAY(Box), 1);
+  InternPath(tree, NO_PATH, AddFunction(tree, "whole run", NULL, 0));
+  Flame flame = {tree, function_ids, boxes, before->unit, widths, palette, 0};
+  MergeProfile(&flame, before, WIDTHS_BEFORE);
+  if (after != NULL)
+    MergeProfile(&flame, after, WIDTHS_AFTER);
+  AppendBoxes(out, &flame, caption);
+}
+
+void AppendFlameGraph(GString *out, const Profile *profile, const Palette *palette) {
+  if (WhyNoStacks(profile) != NULL) {
+    AppendAbsence(out, WhyNoStacks(profile));
+    return;
+  }
+  g_autofree char *caption =
+      g_strdup_printf("Width is %s time; each box calls those below it. Click one to zoom.",
+                      BasisName(profile->total_basis));
+  DrawFlame(out, profile, NULL, WIDTHS_BEFORE, palette, caption);
+}
+
+void AppendChangeFlameGraph(GString *out, const Profile *before, const Profile *after,
+                            Widths widths) {
+  const char *reason = WhyNoStacks(before) != NULL ? WhyNoStacks(before) : WhyNoStacks(after);
+  if (reason == NULL && !AreTimesComparable(before, after))
+    reason = "the two profiles count time in different units";
+  if (reason != NULL) {
+    AppendAbsence(out, reason);
+    return;
+  }
+  g_autofree char *caption = g_strdup_printf(
+      "Width is the time %s the change. Blue ▼ boxes lost self time and orange ▲ boxes gained it; "
+      "a stronger colour is a larger change.",
+      widths == WIDTHS_BEFORE ? "before" : "after");
+  DrawFlame(out, before, after, widths, NULL, caption);
+}

@@ -1,0 +1,21 @@
+// Flame graphs for a page, with callers above their callees. A page may hold any number.
+//
+// A profile without stacks or without time gets a paragraph that says why it has no graph.
+#ifndef PROFILES_REPORT_FLAME_GRAPH_H
+#define PROFILES_REPORT_FLAME_GRAPH_H
+
+#include "profiles/report/palette.h"
+
+void AppendFlameGraph(GString *out, const Profile *profile, const Palette *palette);
+
+typedef enum { WIDTHS_BEFORE, WIDTHS_AFTER } Widths;
+
+// One profile's graph, coloured by how each box's self time changed: blue and ▼ for less, orange
+// and ▲ for more. What vanished shows only with WIDTHS_BEFORE, and what appeared with WIDTHS_AFTER.
+void AppendChangeFlameGraph(GString *out, const Profile *before, const Profile *after,
+                            Widths widths);
+
+// Why the profile has no timed stacks, as a clause, or NULL if it has them.
+const char *WhyNoStacks(const Profile *profile);
+
+#endif

@@ -1,0 +1,38 @@
+// The formats of `atpos-prof report` and `atpos-prof diff`. Each appends a whole document.
+#ifndef PROFILES_REPORT_FORMATS_H
+#define PROFILES_REPORT_FORMATS_H
+
+#include "profiles/analysis/diff.h"
+#include "profiles/analysis/view.h"
+
+typedef struct {
+  const char *title; // the profile's file
+  const View *view;
+  bool with_calls; // add each function's callers and callees
+  bool colour;
+} Report;
+
+bool AppendTextReport(GString *out, const Report *report, GError **error);
+bool AppendJsonReport(GString *out, const Report *report, GError **error);
+bool AppendCsvReport(GString *out, const Report *report, GError **error);
+bool AppendHtmlReport(GString *out, const Report *report, GError **error);
+bool AppendDotReport(GString *out, const Report *report, GError **error);
+bool AppendFoldedReport(GString *out, const Report *report, GError **error);
+bool AppendSpeedscopeReport(GString *out, const Report *report, GError **error);
+bool AppendCallgrindReport(GString *out, const Report *report, GError **error);
+
+typedef struct {
+  const char *before_title;
+  const char *after_title;
+  const Totals *before;
+  const Totals *after;
+  GArray *changes; // Change
+  bool colour;
+} Comparison;
+
+void AppendTextComparison(GString *out, const Comparison *comparison);
+void AppendJsonComparison(GString *out, const Comparison *comparison);
+void AppendCsvComparison(GString *out, const Comparison *comparison);
+void AppendHtmlComparison(GString *out, const Comparison *comparison);
+
+#endif

@@ -1,0 +1,46 @@
+// A table as HTML. page.js sorts it by the data-value of each figure.
+#include <math.h>
+
+#include "profiles/report/page.h"
+#include "profiles/report/table.h"
+
+static const char *const tone_classes[] = {
+    [TONE_PLAIN] = "plain",   [TONE_HOT] = "hot",     [TONE_GROUP] = "group",
+    [TONE_BETTER] = "better", [TONE_WORSE] = "worse",
+};
+
+static const char *const kind_classes[] = {
+    [COLUMN_TEXT] = "text",     [COLUMN_FUNCTION] = "name",  [COLUMN_ASIDE] = "aside",
+    [COLUMN_FIGURE] = "figure", [COLUMN_COUNTER] = "figure", [COLUMN_SHARE] = "figure share",
+};
+
+static void AppendCell(GString *out, const Cell *cell, ColumnKind kind, const Palette *palette) {
+  AppendHtml(out, "<td class=\"%s\"", kind_classes[kind]);
+  if (!isnan(cell->value))
+    AppendHtml(out, " data-value=\"%.15g\"", fmin(cell->value, G_MAXFLOAT));
+  if (kind == COLUMN_SHARE && cell->value > 0)
+    AppendHtml(out, " style=\"--share:%.3f\"", fmin(cell->value, 1));
+  if (kind == COLUMN_FUNCTION && palette != NULL)
+    AppendHtml(out, " style=\"--swatch:%s\"", ColourOf(palette, cell->text).fill);
+  AppendHtml(out, ">%s</td>", cell->text);
+}
+
+void AppendHtmlTable(GString *out, const Table *table, const Palette *palette) {
+  g_autofree bool *is_empty = g_new(bool, table->columns->len);
+  g_string_append(out, "<div class=\"scroller\"><table class=\"sortable\">\n<thead><tr>");
+  for (size_t column = 0; column < table->columns->len; column++) {
+    is_empty[column] = IsColumnEmpty(table, column);
+    if (!is_empty[column])
+      AppendHtml(out, "<th scope=\"col\" class=\"%s\"><button>%s</button></th>",
+                 kind_classes[ColumnAt(table, column)->kind], ColumnAt(table, column)->heading);
+  }
+  g_string_append(out, "</tr></thead>\n<tbody>\n");
+  for (size_t row = 0; row < CountRows(table); row++) {
+    AppendHtml(out, "<tr class=\"%s\">", tone_classes[CellAt(table, row, 0)->tone]);
+    for (size_t column = 0; column < table->columns->len; column++)
+      if (!is_empty[column])
+        AppendCell(out, CellAt(table, row, column), ColumnAt(table, column)->kind, palette);
+    g_string_append(out, "</tr>\n");
+  }
+  g_string_append(out, "</tbody></table></div>\n");
+}

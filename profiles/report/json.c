@@ -1,0 +1,123 @@
+// The report for scripts. Rows are in the report's order, and an unknown figure is null.
+#include "profiles/support/json.h"
+
+#include "profiles/analysis/call_tree.h"
+#include "profiles/analysis/profile_file.h"
+#include "profiles/report/formats.h"
+#include "profiles/support/arrays.h"
+
+static json_t *TimeRow(const Profile *profile, const Row *row) {
+  // clang-format off
+  return json_pack("{so so so so so so so so so so so}",
+                   "name", JsonText(row->name),
+                   "module", JsonText(row->module),
+                   "calls", JsonCount(row->calls),
+                   "self_seconds", JsonNumber(row->self_seconds),
+                   "total_seconds", JsonNumber(row->total_seconds),
+                   "share", JsonNumber(ShareOf(profile, row->self_seconds)),
+                   "blocked_seconds", JsonNumber(row->blocked_seconds),
+                   "errors", JsonCount(row->errors),
+                   "collisions", JsonCount(row->collisions),
+                   "allocations", JsonCount(row->allocations),
+                   "bytes", JsonCount(row->bytes));
+  // clang-format on
+}
+
+static json_t *FunctionRows(const View *view) {
+  json_t *rows = json_array();
+  FOR_EACH (Row, function, view->functions) {
+    json_t *row = TimeRow(view->totals->profile, function);
+    json_object_set_new(row, "hot", json_boolean(function->is_hot));
+    json_object_set_new(row, "mostly_hook_cost", json_boolean(IsMostlyHookCost(function)));
+    json_array_append_new(rows, row);
+  }
+  return rows;
+}
+
+static json_t *ModuleRows(const View *view) {
+  json_t *rows = json_array();
+  FOR_EACH (Row, module, view->modules) {
+    json_t *row = TimeRow(view->totals->profile, module);
+    json_object_del(row, "module");
+    json_array_append_new(rows, row);
+  }
+  return rows;
+}
+
+static json_t *TypeRows(const View *view) {
+  json_t *rows = json_array();
+  FOR_EACH (Row, type, view->types)
+    json_array_append_new(rows,
+                          json_pack("{so so so so}", "name", JsonText(type->name), "module",
+                                    JsonText(type->module), "allocations",
+                                    JsonCount(type->allocations), "bytes", JsonCount(type->bytes)));
+  return rows;
+}
+
+static json_t *EdgeRows(const View *view) {
+  const Profile *profile = view->totals->profile;
+  g_autofree bool *is_shown = ListShownFunctions(view);
+  g_autoptr(GArray) edges = ListEdges(profile);
+  json_t *rows = json_array();
+  FOR_EACH (Edge, edge, edges) {
+    const Function *caller = FunctionAt(profile, edge->caller);
+    const Function *callee = FunctionAt(profile, edge->callee);
+    if (is_shown[edge->caller] || is_shown[edge->callee])
+      json_array_append_new(
+          rows, json_pack("{so so so so so so}", "caller", JsonText(caller->name), "caller_module",
+                          JsonText(caller->module), "callee", JsonText(callee->name),
+                          "callee_module", JsonText(callee->module), "calls",
+                          JsonCount(edge->calls), "seconds", JsonNumber(edge->seconds)));
+  }
+  return rows;
+}
+
+static json_t *JsonRun(const Profile *profile) {
+  // clang-format off
+  return json_pack("{so so so so so so so so so so}",
+                   "total_seconds", JsonNumber(profile->total_seconds),
+                   "mode", JsonText(profile->mode),
+                   "unit", JsonText(profile->unit),
+                   "self_basis", JsonText(BasisName(profile->self_basis)),
+                   "total_basis", JsonText(BasisName(profile->total_basis)),
+                   "cpu_seconds", JsonNumber(profile->cpu_seconds),
+                   "wall_seconds", JsonNumber(profile->wall_seconds),
+                   "samples", JsonCount(profile->samples),
+                   "facts", JsonFacts(profile),
+                   "warnings", JsonWarnings(profile));
+  // clang-format on
+}
+
+bool AppendJsonReport(GString *out, const Report *report, G_GNUC_UNUSED GError **error) {
+  json_t *root = JsonRun(report->view->totals->profile);
+  json_object_set_new(root, "functions", FunctionRows(report->view));
+  json_object_set_new(root, "modules", ModuleRows(report->view));
+  json_object_set_new(root, "types", TypeRows(report->view));
+  if (report->with_calls)
+    json_object_set_new(root, "edges", EdgeRows(report->view));
+  AppendJson(out, root, JSON_INDENT(2));
+  g_string_append_c(out, '\n');
+  return true;
+}
+
+static json_t *JsonSide(const Totals *totals, const Row *function) {
+  return function != NULL ? TimeRow(totals->profile, function) : json_null();
+}
+
+void AppendJsonComparison(GString *out, const Comparison *comparison) {
+  json_t *functions = json_array();
+  FOR_EACH (Change, change, comparison->changes)
+    json_array_append_new(functions,
+                          json_pack("{so so ss so so so}", "name", JsonText(change->name), "module",
+                                    JsonText(change->module), "status", ChangeStatus(change),
+                                    "change_seconds", JsonNumber(change->seconds), "before",
+                                    JsonSide(comparison->before, change->before), "after",
+                                    JsonSide(comparison->after, change->after)));
+  const Profile *before = comparison->before->profile;
+  const Profile *after = comparison->after->profile;
+  AppendJson(out,
+             json_pack("{so so so so}", "speed_up", JsonNumber(MeasureGain(before, after)),
+                       "before", JsonRun(before), "after", JsonRun(after), "functions", functions),
+             JSON_INDENT(2));
+  g_string_append_c(out, '\n');
+}

@@ -1,0 +1,130 @@
+// Sorts tables, and zooms and searches flame graphs. The page is complete without this script, which
+// only rearranges what is there and never makes markup from a name.
+"use strict";
+
+/**
+ * @param {HTMLTableCellElement} left
+ * @param {HTMLTableCellElement} right
+ * @param {number} direction 1 to ascend, -1 to descend; unknown figures go last either way
+ * @returns {number}
+ */
+function compareCells(left, right, direction) {
+  if (!left.classList.contains("figure"))
+    return direction * (Number(left.textContent > right.textContent) - Number(left.textContent < right.textContent));
+  if (left.dataset.value === undefined || right.dataset.value === undefined)
+    return Number(left.dataset.value === undefined) - Number(right.dataset.value === undefined);
+  return direction * (Number(left.dataset.value) - Number(right.dataset.value));
+}
+
+/**
+ * Figures first descend and names first ascend; another click turns the order round.
+ * @param {HTMLTableElement} table
+ * @param {HTMLTableCellElement} heading
+ * @returns {void}
+ */
+function sortTable(table, heading) {
+  const previous = heading.getAttribute("aria-sort");
+  const descends = previous === null ? heading.classList.contains("figure") : previous === "ascending";
+  for (const other of table.querySelectorAll("th")) other.removeAttribute("aria-sort");
+  heading.setAttribute("aria-sort", descends ? "descending" : "ascending");
+
+  const column = heading.cellIndex;
+  const rows = [...table.tBodies[0].rows];
+  rows.sort((left, right) => compareCells(left.cells[column], right.cells[column], descends ? -1 : 1));
+  for (const row of rows) table.tBodies[0].append(row);
+}
+
+/**
+ * A box of a flame graph. Its start and width are percentages of the whole run.
+ * @typedef {{element: HTMLElement, name: string, start: number, width: number, depth: number, parent: ?Frame}} Frame
+ */
+
+/**
+ * @param {HTMLElement} graph
+ * @returns {Frame[]} depth first, as they stand in the page
+ */
+function readFrames(graph) {
+  /** @type {Frame[]} */
+  const stack = [];
+  return [...graph.querySelectorAll(".frame")].map((element) => {
+    const depth = Number(element.style.getPropertyValue("--depth"));
+    stack[depth] = {
+      element,
+      depth,
+      name: element.dataset.name,
+      start: parseFloat(element.style.left),
+      width: parseFloat(element.style.width),
+      parent: depth > 0 ? stack[depth - 1] : null,
+    };
+    return stack[depth];
+  });
+}
+
+/**
+ * @param {?Frame} frame
+ * @param {function(Frame): boolean} test
+ * @returns {boolean} whether the frame or one that it was called from passes the test
+ */
+function isUnder(frame, test) {
+  return frame !== null && (test(frame) || isUnder(frame.parent, test));
+}
+
+/**
+ * @param {Frame[]} frames
+ * @param {Frame} target to fill the graph's width
+ * @returns {void}
+ */
+function zoom(frames, target) {
+  for (const frame of frames) {
+    const isInside = isUnder(frame, (other) => other === target);
+    const isAbove = !isInside && isUnder(target, (other) => other === frame);
+    frame.element.hidden = !isInside && !isAbove;
+    frame.element.classList.toggle("above", isAbove);
+    frame.element.style.left = `${isInside ? (100 * (frame.start - target.start)) / target.width : 0}%`;
+    frame.element.style.width = `${isInside ? (100 * frame.width) / target.width : 100}%`;
+  }
+}
+
+/**
+ * @param {Frame[]} frames
+ * @param {string} text
+ * @returns {string} a sentence on what was found; a match below another adds no time
+ */
+function search(frames, text) {
+  /** @type {function(Frame): boolean} */
+  const matches = (frame) => text !== "" && frame.depth > 0 && frame.name.toLowerCase().includes(text.toLowerCase());
+  for (const frame of frames) frame.element.classList.toggle("match", matches(frame));
+  const outermost = frames.filter((frame) => matches(frame) && !isUnder(frame.parent, matches));
+  if (outermost.length === 0) return text === "" ? "" : "No match";
+  return `Matched ${outermost.reduce((sum, frame) => sum + frame.width, 0).toFixed(1)}% of the run`;
+}
+
+/**
+ * @param {HTMLElement} graph
+ * @returns {void}
+ */
+function driveFlameGraph(graph) {
+  const frames = readFrames(graph);
+  const input = graph.querySelector("input");
+  const reset = graph.querySelector(".flame-reset");
+  for (const frame of frames) {
+    for (const type of ["mouseenter", "focus"])
+      frame.element.addEventListener(type, () => {
+        graph.querySelector(".flame-detail").textContent = frame.element.title;
+      });
+    frame.element.addEventListener("click", () => {
+      zoom(frames, frame);
+      reset.disabled = frame === frames[0];
+    });
+  }
+  reset.addEventListener("click", () => frames[0].element.click());
+  input.addEventListener("input", () => {
+    graph.classList.toggle("searching", input.value !== "");
+    graph.querySelector("output").textContent = search(frames, input.value);
+  });
+}
+
+for (const table of document.querySelectorAll("table.sortable"))
+  for (const heading of table.querySelectorAll("th"))
+    heading.addEventListener("click", () => sortTable(table, heading));
+for (const graph of document.querySelectorAll(".flame")) driveFlameGraph(graph);
