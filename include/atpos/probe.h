@@ -19,8 +19,12 @@
 #endif
 
 // A small helper whose time belongs to its caller. Hooks fire even in inlined functions, and would
-// cost more than the helper does.
+// cost more than the helper does. The sample mode leaves out inlined code that is "artificial".
+#ifdef ATPOS_PROFILED
+#define ATPOS_HELPER static inline __attribute__((no_instrument_function, artificial))
+#else
 #define ATPOS_HELPER static inline __attribute__((no_instrument_function))
+#endif
 
 #ifdef __cplusplus
 extern "C" {

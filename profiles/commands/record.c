@@ -66,6 +66,28 @@ static bool CheckOutput(const Request *request, GError **error) {
          SetError(error, "%s: %s", path, g_strerror(errno));
 }
 
+static volatile sig_atomic_t late_signal;
+
+static void PostponeSignal(int number) {
+  late_signal = number;
+}
+
+// Ctrl-C pressed twice must not cost the profile that the first one is about to save.
+static void PostponeEndingSignals(void) {
+  for (size_t i = 0; i < G_N_ELEMENTS(ending_signals); i++) {
+    struct sigaction previous;
+    if (sigaction(ending_signals[i], NULL, &previous) == 0 && previous.sa_handler == SIG_DFL)
+      sigaction(ending_signals[i], &(struct sigaction){.sa_handler = PostponeSignal}, NULL);
+  }
+}
+
+static void PrintWarnings(const Profile *profile) {
+  for (guint i = 0; i < profile->warnings->len; i++) {
+    g_autofree char *warning = PrintableText(profile->warnings->pdata[i]);
+    fprintf(stderr, "%s: warning: %s\n", program_invocation_name, warning);
+  }
+}
+
 // A shell ends a loop on Ctrl-C only if its child died of the signal.
 static void DieOf(int number) {
   setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
@@ -86,14 +108,13 @@ int RunRecord(int argc, char **argv) {
 
   Job job = {.arguments = (const char *const *)request.command, .forwards_signals = true};
   Outcome outcome;
+  PostponeEndingSignals();
   g_autoptr(Profile) profile = RecordAnyOutcome(request.mode, &job, &outcome, &error);
-  for (guint i = 0; profile && i < profile->warnings->len; i++) {
-    g_autofree char *warning = PrintableText(profile->warnings->pdata[i]);
-    fprintf(stderr, "%s: warning: %s\n", program_invocation_name, warning);
-  }
-  int status = profile && SaveProfile(profile, request.output, &error) ? outcome.exit_status
-                                                                       : ReportError(error);
-  if (outcome.signal)
-    DieOf(outcome.signal);
+  bool is_saved = profile && SaveProfile(profile, request.output, &error);
+  if (is_saved)
+    PrintWarnings(profile);
+  int status = is_saved ? outcome.exit_status : ReportError(error);
+  if (outcome.signal || late_signal)
+    DieOf(outcome.signal ? outcome.signal : late_signal);
   return status;
 }

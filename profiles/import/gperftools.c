@@ -91,13 +91,14 @@ static bool ReadMappings(Reader *reader, CpuProfile *profile, GError **error) {
 }
 
 CpuProfile *ParseCpuProfile(const void *bytes, size_t size, GError **error) {
-  g_autoptr(CpuProfile) profile = g_new(CpuProfile, 1);
+  CpuProfile *profile = g_new(CpuProfile, 1);
   *profile = (CpuProfile){0, NEW_ARRAY(Stack), NEW_ARRAY(uint64_t), NEW_ARRAY(Mapping)};
   Reader reader = {bytes, size, 0};
-  if (!ReadHeader(&reader, error) || !ReadStacks(&reader, profile, error) ||
-      !ReadMappings(&reader, profile, error))
-    return NULL;
-  return g_steal_pointer(&profile);
+  if (ReadHeader(&reader, error) && ReadStacks(&reader, profile, error) &&
+      ReadMappings(&reader, profile, error))
+    return profile;
+  FreeCpuProfile(profile);
+  return NULL;
 }
 
 void FreeCpuProfile(CpuProfile *profile) {

@@ -15,13 +15,58 @@ typedef struct {
   const Symbol *symbol; // or NULL
 } Place;
 
-static Place FindPlace(Resolver *resolver, const CpuProfile *part, uint64_t address) {
-  const Mapping *mapping = FindMapping(part, address);
-  const ObjectFile *file = FindObjectFile(resolver, mapping ? mapping->path : NULL);
-  if (!mapping)
-    return (Place){file, NULL};
-  uint64_t offset = address - mapping->start + mapping->offset;
-  return (Place){file, SymbolAtAddress(file, AddressOfOffset(file, offset))};
+// One file of samples, while it is being resolved.
+typedef struct {
+  Resolver *resolver;
+  const CpuProfile *samples;
+  GHashTable *places; // address to GArray of Place
+} Part;
+
+// The function at an address, and then those that were inlined there.
+static GArray *FindPlaces(const Part *part, uint64_t address) {
+  const Mapping *mapping = FindMapping(part->samples, address);
+  Place place = {FindObjectFile(part->resolver, mapping ? mapping->path : NULL), NULL};
+  if (mapping) {
+    address = AddressOfOffset(place.file, address - mapping->start + mapping->offset);
+    place.symbol = SymbolAtAddress(place.file, address);
+  }
+  GArray *places = NEW_ARRAY(Place);
+  g_array_append_val(places, place);
+  g_autoptr(GPtrArray) inlined =
+      place.symbol ? InlinedAtAddress(place.file, place.symbol, address) : NULL;
+  for (guint i = 0; inlined && i < inlined->len; i++) {
+    place.symbol = inlined->pdata[i];
+    g_array_append_val(places, place);
+  }
+  return places;
+}
+
+// Outermost first.
+static GArray *PlacesOfStack(const Part *part, const Stack *stack) {
+  GArray *all = NEW_ARRAY(Place);
+  for (uint32_t i = stack->depth; i-- > 0;) {
+    // All but the first are return addresses, which may lie just past the end of their function.
+    uint64_t address =
+        g_array_index(part->samples->addresses, uint64_t, stack->first + i) - (i > 0);
+    GArray *places = g_hash_table_lookup(part->places, GSIZE_TO_POINTER(address));
+    if (!places) {
+      places = FindPlaces(part, address);
+      g_hash_table_insert(part->places, GSIZE_TO_POINTER(address), places);
+    }
+    g_array_append_vals(all, places->data, places->len);
+  }
+  return all;
+}
+
+// Outside the first function that has a source file there is only libc's start-up code.
+static void DropStartUp(GArray *places) {
+  for (guint i = 0; i < places->len; i++) {
+    const Symbol *symbol = g_array_index(places, Place, i).symbol;
+    if (symbol && symbol->source) {
+      g_array_remove_range(places, 0, i);
+      return;
+    }
+  }
 }
 
 // All the code of a file that has no symbol, such as libc's inner functions, shares one name.
@@ -33,25 +78,16 @@ static FunctionId FunctionOfPlace(Resolver *resolver, Place place) {
   return FunctionOfName(resolver, name, place.file->name);
 }
 
-static PathId InternStack(Resolver *resolver, const CpuProfile *part, const Stack *stack) {
-  Place places[MAX_STACK_DEPTH];
-  uint32_t depth = stack->depth;
-  for (uint32_t i = 0; i < stack->depth; i++) {
-    // All but the first are return addresses, which may lie just past the end of their function.
-    uint64_t address = g_array_index(part->addresses, uint64_t, stack->first + i) - (i > 0);
-    places[i] = FindPlace(resolver, part, address);
-    // Outside the last function that has a source file there is only libc's start-up code.
-    if (places[i].symbol && places[i].symbol->source)
-      depth = i + 1;
-  }
-
-  Profile *profile = resolver->profile;
+static PathId InternStack(const Part *part, const Stack *stack) {
+  g_autoptr(GArray) places = PlacesOfStack(part, stack);
+  DropStartUp(places);
+  Profile *profile = part->resolver->profile;
   PathId path = NO_PATH;
-  while (depth-- > 0) {
-    FunctionId function = FunctionOfPlace(resolver, places[depth]);
+  FOR_EACH (Place, place, places) {
+    FunctionId function = FunctionOfPlace(part->resolver, *place);
     // One function under two symbols is a part that the compiler split off, not recursion.
     bool continues = path != NO_PATH && PathAt(profile, path)->function == function &&
-                     (!places[depth].symbol || places[depth].symbol != places[depth + 1].symbol);
+                     (!place->symbol || place->symbol != place[-1].symbol);
     if (!continues)
       path = InternPath(profile, path, function);
   }
@@ -88,10 +124,12 @@ static bool AddParts(Resolver *resolver, const GPtrArray *parts, double cpu_seco
 
   bool is_cut_off = false;
   for (guint i = 0; i < parts->len; i++) {
-    const CpuProfile *part = parts->pdata[i];
-    FOR_EACH (Stack, stack, part->stacks) {
+    g_autoptr(GHashTable) places =
+        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
+    Part part = {resolver, parts->pdata[i], places};
+    FOR_EACH (Stack, stack, part.samples->stacks) {
       double seconds = cpu_seconds * (double)stack->samples / (double)samples;
-      PathId path = InternStack(resolver, part, stack);
+      PathId path = InternStack(&part, stack);
       PathAt(profile, path)->self_seconds += seconds;
       profile->total_seconds += seconds;
       is_cut_off |= stack->depth >= MAX_STACK_DEPTH - 1;

@@ -5,7 +5,6 @@
 #include "profiles/support/arrays.h"
 
 #include <dwarf.h>
-#include <elfutils/libdw.h>
 #include <fcntl.h>
 #include <gelf.h>
 #include <stdlib.h>
@@ -16,6 +15,11 @@ static void ClearSymbol(void *element) {
   Symbol *symbol = element;
   g_free(symbol->name);
   g_free(symbol->source);
+}
+
+static void FreeSymbol(void *symbol) {
+  ClearSymbol(symbol);
+  g_free(symbol);
 }
 
 static void ReadSymbolTable(ObjectFile *file, Elf *elf, Elf_Scn *section, size_t names) {
@@ -68,16 +72,21 @@ static void ReadSegments(ObjectFile *file, Elf *elf) {
       g_array_append_val(file->segments, header);
 }
 
-static char *SourceOf(Dwarf_Die *function) {
-  Dwarf_Die unit;
+static void PlaceSymbol(Symbol *symbol, Dwarf_Die *function) {
   Dwarf_Attribute attribute;
-  if (!dwarf_diecu(function, &unit, NULL, NULL))
-    return NULL;
+  Dwarf_Die unit;
+  if (!dwarf_attr_integrate(function, DW_AT_decl_file, &attribute) ||
+      !dwarf_cu_die(attribute.cu, &unit, NULL, NULL, NULL, NULL, NULL, NULL))
+    return;
   // libdw has no name for file 0, by which clang means the unit's own.
   const char *name = dwarf_decl_file(function);
   name = name ? name : dwarf_diename(&unit);
   const char *directory = dwarf_formstring(dwarf_attr(&unit, DW_AT_comp_dir, &attribute));
-  return name ? ShortSourcePath(directory, name) : NULL;
+  int line = 0;
+  dwarf_decl_line(function, &line);
+  symbol->source = name ? ShortSourcePath(directory, name) : NULL;
+  symbol->line = (uint32_t)line;
+  symbol->entry = dwarf_dieoffset(function);
 }
 
 // A function has several ranges if the compiler moved its cold part away.
@@ -87,46 +96,46 @@ static int PlaceFunction(Dwarf_Die *function, void *file) {
   Dwarf_Addr end;
   for (ptrdiff_t next = 0; (next = dwarf_ranges(function, next, &base, &start, &end)) > 0;) {
     Symbol *symbol = SymbolAtAddress(file, start);
-    if (!symbol || symbol->start != start || symbol->source)
-      continue;
-    int line = 0;
-    dwarf_decl_line(function, &line);
-    symbol->line = (uint32_t)line;
-    symbol->source = SourceOf(function);
+    if (symbol && symbol->start == start && !symbol->source)
+      PlaceSymbol(symbol, function);
   }
   return DWARF_CB_OK;
 }
 
 // Every unit is walked, since clang writes no index of addresses.
-static void PlaceFunctions(ObjectFile *file, Elf *elf) {
-  Dwarf *dwarf = dwarf_begin_elf(elf, DWARF_C_READ, NULL);
-  if (!dwarf)
-    return;
+static void PlaceFunctions(ObjectFile *file) {
   Dwarf_Die die;
-  for (Dwarf_CU *unit = NULL; dwarf_get_units(dwarf, unit, &unit, NULL, NULL, &die, NULL) == 0;)
+  Dwarf_CU *unit = NULL;
+  while (dwarf_get_units(file->dwarf, unit, &unit, NULL, NULL, &die, NULL) == 0)
     dwarf_getfuncs(&die, PlaceFunction, file, 0);
-  dwarf_end(dwarf);
 }
 
 ObjectFile *LoadObjectFile(const char *path) {
   ObjectFile *file = g_new(ObjectFile, 1);
-  *file = (ObjectFile){g_path_get_basename(path), NEW_ARRAY(Symbol), NEW_ARRAY(GElf_Phdr)};
+  *file = (ObjectFile){.name = g_path_get_basename(path),
+                       .symbols = NEW_ARRAY(Symbol),
+                       .segments = NEW_ARRAY(GElf_Phdr),
+                       .inlined = g_hash_table_new_full(NULL, NULL, NULL, FreeSymbol)};
   int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
   if (descriptor < 0)
     return file;
   elf_version(EV_CURRENT);
-  Elf *elf = elf_begin(descriptor, ELF_C_READ_MMAP, NULL);
-  if (elf) {
-    ReadSegments(file, elf);
-    ReadSymbols(file, elf);
-    PlaceFunctions(file, elf);
-    elf_end(elf);
+  file->elf = elf_begin(descriptor, ELF_C_READ_MMAP, NULL);
+  if (file->elf) {
+    ReadSegments(file, file->elf);
+    ReadSymbols(file, file->elf);
+    file->dwarf = dwarf_begin_elf(file->elf, DWARF_C_READ, NULL);
+    PlaceFunctions(file);
+    elf_cntl(file->elf, ELF_C_FDDONE);
   }
   close(descriptor);
   return file;
 }
 
 void FreeObjectFile(ObjectFile *file) {
+  g_hash_table_unref(file->inlined);
+  dwarf_end(file->dwarf);
+  elf_end(file->elf);
   g_array_set_clear_func(file->symbols, ClearSymbol);
   g_array_unref(file->symbols);
   g_array_unref(file->segments);
@@ -145,6 +154,38 @@ Symbol *SymbolAtAddress(const ObjectFile *file, uint64_t address) {
     return NULL;
   return bsearch(&address, file->symbols->data, file->symbols->len, sizeof(Symbol),
                  CompareAddressToSymbol);
+}
+
+// Moves `scope` to the block or inlined call inside it that holds the address, if there is one.
+static bool EnterScope(Dwarf_Die *scope, uint64_t address) {
+  for (int end = dwarf_child(scope, scope); end == 0; end = dwarf_siblingof(scope, scope))
+    if (dwarf_haspc(scope, address) > 0)
+      return true;
+  return false;
+}
+
+static Symbol *SymbolOfInlinedCall(const ObjectFile *file, Dwarf_Die *call) {
+  void *key = GSIZE_TO_POINTER(dwarf_dieoffset(call));
+  Symbol *symbol = g_hash_table_lookup(file->inlined, key);
+  if (!symbol) {
+    symbol = g_new0(Symbol, 1);
+    symbol->name = g_strdup(dwarf_diename(call));
+    PlaceSymbol(symbol, call);
+    g_hash_table_insert(file->inlined, key, symbol);
+  }
+  return symbol;
+}
+
+GPtrArray *InlinedAtAddress(const ObjectFile *file, const Symbol *symbol, uint64_t address) {
+  GPtrArray *calls = g_ptr_array_new();
+  Dwarf_Die scope;
+  if (!symbol->entry || !dwarf_offdie(file->dwarf, symbol->entry, &scope))
+    return calls;
+  while (EnterScope(&scope, address))
+    if (dwarf_tag(&scope) == DW_TAG_inlined_subroutine && dwarf_diename(&scope) &&
+        !dwarf_hasattr_integrate(&scope, DW_AT_artificial))
+      g_ptr_array_add(calls, SymbolOfInlinedCall(file, &scope));
+  return calls;
 }
 
 uint64_t AddressOfOffset(const ObjectFile *file, uint64_t offset) {

@@ -114,10 +114,18 @@ static char *ReadCaptured(int file) {
   return text;
 }
 
+// Never one of the standard streams, which the caller may have closed.
+static int OpenChannel(void) {
+  int lowest = memfd_create("atpos", MFD_CLOEXEC);
+  int channel = lowest < 0 ? lowest : fcntl(lowest, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+  if (lowest >= 0)
+    close(lowest);
+  return channel;
+}
+
 bool RunJob(const Job *job, Outcome *outcome, GError **error) {
   *outcome = (Outcome){0};
-  Channels channels = {memfd_create("supervision", MFD_CLOEXEC),
-                       memfd_create("stdout", MFD_CLOEXEC), memfd_create("stderr", MFD_CLOEXEC)};
+  Channels channels = {OpenChannel(), OpenChannel(), OpenChannel()};
   int failure = channels.errors < 0 ? errno : RunSupervised(job, channels, outcome);
   if (job->captures) {
     outcome->output = ReadCaptured(channels.output);

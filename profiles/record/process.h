@@ -7,6 +7,7 @@
 #define PROFILES_RECORD_PROCESS_H
 
 #include <glib.h>
+#include <signal.h>
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -20,6 +21,8 @@ typedef enum {
   PROCESS_ERROR_FAILED,  // a status other than 0, or a signal
 } ProcessError;
 
+static const int ending_signals[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
+
 // Only `arguments` is needed; zero means "as the caller" or "no limit".
 typedef struct {
   const char *const *arguments; // ends with NULL; the first is looked up in PATH
@@ -30,7 +33,7 @@ typedef struct {
   uint64_t file_limit_bytes;   // for each file written, captured text included
   bool captures;               // collect stdout and stderr, and read stdin from /dev/null
 
-  // Without this, SIGINT, SIGTERM, SIGHUP and SIGQUIT kill the command and then take their usual
+  // Without this, the ending signals kill the command and then take their usual
   // effect on the caller. With it, they go to the command, which decides, and the caller lives on.
   // What the command leaves in the background then stays, unless one of those signals came.
   bool forwards_signals;

@@ -34,7 +34,7 @@ static double Seconds(struct timeval time) {
   return (double)time.tv_sec + (double)time.tv_usec / G_USEC_PER_SEC;
 }
 
-static void Limit(int resource, uint64_t bytes) {
+static void Limit(__rlimit_resource_t resource, uint64_t bytes) {
   if (bytes > 0)
     setrlimit(resource, &(struct rlimit){bytes, bytes});
 }
@@ -150,6 +150,7 @@ static Ending AwaitCommand(Supervision *supervision, pid_t command, double start
 
 static void Supervise(Supervision *supervision, char **arguments) {
   prctl(PR_SET_NAME, SUPERVISOR_NAME);
+  signal(SIGCHLD, SIG_DFL); // if it were ignored, there would be nothing to wait for
   prctl(PR_SET_CHILD_SUBREAPER, 1);
   prctl(PR_SET_PDEATHSIG, CALLER_DIED_SIGNAL);
   if (getppid() != supervision->caller)

@@ -7,14 +7,10 @@
 
 #include "profiles/record/process.h"
 
-#include <signal.h>
-
 #define SUPERVISOR_NAME "atpos-supervisor"
 
 // Carries, as its value, the number of a signal that the caller was sent.
 #define RELAY_SIGNAL SIGRTMIN
-
-static const int ending_signals[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
 
 typedef struct {
   // From the caller. The command's pointers mean nothing to the supervisor.

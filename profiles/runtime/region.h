@@ -133,15 +133,15 @@ typedef struct {
   HookCost hook_cost;
 
   // The last index taken in each table.
-  _Alignas(CACHE_LINE) uint32_t last_path;
+  uint32_t last_path;
   uint32_t last_allocation;
   uint32_t last_thread;
   uint32_t last_process;
   uint32_t last_object;
 
   SharedPath paths[MAX_PATHS + 1];
-  SharedAllocation allocations[MAX_ALLOCATIONS + 1];
   SharedThread threads[MAX_THREADS + 1];
+  SharedAllocation allocations[MAX_ALLOCATIONS + 1];
   SharedProcess processes[MAX_PROCESSES + 1];
   SharedObject objects[MAX_OBJECTS + 1];
 } Region;

@@ -22,10 +22,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
   static const size_t part_starts[] = {0, 5, G_N_ELEMENTS(good)};
   for (size_t i = 0; i < G_N_ELEMENTS(part_starts); i++) {
     size_t prefix_size = part_starts[i] * sizeof *good;
-    g_autofree char *file = g_malloc(MAX(prefix_size + size, 1));
+    char *file = g_malloc(MAX(prefix_size + size, 1));
     memcpy(file, good, prefix_size);
     memcpy(file + prefix_size, bytes, size);
     Parse(file, prefix_size + size);
+    g_free(file);
   }
   return 0;
 }

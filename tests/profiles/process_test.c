@@ -91,11 +91,12 @@ static void SignalKillsTheJobAndThenReachesTheCaller(void **state) {
 
 static void PeakMemoryIsTheJobsAndNotTheCallers(void **state) {
   (void)state;
-  g_autofree char *ballast = g_strnfill(200 * MEBIBYTE, 'x');
+  char *ballast = g_strnfill(200 * MEBIBYTE, 'x');
   Outcome small = Run((Job){.arguments = SHELL("true")});
   Outcome large = Run((Job){.arguments = SHELL("dd if=/dev/zero of=/dev/null bs=100M count=1")});
   assert_in_range(small.peak_bytes, 1, 30 * MEBIBYTE);
   assert_in_range(large.peak_bytes, 100 * MEBIBYTE, 130 * MEBIBYTE);
+  g_free(ballast);
   ClearOutcome(&small);
   ClearOutcome(&large);
 }

@@ -169,6 +169,12 @@ C
   record trace
 }
 
+@test "closed streams and an ignored SIGCHLD do no harm" {
+  write_program <<<'int main(void) { return 6; }'
+  build trace <&-
+  run -6 timeout 20 env --ignore-signal=CHLD atpos-prof record -o profile.json ./program
+}
+
 @test "a program may use the sanitizers" {
   write_program <<<'static jmp_buf target; static void Jump(void) { longjmp(target, 1); }
     static void After(void) {} int main(void) { if (!setjmp(target)) Jump(); After(); }'

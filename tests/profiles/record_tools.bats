@@ -35,6 +35,21 @@ line_counts() {
   nm program | grep 'Burn\.'
 }
 
+@test "the sample mode shows inlined functions, but not helpers" {
+  write_program <<'C'
+static void Inner(void) { for (volatile int i = 0; i < 100000; i++); }
+ATPOS_HELPER void Helper(void) { Inner(); }
+static void Outer(void) { while (clock() < 100000) Helper(); }
+int main(void) { Outer(); }
+C
+  for compiler in gcc clang; do
+    CC=$compiler build sample
+    run -1 grep Inner < <(nm program)
+    record sample
+    path_has 'main;Outer;Inner' '.self > 0 and .source == "program.c"'
+  done
+}
+
 @test "the sample mode follows threads and shared libraries" {
   write_burner <<<'void InLibrary(void) { Work(200); }'
   atpos-prof cc --mode sample -O2 -shared -fPIC -o libwork.so program.c
