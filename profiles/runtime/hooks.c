@@ -1,10 +1,12 @@
 // The two functions that -finstrument-functions calls, at each entry and each exit.
 //
 // They run millions of times a second, so the usual case makes no call and saves no register. All
-// else goes to a function of its own, as the hook's last step.
+// else goes to a function of its own, as the hook's last step. The straight path is the light
+// mode's: beside reading the clock, a jump costs the trace mode nothing.
 #include "profiles/runtime/tracer.h"
 
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+#define HOOK __attribute__((aligned(CACHE_LINE))) void
 #define RARELY_CALLED __attribute__((noinline)) static
 
 __thread Tracer *atpos_tracer;
@@ -86,7 +88,7 @@ RARELY_CALLED void ExitOnSystemClock(Tracer *tracer, uintptr_t function) {
   Exit(tracer, function);
 }
 
-void __cyg_profile_func_enter(void *function, void *call_site) {
+HOOK __cyg_profile_func_enter(void *function, void *call_site) {
   (void)call_site;
   uintptr_t stack = (uintptr_t)__builtin_dwarf_cfa();
   Tracer *tracer = atpos_tracer;
@@ -95,7 +97,7 @@ void __cyg_profile_func_enter(void *function, void *call_site) {
       EnterFirst((uintptr_t)function, stack);
     return;
   }
-  if (tracer->reads_clock) {
+  if (UNLIKELY(tracer->reads_clock)) {
     if (UNLIKELY(tracer->clock != ATPOS_CLOCK_COUNTER)) {
       EnterOnSystemClock(tracer, (uintptr_t)function, stack);
       return;
@@ -105,12 +107,12 @@ void __cyg_profile_func_enter(void *function, void *call_site) {
   Enter(tracer, (uintptr_t)function, stack);
 }
 
-void __cyg_profile_func_exit(void *function, void *call_site) {
+HOOK __cyg_profile_func_exit(void *function, void *call_site) {
   (void)call_site;
   Tracer *tracer = atpos_tracer;
   if (UNLIKELY(!tracer))
     return;
-  if (tracer->reads_clock) {
+  if (UNLIKELY(tracer->reads_clock)) {
     if (UNLIKELY(tracer->clock != ATPOS_CLOCK_COUNTER)) {
       ExitOnSystemClock(tracer, (uintptr_t)function);
       return;

@@ -116,6 +116,7 @@ typedef struct {
   char path[PATH_MAX];
 } SnapshotDesk;
 
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): there is only one
 typedef struct {
   // From the recorder.
   uint64_t magic;
