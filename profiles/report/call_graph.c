@@ -1,10 +1,14 @@
 // Writes Graphviz's language, and has `dot` draw it.
 #include "profiles/report/call_graph.h"
 
-#include <gio/gio.h>
+#include <errno.h>
+#include <stdio.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include "profiles/analysis/call_tree.h"
 #include "profiles/analysis/order.h"
+#include "profiles/record/process.h"
 #include "profiles/report/formats.h"
 #include "profiles/report/page.h"
 #include "profiles/report/units.h"
@@ -16,6 +20,7 @@
 EMBED_FILE(call_graph_html, "profiles/report/call_graph.html");
 
 enum { PAGE_FUNCTIONS = 16, EDGES_A_FUNCTION = 3, PAGE_NAME_WIDTH = 40, EXPORT_NAME_WIDTH = 200 };
+enum { DOT_SECONDS = 60 };
 
 // What takes less of the run than this is left out of a page's graph.
 #define LEAST_SHARE 0.005
@@ -132,22 +137,25 @@ void AppendDotGraph(GString *out, const CallGraph *graph) {
   g_string_append(out, "}\n");
 }
 
+// The source goes through a file in memory, which no interruption can leave behind.
 static char *RunDot(const char *source, GError **error) {
-  g_autoptr(GSubprocess) dot =
-      g_subprocess_new(G_SUBPROCESS_FLAGS_STDIN_PIPE | G_SUBPROCESS_FLAGS_STDOUT_PIPE |
-                           G_SUBPROCESS_FLAGS_STDERR_PIPE,
-                       error, "dot", "-Tsvg", NULL);
+  int file = memfd_create("graph.dot", MFD_CLOEXEC);
+  g_autofree char *path = g_strdup_printf("/proc/%d/fd/%d", getpid(), file);
+  Job job = {.arguments = (const char *[]){"dot", "-Tsvg", path, NULL},
+             .timeout_seconds = DOT_SECONDS};
   g_autofree char *svg = NULL;
-  g_autofree char *complaint = NULL;
-  if (dot == NULL || !g_subprocess_communicate_utf8(dot, source, NULL, &svg, &complaint, error)) {
-    g_prefix_error(error, "cannot run dot, from Debian's package graphviz: ");
-    return NULL;
-  }
+  if (file >= 0 && dprintf(file, "%s", source) >= 0)
+    svg = ReadJobOutput(&job, error);
+  else
+    SetError(error, "%s", g_strerror(errno));
+  if (file >= 0)
+    close(file);
+
   const char *element = svg != NULL ? strstr(svg, "<svg width=\"") : NULL;
-  if (!g_subprocess_get_successful(dot) || element == NULL) {
-    SetError(error, "dot could not draw the call graph: %s", complaint != NULL ? complaint : "");
-    return NULL;
-  }
+  if (svg != NULL && element == NULL)
+    SetError(error, "it wrote no SVG");
+  if (element == NULL)
+    g_prefix_error(error, "dot, from Debian's package graphviz, failed: ");
   return g_strdup(element);
 }
 
