@@ -37,14 +37,17 @@ static void ReadSymbolTable(ObjectFile *file, Elf *elf, Elf_Scn *section, size_t
   }
 }
 
-// Among aliases such as malloc and __libc_malloc, the one that people know comes first.
+// Among aliases such as raise, gsignal and __raise, the plainest and shortest comes first.
 static int CompareSymbols(const void *left_element, const void *right_element) {
   const Symbol *left = left_element;
   const Symbol *right = right_element;
   if (left->start != right->start)
     return left->start < right->start ? -1 : 1;
   int underscores = (int)strspn(left->name, "_") - (int)strspn(right->name, "_");
-  return underscores != 0 ? underscores : strcmp(left->name, right->name);
+  int length = (int)strlen(left->name) - (int)strlen(right->name);
+  if (underscores != 0)
+    return underscores;
+  return length != 0 ? length : strcmp(left->name, right->name);
 }
 
 static void ReadSymbols(ObjectFile *file, Elf *elf) {

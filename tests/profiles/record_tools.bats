@@ -50,6 +50,14 @@ C
   done
 }
 
+@test "the sample mode follows a handler, through libc under its usual names" {
+  write_burner <<<'static void Handle(int number) { Work(100); }
+    int main(void) { signal(SIGUSR1, Handle); raise(SIGUSR1); }'
+  build sample
+  record sample
+  query '.paths[].stack' | grep -x 'main;raise;.*Handle;Work;Burn'
+}
+
 @test "the sample mode follows threads and shared libraries" {
   write_burner <<<'void InLibrary(void) { Work(200); }'
   atpos-prof cc --mode sample -O2 -shared -fPIC -o libwork.so program.c
