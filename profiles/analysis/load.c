@@ -8,6 +8,9 @@
 #define GMON_MAGIC "gmon\1\0\0\0"
 #define BLANKS " \t\r\n"
 
+// The kit writes UTF-8, whatever the encoding of the gprof text that its file is compared with.
+#define SAVED_START "{\n\"format_version\""
+
 static bool CheckIsText(const char *bytes, size_t size, GError **error) {
   if (size >= sizeof GMON_MAGIC - 1 && memcmp(bytes, GMON_MAGIC, sizeof GMON_MAGIC - 1) == 0)
     return SetError(error, "this is gprof's binary data; turn it into text first: "
@@ -34,7 +37,9 @@ static bool StartsLikeJson(const char *text) {
 
 Profile *ParseProfile(const char *bytes, size_t size, const char *encoding, GError **error) {
   g_autofree char *converted = NULL;
-  if (encoding != NULL) {
+  bool is_as_saved =
+      size >= strlen(SAVED_START) && memcmp(bytes, SAVED_START, strlen(SAVED_START)) == 0;
+  if (encoding != NULL && !is_as_saved) {
     converted = g_convert(bytes, (gssize)size, "UTF-8", encoding, NULL, &size, error);
     if (converted == NULL) {
       g_prefix_error(error, "--encoding %s: ", encoding);

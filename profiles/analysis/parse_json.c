@@ -13,6 +13,9 @@
 // Far above any run, even counted in cycles, and far below where a sum overflows.
 #define MAX_TIME 1e24
 
+// In all tables together.
+enum { MAX_ROWS = 2 * MAX_PROFILE_PATHS, MAX_VALUES = 6 * MAX_ROWS };
+
 typedef struct {
   Profile *profile;
   GArray *depths;    // uint32_t, by PathId
@@ -231,8 +234,29 @@ static bool CheckVersion(const json_t *root, GError **error) {
   return true;
 }
 
+// jansson takes a hundred times the size of "{}," to hold it, so count before it allocates.
+static bool CheckValueCount(const char *text, size_t size, GError **error) {
+  size_t rows = 0;
+  size_t values = 0;
+  bool is_in_string = false;
+  for (size_t at = 0; at < size; at++) {
+    is_in_string ^= text[at] == '"';
+    if (is_in_string) {
+      at += text[at] == '\\';
+    } else {
+      rows += text[at] == '[' || text[at] == '{';
+      values += text[at] == ',';
+    }
+  }
+  if (rows > MAX_ROWS)
+    return SetError(error, "more rows than the limit of %d", MAX_ROWS);
+  return values <= MAX_VALUES || SetError(error, "more values than the limit of %d", MAX_VALUES);
+}
+
 Profile *ParseProfileJson(const char *text, size_t size, GError **error) {
-  json_error_t syntax;
+  if (!CheckValueCount(text, size, error))
+    return NULL;
+  json_error_t syntax = {0};
   json_auto_t *root = json_loadb(text, size, JSON_REJECT_DUPLICATES, &syntax);
   if (root == NULL) {
     // jansson gives no text when an allocation fails.

@@ -1,4 +1,6 @@
 // atpos-prof report: one profile, as tables, as a page or for another viewer.
+#include <error.h>
+
 #include "profiles/commands/commands.h"
 #include "profiles/commands/options.h"
 #include "profiles/report/formats.h"
@@ -6,13 +8,19 @@
 typedef struct {
   const char *name;
   bool (*append)(GString *out, const Report *report, GError **error);
+  bool shows_rows;  // and so follows --top and --filter
+  bool shows_calls; // if asked by --callers
 } Format;
 
 static const Format formats[] = {
-    {"text", AppendTextReport},           {"html", AppendHtmlReport},
-    {"json", AppendJsonReport},           {"csv", AppendCsvReport},
-    {"folded", AppendFoldedReport},       {"speedscope", AppendSpeedscopeReport},
-    {"callgrind", AppendCallgrindReport}, {"dot", AppendDotReport},
+    {"text", AppendTextReport, .shows_rows = true, .shows_calls = true},
+    {"html", AppendHtmlReport, .shows_rows = true},
+    {"json", AppendJsonReport, .shows_rows = true, .shows_calls = true},
+    {"csv", AppendCsvReport, .shows_rows = true},
+    {"folded", AppendFoldedReport, .shows_rows = false},
+    {"speedscope", AppendSpeedscopeReport, .shows_rows = false},
+    {"callgrind", AppendCallgrindReport, .shows_rows = false},
+    {"dot", AppendDotReport, .shows_rows = true},
 };
 
 typedef struct {
@@ -70,19 +78,28 @@ static const struct argp parser = {
         "  atpos-prof report demo.json --format html -o demo.html",
 };
 
+static void WarnOfUnusedOptions(const Options *options, const Format *format) {
+  if (!format->shows_rows && (options->selection.top > 0 || options->selection.filter != NULL))
+    error(0, 0, "warning: --top and --filter do not apply to %s, which holds the whole profile",
+          format->name);
+  if (!format->shows_calls && options->with_calls)
+    error(0, 0, "warning: --callers applies only to text and json");
+}
+
 int RunReport(int argc, char **argv) {
   Options options = {0};
   CommonOptions common = {.least_operands = 1, .most_operands = 1};
   ParseOptions(&parser, argc, argv, &options, &common);
   const Format *format = CHOOSE_ROW("format", common.format, formats);
+  WarnOfUnusedOptions(&options, format);
 
   g_autoptr(Profile) profile = LoadOperand(&common, 0);
   g_autoptr(Totals) totals = SumProfile(profile);
   g_autoptr(View) view = SelectRows(totals, options.selection);
   Report report = {common.operands[0], view, options.with_calls, IsOutputColoured(&common)};
   g_autoptr(GString) output = g_string_new(NULL);
-  g_autoptr(GError) error = NULL;
-  if (!format->append(output, &report, &error))
-    return FinishWithError(&common, &error);
+  g_autoptr(GError) failure = NULL;
+  if (!format->append(output, &report, &failure))
+    return FinishWithError(&common, &failure);
   return FinishWithOutput(&common, output);
 }

@@ -1,0 +1,33 @@
+// What the commands do with a profile. A parser that lets a bad profile through fails in here.
+#ifndef TESTS_FUZZ_USE_PROFILE_H
+#define TESTS_FUZZ_USE_PROFILE_H
+
+#include "profiles/analysis/profile_file.h"
+#include "profiles/report/annotation.h"
+#include "profiles/report/flame_graph.h"
+#include "profiles/report/formats.h"
+
+// All but the page, which starts Graphviz. An input's size picks its format, to keep runs short.
+static bool (*const report_formats[])(GString *, const Report *, GError **) = {
+    AppendTextReport,   AppendJsonReport,       AppendCsvReport,       AppendDotReport,
+    AppendFoldedReport, AppendSpeedscopeReport, AppendCallgrindReport,
+};
+
+static inline void UseProfile(const Profile *profile, size_t input_size) {
+  g_autoptr(GString) out = g_string_new(NULL);
+  g_autoptr(Totals) totals = SumProfile(profile);
+  Selection selection = {&sort_keys[input_size % SORT_KEY_COUNT], .by_module = input_size & 1};
+  g_autoptr(View) view = SelectRows(totals, selection);
+  Report report = {"fuzz", view, .with_calls = input_size & 2};
+  report_formats[input_size % G_N_ELEMENTS(report_formats)](out, &report, NULL);
+
+  g_autoptr(GArray) changes = DiffProfiles(totals, totals);
+  g_assert(changes->len == profile->functions->len);
+  AppendChangeFlameGraph(out, profile, profile, WIDTHS_AFTER);
+  g_autoptr(GPtrArray) sources = ChooseSources(profile, NULL, NULL);
+  if (sources != NULL)
+    AppendTextAnnotation(out, &(Annotation){profile, sources, .top = 3});
+  g_assert(g_utf8_validate_len(out->str, out->len, NULL));
+}
+
+#endif
