@@ -1,0 +1,82 @@
+// All sections laid end to end on one line, gaps included, as they were before any cut.
+//
+// A place on this line is an "origin". It never changes, so it can be a key. A merged section is a
+// run of neighbours on the line, so a join moves nothing: it notes that two runs are now one, in a
+// union-find forest whose roots are the runs' last sections.
+//
+//   find a run   O(log n) amortised
+//   join         O(1)
+#ifndef LINKER_INDEX_PARTS_LINE_H
+#define LINKER_INDEX_PARTS_LINE_H
+
+#include <atpos/index.h>
+
+typedef uint32_t Origin;
+
+typedef struct {
+  Origin start;
+  Origin end;
+  SectionId joined_to; // itself, for a root
+  SectionId first;     // of the run; kept for roots only
+} Stretch;
+
+typedef struct {
+  Stretch *sections;
+} Line;
+
+// The section matters: the end of one and the start of the next may be the same origin.
+typedef struct {
+  Origin origin;
+  SectionId section;
+} Point;
+
+ATPOS_HELPER void ExtendLine(Line *line, SectionId id, Position size, Position gap) {
+  Origin start = (id ? line->sections[id - 1].end : 0) + gap;
+  line->sections[id] = (Stretch){start, start + size, id, id};
+}
+
+ATPOS_HELPER Point PointOf(const Line *line, Location location) {
+  if (location.section == NO_ID)
+    return (Point){0, NO_ID};
+  return (Point){line->sections[location.section].start + location.position, location.section};
+}
+
+ATPOS_HELPER bool ComesBefore(Point left, Point right) {
+  return left.origin != right.origin ? left.origin < right.origin : left.section < right.section;
+}
+
+ATPOS_HELPER void JoinRuns(Line *line, SectionId front, SectionId back) {
+  line->sections[front].joined_to = back;
+  line->sections[back].first = line->sections[front].first;
+}
+
+// Where the merged section that holds `section` starts.
+ATPOS_HELPER Origin StartOfRun(Line *line, SectionId section) {
+  Stretch *sections = line->sections;
+  while (sections[section].joined_to != section) {
+    sections[section].joined_to = sections[sections[section].joined_to].joined_to;
+    section = sections[section].joined_to;
+  }
+  return sections[sections[section].first].start;
+}
+
+ATPOS_HELPER bool IsInRun(const Line *line, SectionId run, SectionId section) {
+  return line->sections[run].first <= section && section <= run;
+}
+
+// The first section of a run that has a byte at or behind `origin`, or NO_ID.
+ATPOS_HELPER SectionId SectionFrom(const Line *line, SectionId run, Origin origin) {
+  SectionId low = line->sections[run].first;
+  for (SectionId high = run + 1; low < high;) {
+    SectionId middle = low + (high - low) / 2;
+    if (line->sections[middle].end > origin)
+      high = middle;
+    else
+      low = middle + 1;
+  }
+  while (low <= run && line->sections[low].start == line->sections[low].end)
+    low++;
+  return low <= run ? low : NO_ID;
+}
+
+#endif

@@ -1,0 +1,45 @@
+// Names as in 2008: a list of separately allocated nodes, compared one by one.
+//
+//   define    O(1)
+//   resolve   O(n)
+#ifndef LINKER_INDEX_PARTS_LISTED_NAMES_H
+#define LINKER_INDEX_PARTS_LISTED_NAMES_H
+
+#include <atpos/index.h>
+#include <string.h>
+
+enum { NAME_ROOM = 256 };
+
+typedef struct NameNode {
+  struct NameNode *next;
+  NameId id;
+  char name[]; // NAME_ROOM bytes, or more for a longer name
+} NameNode;
+
+struct NameTable {
+  NameNode *first;
+  NameNode *last;
+};
+
+NameTable *NewNameTable(void) {
+  return NEW(NameTable);
+}
+
+void DefineName(NameTable *table, const char *name, size_t length, NameId id) {
+  size_t size = sizeof(NameNode) + (length < NAME_ROOM ? NAME_ROOM : length + 1);
+  ATPOS_COUNT_ALLOCATION("NameNode", 1, size);
+  NameNode *node = AllocateZeroed(1, size);
+  node->id = id;
+  memcpy(node->name, name, length);
+  *(table->last ? &table->last->next : &table->first) = node;
+  table->last = node;
+}
+
+ATPOS_NAMED NameId ResolveLocation(NameTable *table, const char *name, size_t length) {
+  for (const NameNode *node = table->first; node; node = node->next)
+    if (strncmp(node->name, name, length) == 0 && node->name[length] == '\0')
+      return node->id;
+  return NO_ID;
+}
+
+#endif

@@ -1,0 +1,200 @@
+// Files are taken from left to right, as GNU ld takes them. An object is always linked. An archive
+// gives those members that define what is undefined at that moment, and is then left behind, unless
+// it stands in a group. Which member or weak definition wins follows from that order.
+#include "linker/input/load.h"
+
+#include "linker/input/archive.h"
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+// An archive that is being searched.
+typedef struct {
+  Archive archive;
+  ArchiveIndex index;
+  NameId *ids; // of the index's names; NO_ID where there is nothing more to get
+} Library;
+
+typedef struct {
+  Link *link;
+  VECTOR(Library) group;
+  bool in_group;
+  const Object *first_code; // the object that the others' ABI is compared with
+  struct stat output;       // zeroed if there is no such file yet
+} Loader;
+
+ATPOS_HELPER bool HasCode(const Object *object) {
+  FOR_EACH (section, object->sections)
+    if (IsCode(section) && section->size > 0)
+      return true;
+  return false;
+}
+
+ATPOS_HELPER void CheckCompatibility(Loader *loader, const Object *object) {
+  Link *link = loader->link;
+  if (!link->target)
+    link->target = object->target;
+  if (object->target != link->target)
+    Fail("%s: is for %s, but this link is for %s; the supported targets are %s", object->name,
+         object->target->name, link->target->name, supported_targets);
+  if (!HasCode(object))
+    return;
+  if (!loader->first_code) {
+    loader->first_code = object;
+    link->flags = object->flags;
+  }
+  if ((object->flags ^ link->flags) & link->target->flags_that_must_agree)
+    Fail("%s: its floating-point ABI differs from that of %s; compile both with one -mabi",
+         object->name, loader->first_code->name);
+  link->flags |= object->flags & link->target->flags_that_add_up;
+}
+
+ATPOS_HELPER Object *Read(const Loader *loader, Elf *elf, const char *name) {
+  const Options *options = &loader->link->options;
+  return ReadObject(elf, name,
+                    !options->strip_debug && !options->strip_symbols && !options->binary);
+}
+
+ATPOS_HELPER void AddObject(Loader *loader, Object *object) {
+  CheckCompatibility(loader, object);
+  PUSH(loader->link->objects, object);
+  AddSymbolsOfObject(&loader->link->symbols, object);
+}
+
+static void LoadWholeArchive(Loader *loader, const Archive *archive) {
+  for (uint64_t offset = FIRST_MEMBER; offset < archive->file.size;) {
+    Member member = OpenMember(archive, offset);
+    if (member.name)
+      AddObject(loader, Read(loader, member.elf, member.name));
+    offset = member.next;
+  }
+}
+
+static Library OpenLibrary(Loader *loader, Archive archive) {
+  Library library = {archive, ReadArchiveIndex(&archive), NULL};
+  library.ids = ARENA_ARRAY(NameId, library.index.count);
+  for (uint32_t at = 0; at < library.index.count; at++)
+    library.ids[at] = InternName(&loader->link->symbols, library.index.items[at].name);
+  return library;
+}
+
+ATPOS_HELPER void ForgetMember(Library *library, uint32_t entry) {
+  const ArchiveSymbol *symbols = library->index.items;
+  uint64_t member = symbols[entry].member;
+  while (entry > 0 && symbols[entry - 1].member == member)
+    entry--;
+  for (; entry < library->index.count && symbols[entry].member == member; entry++)
+    library->ids[entry] = NO_ID;
+}
+
+// A weak reference takes nothing from an archive.
+ATPOS_HELPER void LoadMemberIfNeeded(Loader *loader, Library *library, uint32_t entry) {
+  if (library->ids[entry] == NO_ID)
+    return;
+  Claim claim = loader->link->symbols.globals.items[library->ids[entry]].claim;
+  if (claim != CLAIM_REFERENCE && claim != CLAIM_COMMON)
+    return;
+  const ArchiveSymbol *symbol = &library->index.items[entry];
+  Member member = OpenMember(&library->archive, symbol->member);
+  if (!member.name)
+    Fail("%s: damaged archive: its index points at no member", library->archive.file.path);
+  Object *object = Read(loader, member.elf, member.name);
+  library->ids[entry] = NO_ID;
+  if (claim == CLAIM_REFERENCE || DefinesVariable(object, symbol->name)) {
+    ForgetMember(library, entry);
+    AddObject(loader, object);
+  }
+}
+
+// A member may need one that the search has passed, so it goes on until it finds nothing.
+static void SearchLibrary(Loader *loader, Library *library) {
+  for (uint32_t before = UINT32_MAX; before != loader->link->objects.count;) {
+    before = loader->link->objects.count;
+    for (uint32_t entry = 0; entry < library->index.count; entry++)
+      LoadMemberIfNeeded(loader, library, entry);
+  }
+}
+
+static void FinishGroup(Loader *loader) {
+  for (uint32_t before = UINT32_MAX; before != loader->link->objects.count;) {
+    before = loader->link->objects.count;
+    FOR_EACH (library, loader->group)
+      SearchLibrary(loader, library);
+  }
+  loader->group.count = 0;
+  loader->in_group = false;
+}
+
+static void LoadFile(Loader *loader, const char *path, bool whole_archive) {
+  MappedFile file = MapFile(path);
+  if (file.device == loader->output.st_dev && file.inode == loader->output.st_ino)
+    Fail("%s: is both an input and the output", path);
+  if (!IsArchive(file)) {
+    AddObject(loader, Read(loader, elf_memory((char *)file.bytes, file.size), path));
+    return;
+  }
+  Archive archive = OpenArchive(file);
+  if (whole_archive) {
+    LoadWholeArchive(loader, &archive);
+    return;
+  }
+  Library library = OpenLibrary(loader, archive);
+  SearchLibrary(loader, &library);
+  if (loader->in_group)
+    PUSH(loader->group, library);
+}
+
+ATPOS_HELPER const char *SearchPaths(const Options *options, const char *file) {
+  FOR_EACH (folder, options->library_paths) {
+    bool in_sysroot = (*folder)[0] == '=';
+    char *path = Format("%s%s/%s", in_sysroot ? options->sysroot : "", *folder + in_sysroot, file);
+    if (access(path, F_OK) == 0)
+      return path;
+    free(path);
+  }
+  return NULL;
+}
+
+static const char *FindLibrary(const Options *options, const char *name) {
+  const char *file = name[0] == ':' ? name + 1 : Format("lib%s.a", name);
+  const char *path = SearchPaths(options, file);
+  if (path)
+    return path;
+  const char *shared = SearchPaths(options, Format("lib%s.so", name));
+  if (shared)
+    Fail("cannot find -l%s: there is only %s, and dynamic linking is not supported", name, shared);
+  Fail("cannot find -l%s: no %s in the folders given with -L", name, file);
+}
+
+ATPOS_HELPER void WantSymbol(SymbolTable *symbols, const char *name) {
+  NameId id = InternName(symbols, name);
+  symbols->globals.items[id].claim = CLAIM_REFERENCE;
+}
+
+void LoadInputs(Link *link) {
+  const Options *options = &link->options;
+  if (options->emulation && !(link->target = FindTargetByEmulation(options->emulation)))
+    Fail("-m %s: the supported targets are %s", options->emulation, supported_targets);
+  elf_version(EV_CURRENT);
+  link->symbols.names = NewNameTable();
+  WantSymbol(&link->symbols, options->entry);
+  FOR_EACH (name, options->wanted_symbols)
+    WantSymbol(&link->symbols, *name);
+
+  Loader loader = {.link = link};
+  stat(options->output, &loader.output);
+  FOR_EACH (input, options->inputs) {
+    if (input->kind == INPUT_GROUP_START)
+      loader.in_group = true;
+    else if (input->kind == INPUT_GROUP_END)
+      FinishGroup(&loader);
+    else if (input->kind == INPUT_LIBRARY)
+      LoadFile(&loader, FindLibrary(options, input->name), input->whole_archive);
+    else
+      LoadFile(&loader, input->name, input->whole_archive);
+  }
+  free(loader.group.items);
+  StopIfErrors();
+  if (link->objects.count == 0)
+    Fail("nothing to link: no object was given, and no archive defines '%s'", options->entry);
+}

@@ -1,0 +1,187 @@
+// An ELF object and its sections.
+//
+// libelf reads the headers. The two big tables, symbols and relocations, stay in the mapped file
+// and are decoded entry by entry: libelf would copy all of one that is unaligned or big-endian, and
+// most entries are looked at once or never.
+#ifndef LINKER_INPUT_OBJECT_H
+#define LINKER_INPUT_OBJECT_H
+
+#include "linker/support/bytes.h"
+#include "linker/support/cut_map.h"
+#include "linker/support/memory.h"
+#include "linker/target/target.h"
+#include <libelf.h>
+
+typedef struct Object Object;
+typedef struct OutputSection OutputSection;
+typedef struct Relaxation Relaxation;
+
+typedef enum {
+  SECTION_IGNORED, // a table for the linker, or something that is not wanted in the output
+  SECTION_KEPT,
+  SECTION_DISCARDED // a second copy of a COMDAT group
+} SectionFate;
+
+// The linker's own sections, such as the GOT, are of this type too, with no object.
+typedef struct {
+  Object *object;
+  const char *name;
+  const uint8_t *bytes; // NULL if it is all zeros
+  const uint8_t *relocs;
+  uint64_t size;
+  uint32_t reloc_count;
+  uint32_t type;
+  uint32_t flags;
+  uint32_t alignment;
+  SectionFate fate;
+
+  // What the passes find out, in their order.
+  uint32_t priority; // within its output section, lowest first
+  OutputSection *output;
+  uint32_t bytes_in_front; // in its output section, without padding and before any cut
+  SectionId id;            // in the index
+  Relaxation *relaxation;  // or NULL
+  CutBlock *cuts;          // or NULL
+  uint64_t final_size;
+  uint64_t address;
+} InputSection;
+
+// Sections of which one copy is enough, such as an inline function's.
+typedef struct {
+  const char *signature;
+  const uint8_t *members; // section numbers, 32 bits each; NULL if the group is `only_member`
+  uint32_t member_count;
+  uint32_t only_member;
+} ComdatGroup;
+
+// A symbol of the object that needs a slot in the GOT.
+typedef struct {
+  uint32_t symbol;
+  SlotKind kind;
+} SlotRequest;
+
+struct Object {
+  const char *name; // "main.o", or "libc.a(puts.o)"
+  const Target *target;
+  uint32_t flags;
+  bool wants_executable_stack;
+  bool has_discarded_sections;
+  bool is_cuttable;
+
+  struct {
+    InputSection *items; // by section number
+    uint32_t count;
+  } sections;
+  VECTOR(ComdatGroup) groups;
+
+  const uint8_t *symbols;
+  const uint8_t *wide_section_numbers; // for an object with more than 65,279 sections
+  const char *strings;                 // ends in a NUL
+  uint64_t strings_size;
+  uint32_t symbol_count;
+  uint32_t first_global;
+  NameId *globals; // by symbol number - first_global
+
+  VECTOR(SlotRequest) slot_requests;
+  uint32_t *local_slots; // by symbol number, like Global's `slots`; or NULL
+};
+
+typedef struct {
+  uint64_t offset;
+  int64_t addend;
+  uint32_t symbol;
+  uint32_t type;
+} Reloc;
+
+typedef struct {
+  uint64_t value;
+  uint64_t size;
+  uint32_t name;
+  uint16_t section_number;
+  uint8_t info;
+  uint8_t other;
+} ElfSymbol;
+
+// Checks every header, and takes over `elf`. Table entries are checked when they are used.
+Object *ReadObject(Elf *elf, const char *name, bool wants_debug_sections);
+
+ATPOS_HELPER uint32_t ReadWord32(const Target *target, const uint8_t *place) {
+  return target->is_64_bit ? ReadLittle32(place) : ReadBig32(place);
+}
+
+#define FIELD(entry, Type, field) ((entry) + offsetof(Type, field))
+
+ATPOS_HELPER Reloc RelocAt(const InputSection *section, uint32_t number) {
+  if (section->object->target->is_64_bit) {
+    const uint8_t *entry = section->relocs + number * sizeof(Elf64_Rela);
+    uint64_t info = ReadLittle64(FIELD(entry, Elf64_Rela, r_info));
+    return (Reloc){ReadLittle64(FIELD(entry, Elf64_Rela, r_offset)),
+                   (int64_t)ReadLittle64(FIELD(entry, Elf64_Rela, r_addend)),
+                   (uint32_t)ELF64_R_SYM(info), (uint32_t)ELF64_R_TYPE(info)};
+  }
+  const uint8_t *entry = section->relocs + number * sizeof(Elf32_Rela);
+  uint32_t info = ReadBig32(FIELD(entry, Elf32_Rela, r_info));
+  return (Reloc){ReadBig32(FIELD(entry, Elf32_Rela, r_offset)),
+                 (int32_t)ReadBig32(FIELD(entry, Elf32_Rela, r_addend)), ELF32_R_SYM(info),
+                 ELF32_R_TYPE(info)};
+}
+
+// number < symbol_count.
+ATPOS_HELPER ElfSymbol SymbolAt(const Object *object, uint32_t number) {
+  if (object->target->is_64_bit) {
+    const uint8_t *entry = object->symbols + number * sizeof(Elf64_Sym);
+    return (ElfSymbol){ReadLittle64(FIELD(entry, Elf64_Sym, st_value)),
+                       ReadLittle64(FIELD(entry, Elf64_Sym, st_size)),
+                       ReadLittle32(FIELD(entry, Elf64_Sym, st_name)),
+                       ReadLittle16(FIELD(entry, Elf64_Sym, st_shndx)),
+                       *FIELD(entry, Elf64_Sym, st_info),
+                       *FIELD(entry, Elf64_Sym, st_other)};
+  }
+  const uint8_t *entry = object->symbols + number * sizeof(Elf32_Sym);
+  return (ElfSymbol){ReadBig32(FIELD(entry, Elf32_Sym, st_value)),
+                     ReadBig32(FIELD(entry, Elf32_Sym, st_size)),
+                     ReadBig32(FIELD(entry, Elf32_Sym, st_name)),
+                     ReadBig16(FIELD(entry, Elf32_Sym, st_shndx)),
+                     *FIELD(entry, Elf32_Sym, st_info),
+                     *FIELD(entry, Elf32_Sym, st_other)};
+}
+
+// NULL for a symbol that is undefined, absolute or common.
+ATPOS_HELPER InputSection *SectionOfSymbol(const Object *object, uint32_t number,
+                                           ElfSymbol symbol) {
+  uint32_t section = symbol.section_number;
+  if (section == SHN_UNDEF || section == SHN_ABS || section == SHN_COMMON)
+    return NULL;
+  if (section == SHN_XINDEX && object->wide_section_numbers)
+    section = ReadWord32(object->target, object->wide_section_numbers + number * sizeof(uint32_t));
+  if (section >= object->sections.count)
+    Fail("%s: damaged object: symbol %u is in section %u, which does not exist", object->name,
+         number, section);
+  return &object->sections.items[section];
+}
+
+ATPOS_HELPER const char *NameOfSymbol(const Object *object, ElfSymbol symbol) {
+  if (symbol.name >= object->strings_size)
+    Fail("%s: damaged object: a symbol's name lies outside the string table", object->name);
+  return object->strings + symbol.name;
+}
+
+ATPOS_HELPER bool IsCode(const InputSection *section) {
+  return (section->flags & SHF_EXECINSTR) && (section->flags & SHF_ALLOC) && section->bytes;
+}
+
+// Where a byte of the input section is in the output, counted from the section's start there.
+ATPOS_HELPER uint64_t FinalOffset(const InputSection *section, uint64_t offset) {
+  if (!section->cuts)
+    return offset;
+  if (offset <= section->size)
+    return OffsetAfterCuts(section->cuts, (uint32_t)offset);
+  // A symbol may lie behind its section's end or, by wrapping around, in front of its start.
+  return (int32_t)offset < 0 ? offset : offset - (section->size - section->final_size);
+}
+
+ATPOS_HELPER uint64_t FinalAddress(const InputSection *section, uint64_t offset) {
+  return section ? section->address + FinalOffset(section, offset) : offset;
+}
+
+#endif

@@ -1,0 +1,57 @@
+// A link, pass by pass. Every back end runs this same list and writes the same bytes.
+#include "linker/link.h"
+
+#include "linker/input/load.h"
+#include "linker/output/eh_frame.h"
+#include "linker/output/got.h"
+#include "linker/output/layout.h"
+#include "linker/output/linker_symbols.h"
+#include "linker/output/map.h"
+#include "linker/output/scan.h"
+#include "linker/output/sections.h"
+#include "linker/output/symbol_table.h"
+#include "linker/output/write.h"
+#include "linker/relax/cuts.h"
+#include "linker/relax/pending.h"
+#include "linker/relax/sweep.h"
+#include "linker/stats.h"
+
+static void Relax(Link *link) {
+  if (!link->options.relax)
+    return;
+  if (back_end.schedule == SCHEDULE_SWEEP)
+    RelaxBySweeps(link);
+  else
+    RelaxPendingSites(link);
+}
+
+static const struct {
+  const char *name;
+  void (*run)(Link *link);
+} passes[] = {
+    {"load inputs", LoadInputs},                // objects, archive members, global symbols
+    {"group sections", GroupSections},          // fixes the order of everything
+    {"define symbols", DefineLinkerSymbols},    // _end, __start_X and the like
+    {"prune unwind tables", PruneUnwindTables}, // of discarded functions
+    {"scan relocations", ScanRelocs},           // checks them; finds GOT slots and sites
+    {"assign GOT slots", AssignGotSlots},       //
+    {"relax", Relax},                           // chooses each site's form: the case study
+    {"record cuts", RecordCuts},                // and trims padding
+    {"lay out", LayOut},                        // addresses
+    {"fill GOT", FillGot},                      //
+    {"build symbol table", BuildSymbolTable},   //
+    {"write map", WriteMap},                    //
+    {"write output", WriteOutput},              // the only time that bytes are copied
+};
+
+void RunLink(Options options) {
+  Link link = {.options = options};
+  PassTime times[LENGTH(passes)];
+  for (size_t at = 0; at < LENGTH(passes); at++) {
+    double start = SecondsNow();
+    passes[at].run(&link);
+    times[at] = (PassTime){passes[at].name, SecondsNow() - start};
+  }
+  if (options.stats)
+    PrintStats(&link, times, LENGTH(passes));
+}

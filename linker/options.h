@@ -1,0 +1,46 @@
+// The command line: the part of GNU ld's that a static link needs.
+#ifndef LINKER_OPTIONS_H
+#define LINKER_OPTIONS_H
+
+#include "linker/support/memory.h"
+
+typedef VECTOR(const char *) Strings;
+
+typedef enum { INPUT_FILE, INPUT_LIBRARY, INPUT_GROUP_START, INPUT_GROUP_END } InputKind;
+
+// Order matters to a linker, so files and group brackets stay in one list.
+typedef struct {
+  InputKind kind;
+  const char *name;
+  bool whole_archive;
+} InputArgument;
+
+typedef enum { BASE_DEFAULT, BASE_OF_IMAGE, BASE_OF_TEXT } BaseKind;
+
+typedef struct {
+  VECTOR(InputArgument) inputs;
+  Strings library_paths;
+  Strings wanted_symbols; // -u
+  const char *sysroot;
+  const char *emulation; // or NULL
+  const char *entry;
+  const char *output;
+  const char *map; // or NULL
+  BaseKind base_kind;
+  uint64_t base;
+  unsigned threads;
+  uint64_t visit_seed; // 0 for the schedule's own order
+  bool relax;
+  bool binary;
+  bool build_id;
+  bool strip_debug;
+  bool strip_symbols;
+  bool discard_locals;
+  bool executable_stack;
+  bool stats;
+} Options;
+
+// Does not return after --help, --version, --describe or a mistake.
+Options ParseOptions(int argc, char **argv);
+
+#endif

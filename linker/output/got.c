@@ -1,0 +1,59 @@
+#include "linker/output/got.h"
+
+#include "linker/input/referent.h"
+#include "linker/output/emit.h"
+
+// A static program is the only module, and modules are numbered from 1.
+enum { THE_MODULE = 1 };
+
+// The head of the symbol's list of entries; NULL for a local one of an object that has none.
+ATPOS_HELPER uint32_t *SlotsOfSymbol(const Link *link, const Object *object, uint32_t symbol) {
+  Global *global = GlobalOfSymbol(&link->symbols, object, symbol);
+  if (global)
+    return &global->slots;
+  return object->local_slots ? &object->local_slots[symbol] : NULL;
+}
+
+UNTRACED uint32_t FindGotSlot(const Link *link, const Object *object, SlotRequest request) {
+  const uint32_t *head = SlotsOfSymbol(link, object, request.symbol);
+  for (uint32_t entry = head ? *head : 0; entry; entry = link->got_entries.items[entry - 1].next)
+    if (link->got_entries.items[entry - 1].request.kind == request.kind)
+      return link->got_entries.items[entry - 1].offset;
+  return NO_SLOT;
+}
+
+ATPOS_HELPER void AddEntry(Link *link, Object *object, SlotRequest request) {
+  if (!SlotsOfSymbol(link, object, request.symbol))
+    object->local_slots = ARENA_ARRAY(uint32_t, object->first_global);
+  uint32_t *head = SlotsOfSymbol(link, object, request.symbol);
+  PUSH(link->got_entries, (GotEntry){object, request, (uint32_t)link->got->size, *head});
+  *head = link->got_entries.count;
+  bool is_pair = request.kind == SLOT_MODULE_AND_OFFSET || request.kind == SLOT_MODULE;
+  link->got->size += (is_pair ? 2 : 1) * WordSize(link);
+}
+
+void AssignGotSlots(Link *link) {
+  FOR_EACH (object, link->objects)
+    FOR_EACH (request, (*object)->slot_requests)
+      if (FindGotSlot(link, *object, *request) == NO_SLOT)
+        AddEntry(link, *object, *request);
+  link->got->final_size = link->got->size;
+}
+
+void FillGot(Link *link) {
+  uint8_t *bytes = ARENA_ARRAY(uint8_t, link->got->size);
+  link->got->bytes = bytes;
+  Emitter out = EmitTo(link->target, bytes);
+  FOR_EACH (entry, link->got_entries) {
+    Reloc reloc = {.symbol = entry->request.symbol};
+    uint64_t address = AddressOf(ResolveReloc(&link->symbols, entry->object, reloc));
+    if (entry->request.kind == SLOT_ADDRESS) {
+      EmitWord(&out, address);
+    } else if (entry->request.kind == SLOT_THREAD_OFFSET) {
+      EmitWord(&out, ThreadOffset(link, address));
+    } else {
+      EmitWord(&out, THE_MODULE);
+      EmitWord(&out, entry->request.kind == SLOT_MODULE ? 0 : ModuleOffset(link, address));
+    }
+  }
+}

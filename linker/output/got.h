@@ -1,0 +1,26 @@
+// The global offset table. Position-independent code loads addresses from it, even in a static
+// program; there is no loader to fill it in, so the linker does.
+#ifndef LINKER_OUTPUT_GOT_H
+#define LINKER_OUTPUT_GOT_H
+
+#include "linker/link.h"
+
+// Gives each request a slot, in the order of the input.
+void AssignGotSlots(Link *link);
+
+// Once the layout is known.
+void FillGot(Link *link);
+
+// The offset in the GOT of the slot that was requested, or NO_SLOT.
+uint32_t FindGotSlot(const Link *link, const Object *object, SlotRequest request);
+#define NO_SLOT UINT32_MAX
+
+ATPOS_HELPER uint64_t ThreadOffset(const Link *link, uint64_t address) {
+  return address - link->thread_data_address - (uint64_t)link->target->thread_pointer_bias;
+}
+
+ATPOS_HELPER uint64_t ModuleOffset(const Link *link, uint64_t address) {
+  return address - link->thread_data_address - (uint64_t)link->target->module_pointer_bias;
+}
+
+#endif

@@ -1,0 +1,114 @@
+#include "linker/output/headers.h"
+
+#include "linker/output/emit.h"
+#include "linker/output/layout.h"
+#include "linker/output/sections.h"
+#include <err.h>
+#include <inttypes.h>
+#include <stdlib.h>
+
+// As in GNU ld: a symbol, or else a number, or else the start of the code.
+static uint64_t EntryAddress(Link *link) {
+  const char *entry = link->options.entry;
+  const Global *global = FindGlobal(&link->symbols, entry);
+  if (global && IsDefined(global))
+    return global->address;
+  char *end;
+  uint64_t address = strtoull(entry, &end, 0);
+  if (end > entry && *end == '\0')
+    return address;
+  address = link->outputs.items[0]->address;
+  warnx("warning: the entry symbol '%s' is not defined; the program starts at 0x%" PRIx64, entry,
+        address);
+  return address;
+}
+
+static void AddSectionNames(Link *link) {
+  InputSection *table =
+      AddOwnSection(link, (InputSection){.name = ".shstrtab", .type = SHT_STRTAB, .alignment = 1});
+  table->size = 1;
+  FOR_EACH (output, link->outputs)
+    table->size += strlen((*output)->name) + 1;
+  table->final_size = table->size;
+  char *next = ARENA_ARRAY(char, table->size);
+  table->bytes = (uint8_t *)next;
+  FOR_EACH (output, link->outputs)
+    next = stpcpy(next + 1, (*output)->name);
+  AppendToFile(link, table->output);
+}
+
+static Block BuildSectionHeaders(Link *link) {
+  Block block = {.size = (link->outputs.count + 1) * SIZE_OF(link, Shdr),
+                 .file_offset = AlignUp(link->file_size, WordSize(link))};
+  block.bytes = ARENA_ARRAY(uint8_t, block.size);
+  link->file_size = block.file_offset + block.size;
+
+  Emitter out = EmitTo(link->target, block.bytes + SIZE_OF(link, Shdr));
+  uint64_t name = 1;
+  FOR_EACH (item, link->outputs) {
+    const OutputSection *output = *item;
+    bool is_symbol_table = output->type == SHT_SYMTAB;
+    Emit32(&out, name);
+    Emit32(&out, output->type);
+    EmitWord(&out, output->flags);
+    EmitWord(&out, output->address);
+    EmitWord(&out, output->file_offset);
+    EmitWord(&out, output->size);
+    Emit32(&out, is_symbol_table ? output->number + 1 : 0); // its strings follow it
+    Emit32(&out, is_symbol_table ? link->first_global_symbol : 0);
+    EmitWord(&out, output->alignment);
+    EmitWord(&out, is_symbol_table ? SIZE_OF(link, Sym) : 0);
+    name += strlen(output->name) + 1;
+  }
+  return block;
+}
+
+ATPOS_HELPER void EmitProgramHeader(Emitter *out, const ProgramSegment *segment) {
+  Emit32(out, segment->type);
+  if (out->is_64_bit)
+    Emit32(out, segment->flags);
+  EmitWord(out, segment->file_offset);
+  EmitWord(out, segment->address);
+  EmitWord(out, segment->address); // the physical one
+  EmitWord(out, segment->file_size);
+  EmitWord(out, segment->memory_size);
+  if (!out->is_64_bit)
+    Emit32(out, segment->flags);
+  EmitWord(out, segment->alignment);
+}
+
+static Block BuildFileHeader(Link *link, uint64_t section_headers) {
+  Block block = {.size = SIZE_OF(link, Ehdr) + link->segments.count * SIZE_OF(link, Phdr)};
+  block.bytes = ARENA_ARRAY(uint8_t, block.size);
+  block.bytes[EI_MAG0] = ELFMAG0;
+  block.bytes[EI_MAG1] = ELFMAG1;
+  block.bytes[EI_MAG2] = ELFMAG2;
+  block.bytes[EI_MAG3] = ELFMAG3;
+  block.bytes[EI_CLASS] = link->target->is_64_bit ? ELFCLASS64 : ELFCLASS32;
+  block.bytes[EI_DATA] = link->target->is_64_bit ? ELFDATA2LSB : ELFDATA2MSB;
+  block.bytes[EI_VERSION] = EV_CURRENT;
+
+  Emitter out = EmitTo(link->target, block.bytes + EI_NIDENT);
+  Emit16(&out, ET_EXEC);
+  Emit16(&out, link->target->machine);
+  Emit32(&out, EV_CURRENT);
+  EmitWord(&out, EntryAddress(link));
+  EmitWord(&out, SIZE_OF(link, Ehdr)); // where the program headers are
+  EmitWord(&out, section_headers);
+  Emit32(&out, link->flags);
+  Emit16(&out, SIZE_OF(link, Ehdr));
+  Emit16(&out, SIZE_OF(link, Phdr));
+  Emit16(&out, link->segments.count);
+  Emit16(&out, SIZE_OF(link, Shdr));
+  Emit16(&out, link->outputs.count + 1);
+  Emit16(&out, link->outputs.count); // the last section holds the sections' names
+  FOR_EACH (segment, link->segments)
+    EmitProgramHeader(&out, segment);
+  return block;
+}
+
+Headers BuildHeaders(Link *link) {
+  AddSectionNames(link);
+  Block section_headers = BuildSectionHeaders(link);
+  return (Headers){BuildFileHeader(link, section_headers.file_offset), section_headers};
+}

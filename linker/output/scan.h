@@ -1,0 +1,10 @@
+// The first look at the relocations of everything that is loaded.
+#ifndef LINKER_OUTPUT_SCAN_H
+#define LINKER_OUTPUT_SCAN_H
+
+#include "linker/link.h"
+
+// Checks them, reports undefined symbols, and finds each object's GOT slots and sites.
+void ScanRelocs(Link *link);
+
+#endif

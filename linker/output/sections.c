@@ -1,0 +1,239 @@
+// This file does the job of GNU ld's default linker script. A section goes where the first rule
+// that matches its name says, and any other goes to an output section of its own name.
+#include "linker/output/sections.h"
+
+#include "linker/index/parts/counted_uthash.h"
+#include "linker/link_limits.h"
+#include "linker/output/build_id.h"
+#include <inttypes.h>
+
+#define OUTPUT_FLAGS (SHF_ALLOC | SHF_WRITE | SHF_EXECINSTR | SHF_TLS)
+
+enum { NUMBERED = -1, NUMBERED_BACKWARDS = -2, HIGHEST_NUMBER = ORDINARY_PRIORITY - 1 };
+
+// Matches the name `prefix`, and any name that continues it with a dot.
+typedef struct {
+  const char *prefix;
+  size_t length;
+  const char *output;
+  int priority;
+} Rule;
+
+#define RULE(prefix, output, priority)                                                             \
+  { prefix, sizeof(prefix) - 1, output, priority }
+#define PLAIN(name) RULE(name, name, ORDINARY_PRIORITY)
+
+static const Rule rules[] = {
+    RULE(".text.unlikely", ".text", 0),
+    RULE(".text.exit", ".text", 1),
+    RULE(".text.startup", ".text", 2),
+    RULE(".text.hot", ".text", 3),
+    PLAIN(".text"),
+    PLAIN(".rodata"),
+    PLAIN(".data.rel.ro"),
+    PLAIN(".data"),
+    PLAIN(".bss"),
+    PLAIN(".sdata"),
+    PLAIN(".sbss"),
+    PLAIN(".gcc_except_table"),
+    RULE(".srodata", ".rodata", ORDINARY_PRIORITY),
+    RULE(".init_array", ".init_array", NUMBERED),
+    RULE(".fini_array", ".fini_array", NUMBERED),
+    RULE(".ctors", ".init_array", NUMBERED_BACKWARDS),
+    RULE(".dtors", ".fini_array", NUMBERED_BACKWARDS),
+    RULE(".gnu.linkonce.t", ".text", ORDINARY_PRIORITY),
+    RULE(".gnu.linkonce.r", ".rodata", ORDINARY_PRIORITY),
+    RULE(".gnu.linkonce.d", ".data", ORDINARY_PRIORITY),
+    RULE(".gnu.linkonce.b", ".bss", ORDINARY_PRIORITY),
+};
+
+typedef struct SectionName {
+  OutputSection output;
+  UT_hash_handle hh;
+} SectionName;
+
+ATPOS_HELPER const Rule *FindRule(const char *name) {
+  size_t length = strlen(name);
+  for (const Rule *rule = rules; rule < rules + LENGTH(rules); rule++)
+    if (length >= rule->length && (name[rule->length] == '.' || name[rule->length] == '\0') &&
+        memcmp(name, rule->prefix, rule->length) == 0)
+      return rule;
+  return NULL;
+}
+
+ATPOS_HELPER uint32_t PriorityOf(const Rule *rule, const char *name) {
+  if (!rule || rule->priority >= 0)
+    return rule ? (uint32_t)rule->priority : ORDINARY_PRIORITY;
+  const char *digits = name + rule->length + (name[rule->length] == '.');
+  char *end;
+  unsigned long number = strtoul(digits, &end, 10);
+  if (end == digits || *end || number > HIGHEST_NUMBER)
+    return ORDINARY_PRIORITY;
+  return (uint32_t)(rule->priority == NUMBERED ? number : HIGHEST_NUMBER - number);
+}
+
+UNTRACED bool IsBackwardArray(const InputSection *section) {
+  if (section->output->type != SHT_INIT_ARRAY && section->output->type != SHT_FINI_ARRAY)
+    return false;
+  const Rule *rule = FindRule(section->name);
+  return rule && rule->priority == NUMBERED_BACKWARDS;
+}
+
+UNTRACED OutputSection *FindOutputSection(const Link *link, const char *name) {
+  SectionName *entry;
+  HASH_FIND(hh, link->outputs_by_name, name, (unsigned)strlen(name), entry);
+  return entry ? &entry->output : NULL;
+}
+
+static OutputSection *NewOutputSection(Link *link, const char *name) {
+
+  if (link->outputs.count + 2 >= SHN_LORESERVE)
+    Fail("%s: the program would have more than %u output sections", name, link->outputs.count);
+  SectionName *entry = ARENA_NEW(SectionName);
+  entry->output = (OutputSection){.name = name, .type = SHT_NOBITS, .alignment = 1};
+  HASH_ADD_KEYPTR(hh, link->outputs_by_name, name, (unsigned)strlen(name), entry);
+  PUSH(link->outputs, &entry->output);
+  entry->output.number = link->outputs.count;
+  return &entry->output;
+}
+
+ATPOS_HELPER void AddMember(OutputSection *output, InputSection *section) {
+  if (output->members.count > 0 && ((output->flags ^ section->flags) & (SHF_ALLOC | SHF_TLS)))
+    Fail("%s: %s cannot join %s, because only one of them is loaded or thread-local",
+         section->object ? section->object->name : "the linker", section->name, output->name);
+  output->flags |= section->flags & OUTPUT_FLAGS;
+  if (output->type == SHT_NOBITS)
+    output->type = section->type;
+  section->output = output;
+  PUSH(output->members, section);
+}
+
+ATPOS_HELPER void PlaceSection(Link *link, InputSection *section) {
+  const Rule *rule = FindRule(section->name);
+  const char *name = rule ? rule->output : section->name;
+  if (section->flags & SHF_TLS)
+    name = section->bytes ? ".tdata" : ".tbss";
+  OutputSection *output = FindOutputSection(link, name);
+  AddMember(output ? output : NewOutputSection(link, name), section);
+  section->priority = PriorityOf(rule, section->name);
+
+  if (IsCode(section) && section->alignment < 2)
+    section->alignment = 2;
+  // The unwinder would read a gap of zeros as the end of the table.
+  if (!rule && strcmp(name, ".eh_frame") == 0)
+    section->alignment = sizeof(uint32_t);
+  if (rule && rule->priority < 0)
+    section->output->type = strcmp(name, ".init_array") == 0 ? SHT_INIT_ARRAY : SHT_FINI_ARRAY;
+}
+
+ATPOS_HELPER InputSection *NewOwnSection(InputSection contents) {
+  InputSection *section = ARENA_NEW(InputSection);
+  *section = contents;
+  section->fate = SECTION_KEPT;
+  section->final_size = section->size;
+  return section;
+}
+
+InputSection *AddOwnSection(Link *link, InputSection contents) {
+  InputSection *section = NewOwnSection(contents);
+  AddMember(NewOutputSection(link, section->name), section);
+  section->output->alignment = section->alignment;
+  section->priority = ORDINARY_PRIORITY;
+  return section;
+}
+
+static void PlaceCommonSymbols(Link *link) {
+  FOR_EACH (global, link->symbols.globals) {
+    if (global->claim != CLAIM_COMMON)
+      continue;
+    bool is_thread_local = ELF64_ST_TYPE(global->info) == STT_TLS;
+    global->section = NewOwnSection((InputSection){
+        .object = global->object,
+        .name = ".bss.common",
+        .type = SHT_NOBITS,
+        .flags = SHF_ALLOC | SHF_WRITE | (is_thread_local ? SHF_TLS : 0),
+        .size = global->size,
+        .alignment = global->value ? (uint32_t)global->value : 1,
+    });
+    global->value = 0;
+    PlaceSection(link, global->section);
+  }
+}
+
+ATPOS_HELPER Rank RankOf(const OutputSection *output) {
+  bool is_empty = output->type == SHT_NOBITS;
+  if (!(output->flags & SHF_ALLOC))
+    return RANK_NOT_LOADED;
+  if (output->flags & SHF_TLS)
+    return is_empty ? RANK_THREAD_ZEROS : RANK_THREAD_DATA;
+  if (is_empty)
+    return strcmp(output->name, ".sbss") == 0 ? RANK_SMALL_ZEROS : RANK_ZEROS;
+  if (output->flags & SHF_WRITE)
+    return strcmp(output->name, ".sdata") == 0 ? RANK_SMALL_DATA : RANK_DATA;
+  if (output->flags & SHF_EXECINSTR)
+    return strcmp(output->name, ".text") == 0 ? RANK_TEXT : RANK_OTHER_CODE;
+  return output->type == SHT_NOTE ? RANK_NOTE : RANK_READ_ONLY;
+}
+
+// qsort need not be stable, so `bytes_in_front` and `number` carry the order of appearance.
+ATPOS_HELPER int CompareMembers(const void *left, const void *right) {
+  const InputSection *first = *(InputSection *const *)left;
+  const InputSection *second = *(InputSection *const *)right;
+  if (first->priority != second->priority)
+    return first->priority < second->priority ? -1 : 1;
+  return first->bytes_in_front < second->bytes_in_front ? -1 : 1;
+}
+
+ATPOS_HELPER int CompareOutputs(const void *left, const void *right) {
+  const OutputSection *first = *(OutputSection *const *)left;
+  const OutputSection *second = *(OutputSection *const *)right;
+  if (first->rank != second->rank)
+    return first->rank < second->rank ? -1 : 1;
+  return first->number < second->number ? -1 : 1;
+}
+
+ATPOS_HELPER void OrderMembers(OutputSection *output) {
+  bool is_sorted = true;
+  for (uint32_t at = 0; at < output->members.count; at++) {
+    output->members.items[at]->bytes_in_front = at;
+    is_sorted &= output->members.items[at]->priority == ORDINARY_PRIORITY;
+  }
+  if (!is_sorted)
+    qsort(output->members.items, output->members.count, sizeof(InputSection *), CompareMembers);
+
+  uint64_t bytes = 0;
+  FOR_EACH (member, output->members) {
+    (*member)->bytes_in_front = (uint32_t)bytes;
+    bytes += (*member)->size;
+    if (bytes > MOST_CONTENT_BYTES && output->type != SHT_NOBITS)
+      FailTooLarge(*member);
+  }
+}
+
+void GroupSections(Link *link) {
+  FOR_EACH (object, link->objects)
+    FOR_EACH (section, (*object)->sections)
+      if (section->fate == SECTION_KEPT)
+        PlaceSection(link, section);
+  PlaceCommonSymbols(link);
+  link->got = AddOwnSection(link, (InputSection){.name = ".got",
+                                                 .type = SHT_PROGBITS,
+                                                 .flags = SHF_ALLOC | SHF_WRITE,
+                                                 .alignment = WordSize(link)});
+  if (link->options.build_id && !link->options.binary)
+    link->build_id = AddOwnSection(link, BlankBuildId(link));
+
+  FOR_EACH (output, link->outputs) {
+    (*output)->rank = RankOf(*output);
+    OrderMembers(*output);
+  }
+  qsort(link->outputs.items, link->outputs.count, sizeof(OutputSection *), CompareOutputs);
+  for (uint32_t at = 0; at < link->outputs.count; at++)
+    link->outputs.items[at]->number = at + 1;
+}
+
+void FailTooLarge(const InputSection *section) {
+  Fail("%s: with %s, the program's contents pass the limit of %" PRIu64 " MiB",
+       section->object ? section->object->name : "the linker", section->name,
+       MOST_CONTENT_BYTES >> 20);
+}

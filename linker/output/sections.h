@@ -1,0 +1,25 @@
+// Which output section each input section goes to, and in what order.
+#ifndef LINKER_OUTPUT_SECTIONS_H
+#define LINKER_OUTPUT_SECTIONS_H
+
+#include "linker/link.h"
+
+// Members with a lower priority come first: start-up code, and numbered constructors.
+enum { ORDINARY_PRIORITY = 1 << 16 };
+
+// Also gives the common symbols their sections, and adds the linker's own.
+void GroupSections(Link *link);
+
+// Or NULL.
+OutputSection *FindOutputSection(const Link *link, const char *name);
+
+// Adds a section that the linker writes, such as the symbol table, as the last output section.
+InputSection *AddOwnSection(Link *link, InputSection contents);
+
+// Whether it is a .ctors or .dtors section, whose words run in the other direction than an array's.
+bool IsBackwardArray(const InputSection *section);
+
+// `section` takes the program past MOST_CONTENT_BYTES.
+noreturn void FailTooLarge(const InputSection *section);
+
+#endif

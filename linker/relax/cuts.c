@@ -1,0 +1,116 @@
+#include "linker/relax/cuts.h"
+
+#include "linker/input/referent.h"
+#include "linker/relax/rule.h"
+#include "linker/support/parallel.h"
+
+UNTRACED void StartCuts(InputSection *section) {
+  if (section->cuts)
+    Fail("%s: damaged object: %s cannot be relaxed", section->object->name, section->name);
+  section->cuts = ARENA_ARRAY(CutBlock, BlocksFor(section->size));
+}
+
+UNTRACED void FinishCuts(InputSection *section) {
+  SumCuts(section->cuts, 0, BlocksFor(section->size) - 1);
+  section->final_size = OffsetAfterCuts(section->cuts, (uint32_t)section->size);
+}
+
+// The walk over a section's sites and paddings, from left to right.
+typedef struct {
+  InputSection *section;
+  uint32_t done;    // the end of the last one
+  uint32_t removed; // so far
+} Walk;
+
+ATPOS_HELPER void RemoveBytes(Walk *walk, uint32_t start, uint32_t end, Cut cut) {
+  if (start < walk->done)
+    Fail("%s: damaged object: alignment padding overlaps an instruction or other padding",
+         DescribePlace(walk->section, start));
+  MarkCut(walk->section->cuts, cut.from, cut.to);
+  walk->removed += cut.to - cut.from;
+  walk->done = end;
+}
+
+ATPOS_HELPER void TrimPadding(Walk *walk, const Padding *padding) {
+  uint32_t start = padding->offset - walk->removed;
+  uint32_t needed = (uint32_t)AlignUp(start, padding->alignment) - start;
+  if (needed > padding->size)
+    Fail("%s: aligning to %u takes %u bytes of padding, but the object has only %u",
+         DescribePlace(walk->section, padding->offset), padding->alignment, needed, padding->size);
+  uint32_t end = padding->offset + padding->size;
+  RemoveBytes(walk, padding->offset, end, (Cut){padding->offset + needed, end});
+}
+
+ATPOS_HELPER void RecordCutsOfSection(const Target *target, InputSection *section) {
+  const Relaxation *relaxation = section->relaxation;
+  Walk walk = {.section = section};
+  uint32_t padding = 0;
+  StartCuts(section);
+  FOR_EACH (site, relaxation->sites) {
+    if (site->form == site->input_form)
+      continue;
+    while (padding < relaxation->paddings.count &&
+           relaxation->paddings.items[padding].offset <= site->offset)
+      TrimPadding(&walk, &relaxation->paddings.items[padding++]);
+    RemoveBytes(&walk, site->offset, EndOfSite(target, site),
+                CutForShrinking(target, site->offset, site->input_form, site->form));
+  }
+  while (padding < relaxation->paddings.count)
+    TrimPadding(&walk, &relaxation->paddings.items[padding++]);
+  FinishCuts(section);
+}
+
+UNTRACED static void RecordCutsOfObject(void *context, uint32_t number) {
+  const Link *link = context;
+  FOR_EACH (section, link->objects.items[number]->sections)
+    if (section->relaxation)
+      RecordCutsOfSection(link->target, section);
+}
+
+void RecordCuts(Link *link) {
+  ParallelFor(link->options.threads, link->objects.count, RecordCutsOfObject, link);
+}
+
+// The first offset from `offset` on whose byte is cut, or is not; or the section's size.
+ATPOS_HELPER uint64_t FindByte(const InputSection *section, uint64_t offset, bool is_cut) {
+  for (; offset < section->size; offset = AlignUp(offset + 1, BLOCK_BYTES)) {
+    uint64_t cut = section->cuts[offset / BLOCK_BYTES].cut;
+    uint64_t wanted = (is_cut ? cut : ~cut) >> (offset % BLOCK_BYTES);
+    if (wanted)
+      return offset + (uint64_t)__builtin_ctzll(wanted);
+  }
+  return section->size;
+}
+
+ATPOS_HELPER void RewriteInstructions(const Target *target, const InputSection *section,
+                                      uint8_t *to) {
+  FOR_EACH (site, section->relaxation->sites) {
+    if (site->form == site->input_form)
+      continue;
+    uint64_t start = FinalOffset(section, site->offset);
+    uint64_t base = section->address + start + target->displacement_base;
+    target->encode(to + start, section->bytes + site->offset, site->form,
+                   (int64_t)(FinalAddress(site->target, site->target_offset) - base));
+  }
+  // Trimming may have split a nop.
+  FOR_EACH (padding, section->relaxation->paddings) {
+    uint64_t start = FinalOffset(section, padding->offset);
+    target->fill_with_nops(to + start,
+                           FinalOffset(section, padding->offset + padding->size) - start);
+  }
+}
+
+UNTRACED void CopyRemainingBytes(const Link *link, const InputSection *section, uint8_t *to) {
+  if (!section->cuts) {
+    memcpy(to, section->bytes, section->size);
+    return;
+  }
+  uint8_t *next = to;
+  for (uint64_t start = FindByte(section, 0, false); start < section->size;) {
+    uint64_t end = FindByte(section, start, true);
+    next = mempcpy(next, section->bytes + start, end - start);
+    start = FindByte(section, end, false);
+  }
+  if (section->relaxation)
+    RewriteInstructions(link->target, section, to);
+}

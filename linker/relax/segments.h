@@ -1,0 +1,22 @@
+// Enters the input sections into an index, where each becomes a segment.
+#ifndef LINKER_RELAX_SEGMENTS_H
+#define LINKER_RELAX_SEGMENTS_H
+
+#include "linker/link.h"
+
+typedef VECTOR(InputSection *) Segments; // by SectionId
+
+// Numbers the members of the loaded output sections that have contents and all of `flags`.
+Segments NumberSegments(Link *link, uint32_t flags);
+
+// An index that holds the segments, with room for this many symbols and relocations.
+Index *IndexSegments(const Segments *segments, uint32_t symbols, uint32_t relocs);
+
+// The most padding that the layout could put in front of a segment.
+Position GapInFront(const Segments *segments, SectionId id);
+
+ATPOS_HELPER bool IsIndexed(const InputSection *section) {
+  return section && section->output && section->output->is_indexed;
+}
+
+#endif

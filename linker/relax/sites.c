@@ -1,0 +1,161 @@
+#include "linker/relax/sites.h"
+
+#include "linker/input/referent.h"
+#include "linker/link_limits.h"
+#include <stdlib.h>
+
+typedef VECTOR(Site) Sites;
+
+ATPOS_HELPER Relaxation *RelaxationOf(InputSection *section) {
+  if (!section->relaxation)
+    section->relaxation = ARENA_NEW(Relaxation);
+  return section->relaxation;
+}
+
+ATPOS_HELPER void AddPadding(InputSection *section, Reloc reloc) {
+  uint64_t size = (uint64_t)reloc.addend;
+  if (size % 2 || reloc.offset % 2 || size >= MOST_ALIGNMENT ||
+      !IsInside(reloc.offset, size, section->size))
+    Fail("%s: damaged object: invalid alignment padding", DescribePlace(section, reloc.offset));
+  Padding padding = {(uint32_t)reloc.offset, (uint32_t)size, 2};
+  while (padding.alignment <= size)
+    padding.alignment *= 2;
+  // With the section itself aligned, its padding can be trimmed before it has an address.
+  if (section->alignment < padding.alignment)
+    section->alignment = padding.alignment;
+  if (size > 0)
+    PUSH(RelaxationOf(section)->paddings, padding);
+}
+
+ATPOS_HELPER Instruction InstructionAt(const InputSection *section, uint32_t number, Reloc reloc) {
+  RelocContext context = {section->bytes, reloc.offset, reloc.type, 0, section->object->flags};
+  if (number + 1 < section->reloc_count && RelocAt(section, number + 1).offset == reloc.offset)
+    context.next_type = RelocAt(section, number + 1).type;
+  return section->object->target->recognise(&context);
+}
+
+// A constant addend is left alone, because cuts could move its sum further away.
+ATPOS_HELPER bool IsEligibleTarget(const InputSection *section, Referent target) {
+  return target.section && target.section->output == section->output && target.addend == 0 &&
+         target.offset % 2 == 0 && target.offset <= target.section->size &&
+         target.section->alignment >= 2;
+}
+
+ATPOS_HELPER void AddSite(const Link *link, InputSection *section, uint32_t number, Reloc reloc,
+                          Sites *sites) {
+  Instruction instruction = InstructionAt(section, number, reloc);
+  if (instruction.form == instruction.smallest_form || reloc.offset % 2)
+    return;
+  Referent target = ResolveReloc(&link->symbols, section->object, reloc);
+  if (!IsEligibleTarget(section, target))
+    return;
+  Site site = {.target = target.section,
+               .target_offset = (uint32_t)target.offset,
+               .offset = (uint32_t)reloc.offset - link->target->forms[instruction.form].field,
+               .reloc = number,
+               .input_form = (uint8_t)instruction.form,
+               .smallest_form = (uint8_t)instruction.smallest_form,
+               .form = (uint8_t)instruction.form};
+
+  // No instruction is ever deleted, so the displacement can end up as 0 only if the input has no
+  // byte between the site and its target.
+  if (link->target->short_form_needs_gap && site.smallest_form == FORM_SHORT &&
+      section->bytes_in_front + EndOfSite(link->target, &site) ==
+          target.section->bytes_in_front + site.target_offset)
+    site.smallest_form = FORM_MEDIUM;
+  PUSH(*sites, site);
+}
+
+ATPOS_HELPER int CompareSites(const void *left, const void *right) {
+  uint32_t offsets[] = {((const Site *)left)->offset, ((const Site *)right)->offset};
+  return (offsets[0] > offsets[1]) - (offsets[0] < offsets[1]);
+}
+
+ATPOS_HELPER int ComparePaddings(const void *left, const void *right) {
+  uint32_t offsets[] = {((const Padding *)left)->offset, ((const Padding *)right)->offset};
+  return (offsets[0] > offsets[1]) - (offsets[0] < offsets[1]);
+}
+
+ATPOS_HELPER void KeepSites(const Target *target, InputSection *section, const Sites *sites) {
+  Site *kept = memcpy(ARENA_ARRAY(Site, sites->count), sites->items, sites->count * sizeof(Site));
+  RelaxationOf(section)->sites.items = kept;
+  RelaxationOf(section)->sites.count = sites->count;
+  for (uint32_t at = 1; at < sites->count; at++)
+    if (kept[at].offset < kept[at - 1].offset)
+      qsort(kept, sites->count, sizeof(Site), CompareSites);
+  for (uint32_t at = 1; at < sites->count; at++)
+    if (kept[at].offset < EndOfSite(target, &kept[at - 1])) {
+      PinSite(&kept[at - 1]);
+      PinSite(&kept[at]);
+    }
+}
+
+// Padding that was written for 4-byte instructions is 2 bytes short if a 2-byte one comes before
+// it.
+ATPOS_HELPER void ProtectPadding(Relaxation *relaxation) {
+  bool is_coarse = false;
+  FOR_EACH (padding, relaxation->paddings)
+    is_coarse |= padding->size + 2 < padding->alignment;
+  if (is_coarse)
+    FOR_EACH (site, relaxation->sites)
+      if (site->smallest_form == FORM_SHORT)
+        site->smallest_form = FORM_MEDIUM;
+  qsort(relaxation->paddings.items, relaxation->paddings.count, sizeof(Padding), ComparePaddings);
+}
+
+ATPOS_HELPER void FindSitesOfSection(const Link *link, InputSection *section, Sites *sites) {
+  bool may_relax = link->options.relax && section->object->is_cuttable && IsCode(section);
+  sites->count = 0;
+  for (uint32_t number = 0; number < section->reloc_count; number++) {
+    Reloc reloc = RelocAt(section, number);
+    Formula formula = link->target->reloc_types[reloc.type].formula;
+    if (formula == FORMULA_ALIGN)
+      AddPadding(section, reloc);
+    else if (may_relax && (formula == FORMULA_RELATIVE || formula == FORMULA_ABSOLUTE))
+      AddSite(link, section, number, reloc, sites);
+  }
+  if (sites->count > 0)
+    KeepSites(link->target, section, sites);
+  if (section->relaxation && section->relaxation->paddings.count > 0)
+    ProtectPadding(section->relaxation);
+}
+
+ATPOS_HELPER void PinSiteAround(const Target *target, Relaxation *relaxation, uint64_t offset) {
+  Site *sites = relaxation->sites.items;
+  uint32_t low = 0;
+  for (uint32_t high = relaxation->sites.count; low < high;) {
+    uint32_t middle = low + (high - low) / 2;
+    if (sites[middle].offset < offset)
+      low = middle + 1;
+    else
+      high = middle;
+  }
+  if (low > 0 && offset < EndOfSite(target, &sites[low - 1]))
+    PinSite(&sites[low - 1]);
+}
+
+// A reference into the middle of an instruction, from code that patches its operand, needs no
+// symbol on m68k: the addend says where.
+ATPOS_HELPER void PinAddressedSites(const Link *link, const InputSection *section) {
+  for (uint32_t number = 0; number < section->reloc_count; number++) {
+    Reloc reloc = RelocAt(section, number);
+    if (reloc.symbol >= section->object->first_global)
+      continue;
+    Referent target = ResolveReloc(&link->symbols, section->object, reloc);
+    if (target.section && target.section->relaxation)
+      PinSiteAround(link->target, target.section->relaxation, target.offset);
+  }
+}
+
+UNTRACED void FindSites(const Link *link, Object *object) {
+  Sites sites = {0};
+  FOR_EACH (section, object->sections)
+    if (IsLoaded(section))
+      FindSitesOfSection(link, section, &sites);
+  free(sites.items);
+
+  if (link->target->addends_follow_cuts && object->is_cuttable)
+    FOR_EACH (section, object->sections)
+      if (IsLoaded(section))
+        PinAddressedSites(link, section);
+}

@@ -1,0 +1,55 @@
+// Sites: the instructions that might be shortened. Whether one is eligible depends on the input
+// alone, and all of that is settled here but one thing, which each schedule checks in its own way:
+// that no symbol and no other relocation lies inside it.
+#ifndef LINKER_RELAX_SITES_H
+#define LINKER_RELAX_SITES_H
+
+#include "linker/link.h"
+
+typedef struct {
+  InputSection *target; // in the same output section
+  uint32_t target_offset;
+  uint32_t offset; // of the instruction, in the input
+  uint32_t reloc;  // its number in the section's table
+  uint8_t input_form;
+  uint8_t smallest_form;
+  uint8_t form; // only ever grows, from input_form towards smallest_form
+} Site;
+
+// Nops from the assembler, as many as could be needed to reach `alignment`.
+typedef struct {
+  uint32_t offset;
+  uint32_t size;
+  uint32_t alignment;
+} Padding;
+
+// Both lists are sorted by offset, and no two sites overlap.
+struct Relaxation {
+  struct {
+    Site *items;
+    uint32_t count;
+  } sites;
+  VECTOR(Padding) paddings;
+};
+
+// Sets `relaxation` for those of the object's sections that have sites or padding. Their
+// relocations have been checked.
+void FindSites(const Link *link, Object *object);
+
+ATPOS_HELPER uint32_t EndOfSite(const Target *target, const Site *site) {
+  return site->offset + target->forms[site->input_form].size;
+}
+
+ATPOS_HELPER uint32_t BytesSaved(const Target *target, Form from, Form to) {
+  return (uint32_t)(target->forms[from].size - target->forms[to].size);
+}
+
+ATPOS_HELPER bool CanShrink(const Site *site) {
+  return site->form < site->smallest_form;
+}
+
+ATPOS_HELPER void PinSite(Site *site) {
+  site->smallest_form = site->input_form;
+}
+
+#endif

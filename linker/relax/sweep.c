@@ -1,0 +1,142 @@
+// Everything goes into the index. Then the input sections of each output section are merged, last
+// to first, in phases. A merge sweeps the one small section that it puts in front. A phase also
+// sweeps what it starts from and what it ends with, whether or not anything has changed, and those
+// few sweeps of the whole program are what takes the time.
+//
+// gprof cannot see that. It counts hundreds of calls of FixCodePreMerge from MergeSections and a
+// dozen from FixCode, and shares out the time in that proportion.
+#include "linker/relax/sweep.h"
+
+#include "linker/input/referent.h"
+#include "linker/output/sections.h"
+#include "linker/relax/fix_code.h"
+
+enum { SWEEPS_AFTER_LAYOUT = 2 };
+
+// Sections that are neighbours and have not been merged yet, in order.
+typedef struct {
+  Section *items;
+  uint32_t count;
+} Sections;
+
+ATPOS_HELPER Location LocationOf(const InputSection *section, uint64_t offset) {
+  if (!IsIndexed(section) || offset > section->size)
+    return (Location){NO_ID, 0};
+  return (Location){section->id, (Position)offset};
+}
+
+static void InsertSymbols(Sweep *sweep) {
+  SymbolId id = 0;
+  FOR_EACH (object, sweep->link->objects)
+    for (uint32_t number = 1; number < (*object)->symbol_count; number++) {
+      ElfSymbol symbol = SymbolAt(*object, number);
+      Location place = LocationOf(SectionOfSymbol(*object, number, symbol), symbol.value);
+      if (place.section != NO_ID)
+        InsertSymbol(sweep->index, id++, place, NameOfSymbol(*object, symbol));
+    }
+}
+
+ATPOS_HELPER void InsertRelocsOfSection(Sweep *sweep, const InputSection *section) {
+  Site **sites = ARENA_ARRAY(Site *, section->relaxation ? section->reloc_count : 0);
+  if (section->relaxation)
+    FOR_EACH (site, section->relaxation->sites)
+      sites[site->reloc] = site;
+
+  for (uint32_t number = 0; number < section->reloc_count; number++) {
+    Reloc reloc = RelocAt(section, number);
+    const RelocType *type = &sweep->link->target->reloc_types[reloc.type];
+    if (type->formula == FORMULA_MARKER)
+      continue;
+    Referent referent = ResolveReloc(&sweep->link->symbols, section->object, reloc);
+    Location target = LocationOf(referent.section, referent.offset);
+    InsertReloc(sweep->index, sweep->relocs.count, LocationOf(section, reloc.offset), target);
+    Site *site = section->relaxation ? sites[number] : NULL;
+    PUSH(sweep->relocs, (RelocRecord){site, target.section, type->size});
+  }
+}
+
+static void InsertRelocs(Sweep *sweep) {
+  sweep->first_reloc = ARENA_ARRAY(RelocId, sweep->segments.count + 1);
+  for (SectionId id = 0; id < sweep->segments.count; id++) {
+    InsertRelocsOfSection(sweep, sweep->segments.items[id]);
+    sweep->first_reloc[id + 1] = sweep->relocs.count;
+  }
+}
+
+static Sweep IndexEverything(Link *link) {
+  Sweep sweep = {.link = link, .segments = NumberSegments(link, 0)};
+  uint64_t symbols = 0;
+  uint64_t relocs = 0;
+  FOR_EACH (object, link->objects)
+    symbols += (*object)->symbol_count;
+  FOR_EACH (segment, sweep.segments)
+    relocs += (*segment)->reloc_count;
+  if (symbols > INT32_MAX || relocs > INT32_MAX)
+    Fail("the input has more than %d symbols or relocations", INT32_MAX);
+  sweep.index = IndexSegments(&sweep.segments, (uint32_t)symbols, (uint32_t)relocs);
+  InsertSymbols(&sweep);
+  InsertRelocs(&sweep);
+  return sweep;
+}
+
+// Puts `front` before `back`. What is merged already has been swept, and is not swept here again.
+ATPOS_NAMED static void MergeSections(Sweep *sweep, Section *front, Section *back) {
+  if (front->first == front->id && IsCode(sweep->segments.items[front->id]))
+    FixCodePreMerge(sweep, front, back);
+  JoinSections(sweep->index, front->id, back->id);
+  back->size += front->size + GapInFront(&sweep->segments, back->first);
+  back->first = front->first;
+}
+
+// One phase. It returns the one section that is left, or none.
+ATPOS_NAMED static Sections MergeAllSections(Sweep *sweep, Sections sections) {
+  if (sections.count == 0)
+    return sections;
+  Section *merged = &sections.items[sections.count - 1];
+  FixCode(sweep, merged);
+  for (uint32_t at = sections.count - 1; at-- > 0;)
+    MergeSections(sweep, &sections.items[at], merged);
+  FixCode(sweep, merged);
+  return (Sections){merged, 1};
+}
+
+static Section MergeOutputSection(Sweep *sweep, const OutputSection *output) {
+  Sections all = {ARENA_ARRAY(Section, output->members.count), 0};
+  uint32_t startup_count = 0;
+  FOR_EACH (member, output->members) {
+    all.items[all.count++] = (Section){(*member)->id, (*member)->id, (Position)(*member)->size};
+    startup_count += (*member)->priority < ORDINARY_PRIORITY;
+  }
+  Sections ordinary =
+      MergeAllSections(sweep, (Sections){all.items + startup_count, all.count - startup_count});
+  Sections startup = MergeAllSections(sweep, (Sections){all.items, startup_count});
+
+  Sections both = {all.items, 0};
+  FOR_EACH (section, startup)
+    both.items[both.count++] = *section;
+  FOR_EACH (section, ordinary)
+    both.items[both.count++] = *section;
+  Sections left = MergeAllSections(sweep, both);
+  return MergeAllSections(sweep, left).items[0];
+}
+
+void RelaxBySweeps(Link *link) {
+  Sweep sweep = IndexEverything(link);
+  FOR_EACH (output, link->outputs) {
+    if (!(*output)->is_indexed)
+      continue;
+    Section section = MergeOutputSection(&sweep, *output);
+    for (int done = 0; done < SWEEPS_AFTER_LAYOUT; done++) {
+      sweep.changed = false;
+      FixCode(&sweep, &section);
+    }
+    // In 2008 it ended here. A cut may bring a site within reach that the sweep has just passed, so
+    // further sweeps take turns in direction.
+    while (sweep.changed) {
+      sweep.changed = false;
+      sweep.backwards = !sweep.backwards;
+      FixCode(&sweep, &section);
+    }
+    sweep.backwards = false;
+  }
+}

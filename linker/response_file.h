@@ -1,0 +1,10 @@
+// Response files: "@FILE" stands for the words in FILE.
+#ifndef LINKER_RESPONSE_FILE_H
+#define LINKER_RESPONSE_FILE_H
+
+#include "linker/options.h"
+
+// The arguments behind argv[0], with each response file replaced by its words.
+Strings ExpandResponseFiles(int argc, char **argv);
+
+#endif

@@ -1,0 +1,78 @@
+// A link touches most of its memory once, so what it costs is page faults, not the allocator. The
+// arena asks for huge pages, which take one fault where ordinary pages take 512.
+#include "linker/support/memory.h"
+
+#include "linker/support/bytes.h"
+#include <pthread.h>
+#include <stdalign.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+
+enum { HUGE_PAGE = 2 << 20, ARENA_STEP = 16 * HUGE_PAGE, FIRST_CAPACITY = 16 };
+
+ATPOS_HELPER void *Checked(void *memory, size_t size) {
+  if (!memory)
+    Fail("out of memory: cannot allocate %zu bytes", size);
+  return memory;
+}
+
+UNTRACED void *AllocateZeroed(size_t count, size_t size) {
+  return Checked(calloc(count ? count : 1, size), count * size);
+}
+
+UNTRACED void *AllocateBuffer(size_t size) {
+  return Checked(malloc(size ? size : 1), size);
+}
+
+UNTRACED void *GrowItems(void *items, uint32_t *capacity, size_t item_size) {
+  if (*capacity > UINT32_MAX / 4)
+    Fail("the input has more than %u items of one kind", *capacity);
+  *capacity = *capacity ? *capacity * 2 : FIRST_CAPACITY;
+  return Checked(realloc(items, *capacity * item_size), *capacity * item_size);
+}
+
+#ifdef __SANITIZE_ADDRESS__
+
+// An overrun inside the arena would go unseen.
+void *AllocateInArena(size_t size) {
+  return AllocateZeroed(size, 1);
+}
+
+#else
+
+ATPOS_HELPER uintptr_t MapHugePages(size_t size) {
+  size += HUGE_PAGE;
+  void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  Checked(memory == MAP_FAILED ? NULL : memory, size);
+  madvise(memory, size, MADV_HUGEPAGE);
+  return AlignUp((uintptr_t)memory, HUGE_PAGE);
+}
+
+UNTRACED void *AllocateInArena(size_t size) {
+  static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+  static uintptr_t next, end;
+
+  size = AlignUp(size, alignof(max_align_t));
+  pthread_mutex_lock(&lock);
+  if (end - next <= size) {
+    next = MapHugePages(size + ARENA_STEP);
+    end = next + size + ARENA_STEP;
+  }
+  void *memory = (void *)next;
+  next += size;
+  pthread_mutex_unlock(&lock);
+  return memory;
+}
+
+#endif
+
+UNTRACED char *Format(const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  char *text;
+  int length = vasprintf(&text, format, arguments);
+  va_end(arguments);
+  return Checked(length < 0 ? NULL : text, strlen(format));
+}

@@ -1,0 +1,120 @@
+// What the linker needs to know about an instruction set: a few numbers, two tables and three
+// functions. Both targets use relocations with explicit addends.
+#ifndef LINKER_TARGET_TARGET_H
+#define LINKER_TARGET_TARGET_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+// How a relocation's value is computed. S is the symbol's address, A the addend, P the address of
+// the place, and G that of the symbol's slot in the global offset table (GOT).
+typedef enum {
+  FORMULA_UNSUPPORTED,
+  FORMULA_MARKER,     // no value
+  FORMULA_ALIGN,      // no value: A bytes of padding start here
+  FORMULA_ABSOLUTE,   // S + A
+  FORMULA_RELATIVE,   // S + A - P
+  FORMULA_GOT_SLOT,   // G + A - P
+  FORMULA_GOT_OFFSET, // G + A - the GOT's address
+  FORMULA_THREAD,     // S + A - the thread pointer
+  FORMULA_MODULE,     // S + A - the pointer to the program's block of thread-local data
+  FORMULA_PAIRED_LOW, // the value of the relocation at S, plus A
+} Formula;
+
+// What a slot of the GOT holds.
+typedef enum {
+  SLOT_NONE,
+  SLOT_ADDRESS,
+  SLOT_THREAD_OFFSET,
+  SLOT_MODULE_AND_OFFSET, // two words, the argument of __tls_get_addr
+  SLOT_MODULE,            // the same, with an offset of 0
+} SlotKind;
+
+typedef struct {
+  int64_t lowest;
+  int64_t highest;
+  bool even;
+} Range;
+
+#define ANY_VALUE                                                                                  \
+  { INT64_MIN, INT64_MAX, false }
+#define SIGNED_BITS(bits)                                                                          \
+  { -(INT64_C(1) << ((bits)-1)), (INT64_C(1) << ((bits)-1)) - 1, false }
+#define EVEN_BITS(bits)                                                                            \
+  { -(INT64_C(1) << ((bits)-1)), (INT64_C(1) << ((bits)-1)) - 2, true }
+#define SIGNED_OR_UNSIGNED_BITS(bits)                                                              \
+  { -(INT64_C(1) << ((bits)-1)), (INT64_C(1) << (bits)) - 1, false }
+
+typedef struct {
+  const char *name;
+  Formula formula;
+  uint8_t size; // of the field; 0 with a writer means an LEB128 number of any length
+  void (*write)(uint8_t *field, uint64_t value);
+  Range range;
+  SlotKind slot;
+  bool is_paired_high; // a FORMULA_PAIRED_LOW may point at it
+} RelocType;
+
+// An instruction that can be relaxed comes in three sizes on both targets.
+typedef enum { FORM_LONG, FORM_MEDIUM, FORM_SHORT, FORM_COUNT } Form;
+
+typedef struct {
+  uint8_t size;
+  uint8_t field; // where in the instruction its relocation lies
+  Range reach;   // of the displacement
+} FormShape;
+
+// A relocation and its surroundings, as a target sees them to recognise an instruction.
+typedef struct {
+  const uint8_t *bytes; // the whole section, in which the field is known to lie
+  uint64_t offset;
+  uint32_t type;
+  uint32_t next_type;    // of the next relocation if that has the same offset, or else 0
+  uint32_t object_flags; // e_flags
+} RelocContext;
+
+typedef struct {
+  Form form;
+  Form smallest_form; // the same as `form` if there is nothing to relax
+} Instruction;
+
+typedef struct {
+  const char *name;
+  const char *emulation; // for -m
+  uint16_t machine;
+  bool is_64_bit; // riscv64 is also little-endian, and m68k big-endian
+  uint64_t image_base;
+  uint64_t page_size;
+  int64_t thread_pointer_bias; // how far the two pointers lie into the thread-local data
+  int64_t module_pointer_bias;
+  uint32_t flags_that_must_agree; // of e_flags
+  uint32_t flags_that_add_up;
+
+  const RelocType *reloc_types;
+  size_t reloc_type_count;
+
+  FormShape forms[FORM_COUNT];
+  uint8_t displacement_base; // a displacement counts from this far into the instruction
+  bool short_form_needs_gap; // it cannot hold a displacement of 0
+  bool addends_follow_cuts;  // section + addend names a place, and is not a sum
+  const char *cuttable_mark; // if not NULL, only objects that define this symbol are cut
+
+  Instruction (*recognise)(const RelocContext *context);
+  // Writes the input instruction `from` in a smaller form.
+  void (*encode)(uint8_t *to, const uint8_t *from, Form form, int64_t displacement);
+  void (*fill_with_nops)(uint8_t *bytes, size_t size);
+} Target;
+
+extern const Target m68k_target;
+extern const Target riscv64_target;
+
+// Each returns NULL if there is none.
+const Target *FindTargetByEmulation(const char *emulation);
+const Target *FindTargetByMachine(unsigned machine, bool is_64_bit, bool is_little_endian);
+
+// For messages, such as "x86-64".
+const char *NameOfMachine(unsigned machine, bool is_64_bit);
+extern const char supported_targets[];
+
+#endif
