@@ -3,6 +3,9 @@
 #include "profiles/support/dispatch.h"
 
 static const Command commands[] = {
+    {"study", RunStudy, "link one program with every back end, and show where the time goes"},
+    {"bench", RunBench, "time the back ends beside GNU ld and mold"},
+    {"gen", RunGen, "write the m68k workload as objects and an archive"},
 };
 
 static const Program program = {
