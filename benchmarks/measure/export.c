@@ -1,0 +1,73 @@
+// Builds JSON values. docs/study.md describes their keys.
+#include "benchmarks/measure/export.h"
+
+#include "profiles/analysis/profile.h"
+#include "profiles/support/arrays.h"
+
+json_t *FactsJson(const GArray *facts) {
+  json_t *object = json_object();
+  FOR_EACH (Fact, fact, facts)
+    json_object_set_new(object, fact->key, JsonText(fact->value));
+  return object;
+}
+
+json_t *TimingJson(const Timing *timing) {
+  bool is_measured = timing->status == STATUS_MEASURED;
+  json_t *runs = json_array();
+  FOR_EACH (double, seconds, timing->seconds)
+    json_array_append_new(runs, JsonNumber(*seconds));
+
+  json_t *object = json_object();
+  json_object_set_new(object, "name", JsonText(timing->linker->name));
+  json_object_set_new(object, "status", JsonText(StatusName(timing->status)));
+  json_object_set_new(object, "failure", JsonText(timing->failure));
+  json_object_set_new(object, "seconds", JsonNumber(timing->time.median));
+  json_object_set_new(object, "seconds_low", JsonNumber(timing->time.low));
+  json_object_set_new(object, "seconds_high", JsonNumber(timing->time.high));
+  json_object_set_new(object, "runs", runs);
+  json_object_set_new(object, "peak_bytes",
+                      JsonCount(is_measured ? timing->peak_bytes : UNKNOWN_COUNT));
+  json_object_set_new(object, "code_bytes",
+                      JsonCount(is_measured ? timing->code_bytes : UNKNOWN_COUNT));
+  json_object_set_new(object, "sha256", JsonText(timing->checksum));
+  json_object_set_new(object, "executed", json_boolean(timing->was_executed));
+  return object;
+}
+
+json_t *GoalsJson(const GArray *goals) {
+  json_t *list = json_array();
+  FOR_EACH (Goal, goal, goals)
+    json_array_append_new(list,
+                          json_pack("{sososososb}", "what", JsonText(goal->what), "value",
+                                    JsonNumber(goal->value), "least", JsonNumber(goal->range.least),
+                                    "most", JsonNumber(goal->range.most), "met", IsMet(goal)));
+  return list;
+}
+
+json_t *SweepJson(const GPtrArray *sweep) {
+  json_t *points = json_array();
+  for (guint i = 0; i < sweep->len; i++) {
+    const Trial *trial = sweep->pdata[i];
+    json_t *timings = json_array();
+    FOR_EACH (Timing, timing, trial->timings)
+      json_array_append_new(timings, TimingJson(timing));
+    json_array_append_new(points,
+                          json_pack("{sfso}", "size", trial->link.size, "linkers", timings));
+  }
+  json_t *exponents = json_object();
+  FOR_EACH (Timing, timing, TrialAt(sweep, 0)->timings)
+    json_object_set_new(exponents, timing->linker->name,
+                        JsonNumber(GrowthExponent(sweep, timing->linker->name)));
+  return json_pack("{soso}", "exponents", exponents, "points", points);
+}
+
+json_t *DifferenceJson(Difference difference) {
+  return difference == DIFFERENCE_UNTESTED ? json_null()
+                                           : json_boolean(difference == DIFFERENCE_DETECTED);
+}
+
+GString *JsonFile(json_t *document) {
+  GString *text = g_string_new(NULL);
+  AppendJson(text, document, JSON_INDENT(2));
+  return g_string_append_c(text, '\n');
+}

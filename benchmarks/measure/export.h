@@ -1,0 +1,21 @@
+// Measurements as JSON, in the one shape that summary.json and bench.json share.
+#ifndef BENCHMARKS_MEASURE_EXPORT_H
+#define BENCHMARKS_MEASURE_EXPORT_H
+
+#include "benchmarks/measure/goals.h"
+#include "profiles/support/json.h"
+
+json_t *FactsJson(const GArray *facts);
+json_t *TimingJson(const Timing *timing);
+json_t *GoalsJson(const GArray *goals);
+
+// Each size with its timings, and each linker's exponent.
+json_t *SweepJson(const GPtrArray *sweep);
+
+// null for an untested difference.
+json_t *DifferenceJson(Difference difference);
+
+// The text of a file. Releases `document`.
+GString *JsonFile(json_t *document);
+
+#endif

@@ -1,0 +1,69 @@
+// Medians, their intervals, and power laws.
+#include "benchmarks/measure/statistics.h"
+
+#include <glib.h>
+#include <math.h>
+#include <stdlib.h>
+
+static int CompareNumbers(const void *left, const void *right) {
+  double a = *(const double *)left;
+  double b = *(const double *)right;
+  return (a > b) - (a < b);
+}
+
+// The chance of exactly so many heads in so many tosses of a fair coin.
+static double ChanceOfHeads(double heads, double tosses) {
+  return exp(lgamma(tosses + 1) - lgamma(heads + 1) - lgamma(tosses - heads + 1) - tosses * M_LN2);
+}
+
+// Each value falls below the true median as a coin falls on heads. So the interval from the k-th
+// smallest to the k-th largest misses it when fewer than k fall on one side. This is the largest k
+// for which that is rare enough, or 0.
+static size_t IntervalRank(size_t count) {
+  size_t rank = 0;
+  double miss = 2 * ChanceOfHeads(0, (double)count);
+  while (miss <= 1 - CONFIDENCE) {
+    rank++;
+    miss += 2 * ChanceOfHeads((double)rank, (double)count);
+  }
+  return rank;
+}
+
+Estimate EstimateMedian(const double *values, size_t count) {
+  Estimate estimate = {NAN, NAN, NAN};
+  if (count == 0)
+    return estimate;
+  g_autofree double *sorted = g_memdup2(values, count * sizeof *values);
+  qsort(sorted, count, sizeof *sorted, CompareNumbers);
+  estimate.median = (sorted[(count - 1) / 2] + sorted[count / 2]) / 2;
+  size_t rank = IntervalRank(count);
+  if (rank > 0) {
+    estimate.low = sorted[rank - 1];
+    estimate.high = sorted[count - rank];
+  }
+  return estimate;
+}
+
+Difference TestDifference(const double *left, const double *right, size_t pairs) {
+  if (pairs < FEWEST_FOR_INTERVAL)
+    return DIFFERENCE_UNTESTED;
+  g_autofree double *differences = g_new(double, pairs);
+  for (size_t i = 0; i < pairs; i++)
+    differences[i] = left[i] - right[i];
+  Estimate difference = EstimateMedian(differences, pairs);
+  return difference.low > 0 || difference.high < 0 ? DIFFERENCE_DETECTED : DIFFERENCE_UNDETECTED;
+}
+
+double FitExponent(const double *sizes, const double *values, size_t count) {
+  double mean = 0;
+  for (size_t i = 0; i < count; i++)
+    mean += log(sizes[i] / sizes[0]) / (double)count;
+  double covariance = 0;
+  double variance = 0;
+  for (size_t i = 0; i < count; i++) {
+    double deviation = log(sizes[i] / sizes[0]) - mean;
+    covariance += deviation * log(values[i]);
+    variance += deviation * deviation;
+  }
+  return variance > 0 ? covariance / variance : NAN;
+}

@@ -1,0 +1,31 @@
+// The statistics of run times.
+//
+// Run times are skewed: the machine can delay a run without limit, but never hurry it. So nothing
+// here assumes a bell curve. The centre is the median, and its interval comes from ranks alone.
+#ifndef BENCHMARKS_MEASURE_STATISTICS_H
+#define BENCHMARKS_MEASURE_STATISTICS_H
+
+#include <stddef.h>
+
+#define CONFIDENCE 0.95
+
+// All of five values lie on one side of the true median one time in 16, which is too often.
+enum { FEWEST_FOR_INTERVAL = 6 };
+
+typedef struct {
+  double median;    // NAN of no values
+  double low, high; // hold the true median with at least CONFIDENCE; NAN of too few values
+} Estimate;
+
+Estimate EstimateMedian(const double *values, size_t count);
+
+typedef enum { DIFFERENCE_UNTESTED, DIFFERENCE_UNDETECTED, DIFFERENCE_DETECTED } Difference;
+
+// The sign test on values that were measured in pairs, so that a slow spell of the machine hit both
+// alike. Too few pairs leave the difference untested.
+Difference TestDifference(const double *left, const double *right, size_t pairs);
+
+// The k of the curve c * size^k that fits best on log-log axes; NAN without two different sizes.
+double FitExponent(const double *sizes, const double *values, size_t count);
+
+#endif

@@ -1,0 +1,191 @@
+// Interleaved runs of linkers.
+#include "benchmarks/measure/trial.h"
+
+#include <math.h>
+#include <unistd.h>
+
+#include "benchmarks/measure/elf_file.h"
+#include "benchmarks/measure/progress.h"
+#include "benchmarks/measure/scratch.h"
+#include "profiles/record/process.h"
+#include "profiles/support/arrays.h"
+#include "profiles/support/error.h"
+
+// A mislinked program may loop for ever, and print while it does.
+enum { EXECUTION_SECONDS = 120, EXECUTION_OUTPUT_BYTES = 1024 * 1024 };
+
+static const char *const status_names[] = {
+    [STATUS_MEASURED] = "measured",
+    [STATUS_TIMED_OUT] = "timed out",
+    [STATUS_NOT_RUN] = "not run",
+    [STATUS_FAILED] = "failed",
+    [STATUS_NOT_INSTALLED] = "not installed",
+};
+
+const char *StatusName(Status status) {
+  return status_names[status];
+}
+
+static void Fail(Timing *timing, const GError *error) {
+  timing->status = STATUS_FAILED;
+  timing->failure = g_strdup(error->message);
+}
+
+// Returns the wall time, and changes the status if there is none.
+static double LinkOnce(const Trial *trial, Timing *timing, const char *output) {
+  // Overwriting a file and making one cost different amounts, and linkers differ in which they do.
+  unlink(output);
+  const char *program = LinkerProgram(timing->linker, trial->link.toolchain);
+  g_auto(GStrv) arguments = LinkCommand(&trial->link, program, timing->linker->option, output);
+  Job job = {.arguments = (const char **)arguments,
+             .timeout_seconds = trial->plan.timeout_seconds,
+             .captures = true};
+  Outcome outcome;
+  g_autoptr(GError) error = NULL;
+  if (RunJob(&job, &outcome, &error) && CheckOutcome(&job, &outcome, &error))
+    timing->peak_bytes = MAX(timing->peak_bytes, outcome.peak_bytes);
+  else if (outcome.timed_out)
+    timing->status = STATUS_TIMED_OUT;
+  else
+    Fail(timing, error);
+  ClearOutcome(&outcome);
+  return outcome.wall_seconds;
+}
+
+static bool Execute(const Link *link, Timing *timing, GError **error) {
+  if (link->expected_output == NULL || !IsInstalled(link->toolchain->emulator))
+    return true;
+  g_autofree char *folder = ScratchPath(".");
+  Job job = {.arguments = (const char *[]){link->toolchain->emulator, timing->output, NULL},
+             .directory = folder, // for a core dump
+             .timeout_seconds = EXECUTION_SECONDS,
+             .file_limit_bytes = EXECUTION_OUTPUT_BYTES};
+  g_autofree char *printed = ReadJobOutput(&job, error);
+  if (printed == NULL) {
+    g_prefix_error(error, "its program does not run: ");
+    return false;
+  }
+  timing->was_executed = g_str_equal(printed, link->expected_output);
+  g_autofree char *expected = g_strdup(link->expected_output);
+  return timing->was_executed || SetError(error, "its program printed \"%.200s\", not \"%s\"",
+                                          g_strchomp(printed), g_strchomp(expected));
+}
+
+// Returns the time that it took.
+static double WarmUp(const Trial *trial, Timing *timing) {
+  ShowProgress("%s: linking with %s", trial->link.name, timing->linker->name);
+  double seconds = LinkOnce(trial, timing, timing->output);
+  if (timing->status != STATUS_MEASURED)
+    return seconds;
+  g_autoptr(GError) error = NULL;
+  timing->code_bytes = ReadElfFacts(timing->output).code_bytes;
+  timing->checksum = ChecksumProgram(timing->output, &error);
+  if (timing->checksum == NULL || !Execute(&trial->link, timing, &error))
+    Fail(timing, error);
+  if (seconds >= trial->plan.budget_seconds)
+    g_array_append_val(timing->seconds, seconds);
+  return seconds;
+}
+
+static Status StatusAtStart(const Link *link, const Linker *linker, const Timing *smaller) {
+  if (!IsInstalled(LinkerProgram(linker, link->toolchain)))
+    return STATUS_NOT_INSTALLED;
+  if (smaller != NULL && (smaller->status == STATUS_TIMED_OUT || smaller->status == STATUS_NOT_RUN))
+    return STATUS_NOT_RUN;
+  return STATUS_MEASURED;
+}
+
+static void RunRounds(const Trial *trial, double *spent) {
+  size_t count = trial->timings->len;
+  g_autofree char *output = ScratchPath("timed");
+  for (unsigned round = 0; round < trial->plan.runs; round++) {
+    for (size_t turn = 0; turn < count; turn++) {
+      size_t index = (round + turn) % count;
+      Timing *timing = TimingAt(trial, index);
+      if (timing->status != STATUS_MEASURED || spent[index] >= trial->plan.budget_seconds)
+        continue;
+      ShowProgress("%s: timing %s, round %u of %u", trial->link.name, timing->linker->name,
+                   round + 1, trial->plan.runs);
+      double seconds = LinkOnce(trial, timing, output);
+      g_array_append_val(timing->seconds, seconds);
+      spent[index] += seconds;
+    }
+  }
+}
+
+Trial *RunTrial(const Link *link, const GArray *linkers, Plan plan, const Trial *smaller) {
+  Trial *trial = g_new(Trial, 1);
+  *trial = (Trial){.link = *link, .plan = plan, .timings = NEW_ARRAY(Timing)};
+  g_autofree double *spent = g_new0(double, linkers->len);
+  for (guint i = 0; i < linkers->len; i++) {
+    const Linker *linker = &g_array_index(linkers, Linker, i);
+    Timing timing = {
+        .linker = linker,
+        .status = StatusAtStart(link, linker, smaller != NULL ? TimingAt(smaller, i) : NULL),
+        .seconds = NEW_ARRAY(double),
+        .output = ScratchPath("linked-by-%s", linker->name),
+    };
+    if (timing.status == STATUS_MEASURED)
+      spent[i] = WarmUp(trial, &timing);
+    g_array_append_val(trial->timings, timing);
+  }
+  RunRounds(trial, spent);
+
+  FOR_EACH (Timing, timing, trial->timings) {
+    if (timing->status != STATUS_MEASURED)
+      g_array_set_size(timing->seconds, 0);
+    timing->time = EstimateMedian((double *)(void *)timing->seconds->data, timing->seconds->len);
+  }
+  return trial;
+}
+
+bool CheckTrial(const Trial *trial, GError **error) {
+  const Timing *first = NULL;
+  FOR_EACH (Timing, timing, trial->timings) {
+    if (timing->status == STATUS_FAILED)
+      return SetError(error, "%s failed on %s: %s", timing->linker->name, trial->link.name,
+                      timing->failure);
+    if (timing->linker->is_peer || timing->checksum == NULL)
+      continue;
+    if (first == NULL)
+      first = timing;
+    if (!g_str_equal(first->checksum, timing->checksum))
+      return SetError(error, "the outputs differ on %s: %s wrote SHA-256 %.16s, and %s wrote %.16s",
+                      trial->link.name, first->linker->name, first->checksum, timing->linker->name,
+                      timing->checksum);
+  }
+  return true;
+}
+
+const Timing *FindTiming(const Trial *trial, const char *name) {
+  FOR_EACH (Timing, timing, trial->timings)
+    if (g_str_equal(timing->linker->name, name))
+      return timing;
+  return NULL;
+}
+
+const Timing *FindMeasured(const Trial *trial, const char *name) {
+  const Timing *timing = FindTiming(trial, name);
+  return timing != NULL && timing->status == STATUS_MEASURED ? timing : NULL;
+}
+
+Difference CompareTimings(const Timing *left, const Timing *right) {
+  return TestDifference((double *)(void *)left->seconds->data,
+                        (double *)(void *)right->seconds->data,
+                        MIN(left->seconds->len, right->seconds->len));
+}
+
+double GrowthExponent(const GPtrArray *sweep, const char *name) {
+  g_autofree double *sizes = g_new(double, sweep->len);
+  g_autofree double *seconds = g_new(double, sweep->len);
+  size_t count = 0;
+  for (guint i = 0; i < sweep->len; i++) {
+    const Trial *trial = sweep->pdata[i];
+    const Timing *timing = FindMeasured(trial, name);
+    if (timing == NULL)
+      continue;
+    sizes[count] = trial->link.size;
+    seconds[count++] = timing->time.median;
+  }
+  return FitExponent(sizes, seconds, count);
+}

@@ -1,0 +1,74 @@
+// Times several linkers on one link, fairly.
+//
+// Each linker first runs once to warm the caches, and that output is checked. Then they take turns,
+// so that a slow spell of the machine falls on all of them. Every run writes a new file.
+#ifndef BENCHMARKS_MEASURE_TRIAL_H
+#define BENCHMARKS_MEASURE_TRIAL_H
+
+#include "benchmarks/measure/link.h"
+#include "benchmarks/measure/linkers.h"
+#include "benchmarks/measure/statistics.h"
+
+typedef struct {
+  unsigned runs;          // after the warm-up
+  double budget_seconds;  // a linker drops out once its runs add up to this; if its warm-up alone
+                          // does, that is its one measurement
+  double timeout_seconds; // for one run
+} Plan;
+
+typedef enum {
+  STATUS_MEASURED,
+  STATUS_TIMED_OUT,
+  STATUS_NOT_RUN,       // it timed out on a smaller size of the same sweep
+  STATUS_NOT_INSTALLED, // a peer
+  STATUS_FAILED,        // it did not link, or its program is wrong
+} Status;
+
+// Only a linker with STATUS_MEASURED has figures. Nothing is ever estimated.
+typedef struct {
+  const Linker *linker;
+  Status status;
+  char *failure;       // with STATUS_FAILED: what went wrong
+  GArray *seconds;     // double: the wall time of each run, by round
+  Estimate time;       // of those
+  uint64_t peak_bytes; // the most in any run
+  uint64_t code_bytes;
+  char *checksum;
+  bool was_executed; // and printed what it should
+  char *output;      // the checked program, until the next trial
+} Timing;
+
+typedef struct {
+  Link link;
+  Plan plan;
+  GArray *timings; // Timing, in the linkers' order
+} Trial;
+
+// `smaller` is the previous trial of a sweep, or NULL. Needs the scratch folder.
+Trial *RunTrial(const Link *link, const GArray *linkers, Plan plan, const Trial *smaller);
+
+// Fails if a linker did, or if the back ends wrote different bytes.
+bool CheckTrial(const Trial *trial, GError **error);
+
+// The timing of the linker of this name, or NULL if it took no part; and only if it was measured.
+const Timing *FindTiming(const Trial *trial, const char *name);
+const Timing *FindMeasured(const Trial *trial, const char *name);
+
+// Compares the rounds in which both ran.
+Difference CompareTimings(const Timing *left, const Timing *right);
+
+// How a linker's time grows over a sweep, an array of Trial pointers; NAN of fewer than two sizes.
+double GrowthExponent(const GPtrArray *sweep, const char *name);
+
+// "measured", "timed out" and so on.
+const char *StatusName(Status status);
+
+static inline Timing *TimingAt(const Trial *trial, size_t index) {
+  return &g_array_index(trial->timings, Timing, index);
+}
+
+static inline const Trial *TrialAt(const GPtrArray *sweep, size_t index) {
+  return sweep->pdata[index];
+}
+
+#endif
