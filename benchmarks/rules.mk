@@ -13,3 +13,26 @@ $(BENCHMARKS_LIBRARY): $(call objects,$(BENCHMARKS_SOURCES))
 $(BUILD)/bin/atpos: $(call objects,benchmarks/main.c) $(BENCHMARKS_LIBRARY) $(PROFILES_LIBRARY)
 	@mkdir -p $(@D)
 	$(CC) $(LINK_FLAGS) $(SANITIZERS) -o $@ $^ $(BENCHMARKS_LIBS)
+
+.PHONY: demo bench profiles check-profiles packages-study
+
+packages-study:
+	@tests/tools/packages check study
+
+# The recorded profiles are of the 2008 size, and say which sources they came from.
+REFERENCE_STUDY = $(BUILD)/bin/atpos study --scale 1 --out $(BUILD)/profiles \
+  --fact "commit=$$(git describe --always --dirty 2>/dev/null || echo unknown)"
+
+demo: all | packages-study ## run the study; the page is build/study/report.html
+	$(BUILD)/bin/atpos study --out $(BUILD)/study $(STUDY_FLAGS)
+
+bench: all ## time the back ends beside GNU ld and mold; BENCH_FLAGS=... narrows it
+	$(BUILD)/bin/atpos bench --out $(BUILD)/bench $(BENCH_FLAGS)
+
+profiles: all | packages-study ## regenerate profiles/recorded/ and docs/study.svg
+	$(REFERENCE_STUDY)
+	cp $(BUILD)/profiles/*.json profiles/recorded/
+	cp $(BUILD)/profiles/study.svg docs/study.svg
+
+check-profiles: all | packages-study ## confirm the recorded call counts and the speed-ups
+	$(REFERENCE_STUDY) --check profiles/recorded

@@ -1,0 +1,50 @@
+// The benchmark: the back ends beside GNU ld and mold, on real programs and on growing ones.
+#ifndef BENCHMARKS_BENCH_BENCH_H
+#define BENCHMARKS_BENCH_BENCH_H
+
+#include "benchmarks/bench/workloads.h"
+#include "benchmarks/measure/goals.h"
+
+// One workload's results.
+typedef struct {
+  const BenchWorkload *workload;
+  const char *missing_packages; // why it was skipped, or NULL
+  GPtrArray *trials;            // Trial *: one, or one for each size of a sweep; none if skipped
+} Entry;
+
+typedef struct {
+  char *command;
+  Plan plan;
+  GArray *facts;   // Fact
+  GArray *entries; // Entry
+  GArray *goals;   // Goal
+} Bench;
+
+// How much a linker's time and memory grow from a sweep's middle size to ten times that.
+typedef struct {
+  double time; // NAN unless it was measured at both
+  double memory;
+} Growth;
+
+// A sweep takes this many steps from its middle size to its largest.
+enum { SIZES_IN_SPAN = 2 };
+
+const Trial *MiddleTrial(const Entry *entry);
+const Trial *LargestTrial(const Entry *entry);
+Growth MeasureGrowth(const Entry *entry, const char *linker);
+
+// What a trial's times are divided by: mold's, or without it the last that was measured, or NULL.
+const Timing *ReferenceOf(const Trial *trial);
+
+// An array of Goal, for those linkers and workloads that took part.
+GArray *ListGoals(const Bench *bench);
+
+// The parts of the text report.
+void AppendSetting(GString *out, const Bench *bench);
+void AppendEntry(GString *out, const Entry *entry);
+void AppendGoals(GString *out, const Bench *bench);
+
+GString *WriteBenchJson(const Bench *bench);
+GString *WriteBenchCsv(const Bench *bench);
+
+#endif

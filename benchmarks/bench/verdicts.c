@@ -1,0 +1,93 @@
+// The ratios that the benchmark is there to show, and the goals for them.
+#include <math.h>
+
+#include "benchmarks/bench/bench.h"
+#include "profiles/support/arrays.h"
+
+#define TIME_BESIDE_MOLD 0.75
+#define MEMORY_BESIDE_MOLD 1.0
+#define CODE_BESIDE_GNU_LD 1.005
+#define MEMORY_GROWTH 11
+
+static const struct {
+  const char *back_end;
+  double time_growth;
+} growth_goals[] = {{"hash", 15}, {"tree", 15}, {"flat", 13}};
+
+const Trial *LargestTrial(const Entry *entry) {
+  return TrialAt(entry->trials, entry->trials->len - 1);
+}
+
+const Trial *MiddleTrial(const Entry *entry) {
+  return TrialAt(entry->trials, entry->trials->len - 1 - SIZES_IN_SPAN);
+}
+
+Growth MeasureGrowth(const Entry *entry, const char *linker) {
+  const Timing *middle = FindMeasured(MiddleTrial(entry), linker);
+  const Timing *largest = FindMeasured(LargestTrial(entry), linker);
+  if (middle == NULL || largest == NULL)
+    return (Growth){NAN, NAN};
+  return (Growth){largest->time.median / middle->time.median,
+                  (double)largest->peak_bytes / (double)middle->peak_bytes};
+}
+
+const Timing *ReferenceOf(const Trial *trial) {
+  const Timing *last = NULL;
+  FOR_EACH (Timing, timing, trial->timings)
+    if (timing->status == STATUS_MEASURED)
+      last = timing;
+  const Timing *mold = FindMeasured(trial, "mold");
+  return mold != NULL ? mold : last;
+}
+
+static double ByteRatio(const Timing *timing, uint64_t bytes, uint64_t peer_bytes) {
+  return timing->status == STATUS_MEASURED ? (double)bytes / (double)peer_bytes : NAN;
+}
+
+static void AddPeerGoals(GArray *goals, const char *workload, const Trial *trial) {
+  const Timing *flat = FindTiming(trial, "flat");
+  const Timing *mold = FindMeasured(trial, "mold");
+  const Timing *gnu = FindMeasured(trial, "gnu-ld");
+  if (flat != NULL && mold != NULL) {
+    AddGoal(goals, flat->time.median / mold->time.median, AT_MOST(TIME_BESIDE_MOLD),
+            "%s: flat's time over mold's", workload);
+    AddGoal(goals, ByteRatio(flat, flat->peak_bytes, mold->peak_bytes), AT_MOST(MEMORY_BESIDE_MOLD),
+            "%s: flat's memory over mold's", workload);
+  }
+  if (flat != NULL && gnu != NULL)
+    AddGoal(goals, ByteRatio(flat, flat->code_bytes, gnu->code_bytes), AT_MOST(CODE_BESIDE_GNU_LD),
+            "%s: flat's code over GNU ld's", workload);
+}
+
+static void AddGrowthGoals(GArray *goals, const Entry *entry) {
+  for (size_t i = 0; i < G_N_ELEMENTS(growth_goals); i++) {
+    const char *name = growth_goals[i].back_end;
+    if (FindTiming(LargestTrial(entry), name) == NULL)
+      continue;
+    Growth growth = MeasureGrowth(entry, name);
+    const char *from = MiddleTrial(entry)->link.name;
+    const char *to = LargestTrial(entry)->link.name;
+    AddGoal(goals, growth.time, AT_MOST(growth_goals[i].time_growth),
+            "%s: growth of time, %s to %s", name, from, to);
+    AddGoal(goals, growth.memory, AT_MOST(MEMORY_GROWTH), "%s: growth of memory, %s to %s", name,
+            from, to);
+  }
+}
+
+GArray *ListGoals(const Bench *bench) {
+  GArray *goals = NEW_ARRAY(Goal);
+  FOR_EACH (Entry, entry, bench->entries) {
+    if (entry->trials->len == 0)
+      continue;
+    if (entry->workload->is_sweep) {
+      AddGrowthGoals(goals, entry);
+      continue;
+    }
+    // Only the generated workload has a size.
+    const Trial *trial = TrialAt(entry->trials, 0);
+    if (trial->link.size == 1)
+      AddSpeedUpGoals(goals, trial);
+    AddPeerGoals(goals, entry->workload->name, trial);
+  }
+  return goals;
+}

@@ -1,0 +1,82 @@
+// `atpos study`: the order of its work.
+#include <stdlib.h>
+
+#include "benchmarks/commands.h"
+#include "benchmarks/measure/options.h"
+#include "benchmarks/measure/progress.h"
+#include "benchmarks/measure/results_folder.h"
+#include "benchmarks/measure/scratch.h"
+#include "benchmarks/study/check.h"
+#include "benchmarks/study/present.h"
+#include "profiles/analysis/profile_file.h"
+#include "profiles/support/error.h"
+
+static const struct {
+  const char *program;
+  const char *package;
+} needed_tools[] = {{"gprof", "binutils"}, {"gnuplot", "gnuplot-nox"}, {"dot", "graphviz"}};
+
+// These are used last, and it would be a pity to find out then.
+static bool CheckTools(GError **error) {
+  for (size_t i = 0; i < G_N_ELEMENTS(needed_tools); i++)
+    if (!IsInstalled(needed_tools[i].program))
+      return SetError(error, "%s is not installed; on Debian: apt-get install %s",
+                      needed_tools[i].program, needed_tools[i].package);
+  return true;
+}
+
+static bool PublishStudy(const Study *study, const GArray *goals, ResultsFolder *folder,
+                         GError **error) {
+  ShowProgress("drawing the page");
+  g_autofree char *picture = DrawOverview(study, SHAPE_STANDALONE, error);
+  GString *page = picture != NULL ? WritePage(study, error) : NULL;
+  if (page == NULL)
+    return false;
+  AddResult(folder, "report.html", page);
+  AddResult(folder, "study.svg", g_string_new(picture));
+  AddResult(folder, "summary.json", WriteSummary(study, goals));
+  if (study->program != NULL)
+    AddExecutableResult(folder, "program", study->program);
+
+  g_autoptr(GPtrArray) recordings = ListRecordings(study);
+  for (guint i = 0; i < recordings->len; i++) {
+    const Recording *recording = recordings->pdata[i];
+    GString *text = g_string_new(NULL);
+    AppendProfileJson(text, recording->totals->profile);
+    AddResult(folder, recording->file_name, text);
+  }
+  return PublishResults(folder, error);
+}
+
+static bool Conduct(Study *study, GArray **goals, GError **error) {
+  const Request *request = study->request;
+  GArray *installed = FindBackEnds(error);
+  if (installed == NULL)
+    return false;
+  GArray *back_ends = ChooseRows("back end", request->back_ends, installed);
+  GHashTable *recorded = NULL;
+  if (request->check != NULL && (recorded = LoadRecorded(request->check, back_ends, error)) == NULL)
+    return false;
+
+  Link link;
+  ResultsFolder folder;
+  if (!CheckTools(error) || !OpenScratch(error) || !PrepareLink(request, &link, error) ||
+      !OpenResultsFolder(&folder, request->out, "study", error) ||
+      !MeasureStudy(study, &link, back_ends, error))
+    return false;
+  DrawConclusions(study);
+  *goals = recorded != NULL ? CheckStudy(study, recorded) : NULL;
+  return PublishStudy(study, *goals, &folder, error);
+}
+
+int RunStudy(int argc, char **argv) {
+  Request request = ParseRequest(argc, argv);
+  Study study = {.request = &request};
+  GArray *goals = NULL;
+  g_autoptr(GError) error = NULL;
+  bool is_done = Conduct(&study, &goals, &error);
+  ClearProgress();
+  if (!is_done || !PrintStudy(&study, goals, &error))
+    return ReportError(error);
+  return goals != NULL && CountMissed(goals) > 0 ? EXIT_FAILURE : EXIT_SUCCESS;
+}

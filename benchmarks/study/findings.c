@@ -1,0 +1,120 @@
+// What the measurements mean: speed-ups, Amdahl's ceilings, and where gprof is wrong.
+#include <math.h>
+#include <string.h>
+
+#include "benchmarks/study/study.h"
+#include "profiles/analysis/order.h"
+#include "profiles/analysis/profile_file.h"
+#include "profiles/support/arrays.h"
+#include "profiles/support/embed.h"
+
+EMBED_FILE(profile_of_2008, "profiles/recorded/2008.txt");
+
+// Two runs of one program differ by about this share of the run in any case.
+#define SMALLEST_DISAGREEMENT 0.05
+
+enum { MOST_DISAGREEMENTS = 5 };
+
+const char *const lookups[2] = {"FindRelocAtPos", "FindSymbolAtPos"};
+
+static int CompareSelfTime(const void *left, const void *right) {
+  return LargerTimeFirst((*(const Row *const *)left)->self_seconds,
+                         (*(const Row *const *)right)->self_seconds);
+}
+
+static GPtrArray *RankFunctions(const Totals *totals) {
+  GPtrArray *ranking = g_ptr_array_new();
+  FOR_EACH (Row, row, totals->functions)
+    if (!isnan(row->self_seconds))
+      g_ptr_array_add(ranking, row);
+  g_ptr_array_sort(ranking, CompareSelfTime);
+  return ranking;
+}
+
+double LookupSeconds(const Totals *totals) {
+  double seconds = 0;
+  for (size_t i = 0; i < G_N_ELEMENTS(lookups); i++) {
+    const Row *row = FindFunction(totals, lookups[i]);
+    seconds += row != NULL ? row->total_seconds : 0;
+  }
+  return seconds;
+}
+
+double InclusiveShare(const Totals *totals, const char *function) {
+  const Row *row = totals != NULL ? FindFunction(totals, function) : NULL;
+  if (row != NULL)
+    return ShareOf(totals->profile, row->total_seconds);
+  // A function that no sample caught took no time, as far as that profile can tell.
+  return totals != NULL ? ShareOf(totals->profile, 0) : NAN;
+}
+
+static void ReadProfile(Step *step) {
+  const Totals *totals = step->trace.totals;
+  step->lookup_seconds = step->lookup_share = step->hot_share = NAN;
+  if (totals == NULL)
+    return;
+
+  step->lookup_seconds = LookupSeconds(totals);
+  step->lookup_share = ShareOf(totals->profile, step->lookup_seconds);
+
+  step->ranking = RankFunctions(totals);
+  double hot_seconds = 0;
+  FOR_EACH (Row, row, totals->functions) {
+    step->hot_count += row->is_hot;
+    hot_seconds += row->is_hot ? row->self_seconds : 0;
+  }
+  step->hot_share = ShareOf(totals->profile, hot_seconds);
+}
+
+// The prediction uses nothing but the previous profile, as someone choosing what to fix would.
+static void CompareSteps(Step *step, const Step *previous) {
+  step->ceiling = step->gain = NAN;
+  step->previous = previous;
+  if (previous == NULL)
+    return;
+  step->ceiling = 1 / MAX(0, 1 - previous->hot_share);
+  step->gain = previous->timing->time.median / step->timing->time.median;
+  step->difference = CompareTimings(previous->timing, step->timing);
+}
+
+static double Gap(const Disagreement *disagreement) {
+  return fabs(disagreement->gprof_share - disagreement->trace_share);
+}
+
+static int CompareGaps(const void *left, const void *right) {
+  return LargerTimeFirst(Gap(left), Gap(right));
+}
+
+// Only functions that both profilers saw are compared: each build has some that the other lacks.
+static GArray *FindDisagreements(const Study *study) {
+  GArray *found = NEW_ARRAY(Disagreement);
+  const Totals *trace = StepAt(study, 0)->trace.totals;
+  const Totals *gprof = study->gprof.totals;
+  if (trace == NULL || gprof == NULL)
+    return found;
+  FOR_EACH (Row, row, trace->functions) {
+    if (FindFunction(trace, row->name) != row || FindFunction(gprof, row->name) == NULL)
+      continue;
+    Disagreement disagreement = {.function = row->name,
+                                 .gprof_share = InclusiveShare(gprof, row->name),
+                                 .trace_share = InclusiveShare(trace, row->name),
+                                 .sample_share = InclusiveShare(study->sample.totals, row->name)};
+    if (Gap(&disagreement) >= SMALLEST_DISAGREEMENT)
+      g_array_append_val(found, disagreement);
+  }
+  g_array_sort(found, CompareGaps);
+  return g_array_set_size(found, MIN(found->len, MOST_DISAGREEMENTS));
+}
+
+void DrawConclusions(Study *study) {
+  const Step *previous = NULL;
+  FOR_EACH (Step, step, study->steps) {
+    step->speed_up = StepAt(study, 0)->timing->time.median / step->timing->time.median;
+    ReadProfile(step);
+    CompareSteps(step, previous);
+    if (step->trace.totals != NULL)
+      previous = step;
+  }
+  study->disagreements = FindDisagreements(study);
+  study->original = SumProfile(ParseProfile(profile_of_2008, strlen(profile_of_2008), NULL, NULL));
+}

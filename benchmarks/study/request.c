@@ -1,0 +1,150 @@
+// The command line of `atpos study`.
+#include <string.h>
+
+#include "benchmarks/gen/gen.h"
+#include "benchmarks/measure/machine.h"
+#include "benchmarks/measure/options.h"
+#include "benchmarks/study/study.h"
+#include "profiles/support/arrays.h"
+#include "profiles/support/dispatch.h"
+
+// The baseline's time grows with the square of this, and it links four times.
+#define DEFAULT_SCALE 0.5
+#define DEFAULT_RUNS 15
+#define DEFAULT_BUDGET 2
+#define DEFAULT_TIMEOUT 300
+
+enum {
+  OPTION_SCALE = 256,
+  OPTION_SEED,
+  OPTION_BACK_ENDS,
+  OPTION_TARGET,
+  OPTION_FACT,
+  OPTION_CHECK
+};
+
+static const struct argp_option options[] = {
+    {"out", 'o', "DIR", 0, "write the results here (default atpos-study)", 0},
+    {"back-ends", OPTION_BACK_ENDS, "LIST", 0,
+     "study only these, with commas between; the first is the baseline", 0},
+    {"fact", OPTION_FACT, "KEY=VALUE", 0, "note this in the page and in every profile", 0},
+    {"check", OPTION_CHECK, "DIR", 0,
+     "fail unless call counts equal those recorded in DIR and, at scale 1, the kit's goals are met",
+     0},
+    {NULL, 0, NULL, 0, "With no FILE:", 1},
+    {"scale", OPTION_SCALE, "S", 0,
+     "the workload's size; 1 is that of 2008 (default " G_STRINGIFY(DEFAULT_SCALE) ")", 1},
+    {"seed", OPTION_SEED, "N", 0, "another workload of the same shape", 1},
+    {NULL, 0, NULL, 0, "With FILEs:", 2},
+    {NULL, 'l', "LIB", 0, "link with this library", 2},
+    {NULL, 'L', "DIR", 0, "look for libraries here", 2},
+    {NULL, 'I', "DIR", 0, "look for headers here", 2},
+    {NULL, 'D', "MACRO", 0, "define this macro", 2},
+    {"target", OPTION_TARGET, "NAME", 0, "riscv64 or m68k (default: the objects', or riscv64)", 2},
+    {0},
+};
+
+static const char help[] =
+    "Link one program with every back end, and show where the time goes in each.\v"
+    "With no FILE, the program is the generated workload. A FILE is a C, C++ or assembly source, "
+    "an object or an archive, and is linked statically with the C library. Each back end is timed "
+    "up to " G_STRINGIFY(DEFAULT_RUNS) " times, within a budget of " G_STRINGIFY(
+        DEFAULT_BUDGET) " s; the timeout is " G_STRINGIFY(DEFAULT_TIMEOUT) " s.\n\n"
+                                                                           "Example:\n"
+                                                                           "  atpos study --scale "
+                                                                           "1\n"
+                                                                           "  atpos study --out "
+                                                                           "hello-study hello.c "
+                                                                           "-lm";
+
+typedef struct {
+  Request request;
+  const char *generator_option; // the last one given that needs the generated workload, or NULL
+  const char *compiler_option;  // the last one given that needs files, or NULL
+} Parsing;
+
+static void ParseFact(Request *request, const char *text) {
+  const char *equals = strchr(text, '=');
+  if (equals == NULL || equals == text)
+    UsageError("--fact takes KEY=VALUE, not '%s'", text);
+  Fact fact = {g_utf8_make_valid(text, equals - text), g_strdup(equals + 1)};
+  g_array_append_val(request->facts, fact);
+}
+
+static void AddCompilerFlag(Parsing *parsing, GPtrArray *flags, int letter, const char *value) {
+  parsing->compiler_option = g_strdup_printf("-%c", letter);
+  if (*value == '\0')
+    UsageError("-%c needs a value", letter);
+  g_ptr_array_add(flags, g_strconcat(parsing->compiler_option, value, NULL));
+}
+
+static error_t ParseOption(int key, char *value, struct argp_state *state) {
+  Parsing *parsing = state->input;
+  Request *request = &parsing->request;
+  switch (key) {
+  case ARGP_KEY_INIT:
+    state->child_inputs[0] = &request->plan;
+    return 0;
+  case 'o':
+    request->out = value;
+    return 0;
+  case OPTION_BACK_ENDS:
+    request->back_ends = value;
+    return 0;
+  case OPTION_FACT:
+    ParseFact(request, value);
+    return 0;
+  case OPTION_CHECK:
+    request->check = value;
+    return 0;
+  case OPTION_SCALE:
+    parsing->generator_option = "--scale";
+    request->scale = ParseNumberOption("--scale", value, MIN_SCALE, MAX_SCALE);
+    return 0;
+  case OPTION_SEED:
+    parsing->generator_option = "--seed";
+    request->seed = ParseCountOption("--seed", value, 0, UINT64_MAX);
+    return 0;
+  case OPTION_TARGET:
+    parsing->compiler_option = "--target";
+    request->toolchain = CHOOSE_ROW("target", value, toolchains);
+    return 0;
+  case 'l':
+  case 'L':
+    AddCompilerFlag(parsing, request->link_flags, key, value);
+    return 0;
+  case 'I':
+  case 'D':
+    AddCompilerFlag(parsing, request->compile_flags, key, value);
+    return 0;
+  case ARGP_KEY_ARG:
+    g_ptr_array_add(request->files, value);
+    return 0;
+  default:
+    return ARGP_ERR_UNKNOWN;
+  }
+}
+
+Request ParseRequest(int argc, char **argv) {
+  Parsing parsing = {.request = {
+                         .out = "atpos-study",
+                         .scale = DEFAULT_SCALE,
+                         .seed = DEFAULT_SEED,
+                         .plan = {DEFAULT_RUNS, DEFAULT_BUDGET, DEFAULT_TIMEOUT},
+                         .files = g_ptr_array_new(),
+                         .compile_flags = g_ptr_array_new(),
+                         .link_flags = g_ptr_array_new(),
+                         .facts = NEW_ARRAY(Fact),
+                         .command = QuoteInvocation(argc, argv),
+                     }};
+  const struct argp_child children[] = {{&plan_parser, 0, "Timing:", 3}, {0}};
+  struct argp parser = {options, ParseOption, "[FILE... -lLIB...]", help, children, NULL, NULL};
+  argp_parse(&parser, argc, argv, 0, NULL, &parsing);
+
+  if (IsGenerated(&parsing.request) && parsing.compiler_option != NULL)
+    UsageError("%s needs a FILE to link", parsing.compiler_option);
+  if (!IsGenerated(&parsing.request) && parsing.generator_option != NULL)
+    UsageError("%s is for the generated workload, so it does not go with a FILE",
+               parsing.generator_option);
+  return parsing.request;
+}

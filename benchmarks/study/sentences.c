@@ -1,0 +1,211 @@
+// The study's findings in words. No sentence here assumes how a run came out.
+#include <math.h>
+
+#include "benchmarks/measure/cells.h"
+#include "benchmarks/study/present.h"
+#include "profiles/report/units.h"
+#include "profiles/support/arrays.h"
+
+enum { MOST_NAMES = 3 };
+
+// Hands a string to GLib's pool, so that the pieces of a sentence need no variables of their own.
+static const char *Keep(char *text) {
+  const char *kept = g_intern_string(text);
+  g_free(text);
+  return kept;
+}
+
+#define SAY(...) Keep(g_strdup_printf(__VA_ARGS__))
+#define SECONDS(seconds) Keep(FormatSeconds(seconds))
+#define SHARE(fraction) Keep(FormatShare(fraction))
+#define GAIN(factor) Keep(FormatGain(factor))
+
+static const Step *FastestStep(const Study *study) {
+  const Step *fastest = NULL;
+  FOR_EACH (Step, step, study->steps)
+    if (step->timing->status == STATUS_MEASURED &&
+        (fastest == NULL || step->timing->time.median < fastest->timing->time.median))
+      fastest = step;
+  return fastest;
+}
+
+const char *StateSpeed(const Study *study) {
+  const Step *baseline = StepAt(study, 0);
+  const Step *fastest = FastestStep(study);
+  if (fastest == NULL)
+    return SAY("No back end linked %s within %g s", study->trial->link.name,
+               study->request->plan.timeout_seconds);
+  const char *linking = SAY("%s links %s in %s", fastest->name, study->trial->link.name,
+                            SECONDS(fastest->timing->time.median));
+  if (baseline->timing->status != STATUS_MEASURED)
+    return SAY("%s, while %s was stopped after %g s", linking, baseline->name,
+               study->request->plan.timeout_seconds);
+  if (fastest == baseline)
+    return SAY("%s%s", linking, study->steps->len > 1 ? ", and no other back end is faster" : "");
+  if (CompareTimings(baseline->timing, fastest->timing) == DIFFERENCE_UNDETECTED)
+    return SAY("%s, with " NO_DIFFERENCE " from %s", linking, baseline->name);
+  return SAY("%s, %s as fast as %s", linking, GAIN(fastest->speed_up), baseline->name);
+}
+
+const char *StateResult(const Study *study) {
+  const Step *baseline = StepAt(study, 0);
+  const Step *fastest = FastestStep(study);
+  const char *speed = StateSpeed(study);
+  if (fastest == NULL || isnan(baseline->lookup_share) || isnan(fastest->lookup_share))
+    return SAY("%s.", speed);
+  if (fastest == baseline)
+    return SAY("%s; %s and %s take %s of its time.", speed, lookups[0], lookups[1],
+               SHARE(baseline->lookup_share));
+  return SAY("%s; %s and %s go from %s of the time to %s.", speed, lookups[0], lookups[1],
+             SHARE(baseline->lookup_share), SHARE(fastest->lookup_share));
+}
+
+const char *StateSameBytes(const Study *study) {
+  if (study->witness == NULL)
+    return "There is no output to compare.";
+  unsigned count = 0;
+  FOR_EACH (Step, step, study->steps)
+    count += step->timing->status == STATUS_MEASURED;
+  const char *bytes = Keep(FormatCount(study->program->len));
+  const char *written = count == 1 ? SAY("%s wrote %s bytes", study->witness->linker->name, bytes)
+                                   : SAY("%u back ends wrote the same %s bytes", count, bytes);
+  const Link *link = &study->trial->link;
+  if (link->expected_output == NULL)
+    return SAY("%s.", written);
+  if (!study->witness->was_executed)
+    return SAY("%s, which were not run because %s is not installed.", written,
+               link->toolchain->emulator);
+  return SAY("%s, which print the right checksum, %s, under %s.", written,
+             Keep(g_strchomp(g_strdup(link->expected_output))), link->toolchain->emulator);
+}
+
+const char *StateLikeness(const Study *study) {
+  const Profile *original = study->original->profile;
+  const Step *baseline = StepAt(study, 0);
+  const char *then = SAY("In April 2008 ld-tigcc took %s to link a flash operating system, and "
+                         "spent %s of that in the two lookups.",
+                         SECONDS(original->total_seconds),
+                         SHARE(ShareOf(original, LookupSeconds(study->original))));
+  if (baseline->trace.totals == NULL)
+    return SAY("%s Today %s timed out, so it has no profile.", then, baseline->name);
+  return SAY("%s Today %s takes %s on a workload of %g times that size, and spends %s there.", then,
+             baseline->name, SECONDS(baseline->timing->time.median), study->request->scale,
+             SHARE(baseline->lookup_share));
+}
+
+static const Row *Ranked(const Step *step, guint rank) {
+  return step->ranking->pdata[rank];
+}
+
+const char *NameHotFunctions(const Step *step) {
+  guint named = step->hot_count > MOST_NAMES ? MOST_NAMES - 1 : step->hot_count;
+  GString *text = g_string_new(NULL);
+  for (guint i = 0; i < named; i++) {
+    const char *separator = i == 0 ? "" : i + 1 == step->hot_count ? " and " : ", ";
+    g_string_append_printf(text, "%s%s", separator, Ranked(step, i)->name);
+  }
+  if (named < step->hot_count)
+    g_string_append_printf(text, " and %u more", step->hot_count - named);
+  return Keep(g_string_free(text, false));
+}
+
+// Amdahl's law holds, so a gain above the ceiling means that the change did more than was assumed.
+static const char *ExplainExcess(const Step *step) {
+  const Row *most_cut = NULL;
+  double largest_cut = 0;
+  for (guint i = step->previous->hot_count; i < step->previous->ranking->len; i++) {
+    const Row *before = Ranked(step->previous, i);
+    const Row *after = FindFunction(step->trace.totals, before->name);
+    double cut = before->self_seconds - (after != NULL ? after->self_seconds : 0);
+    if (cut > largest_cut) {
+      largest_cut = cut;
+      most_cut = before;
+    }
+  }
+  double floor = step->previous->trace.totals->profile->total_seconds / step->ceiling;
+  if (most_cut == NULL || step->trace.totals->profile->total_seconds >= floor)
+    return "The ceiling comes from a profiled run and the gain from unprofiled ones, which is how "
+           "it can be passed.";
+  return SAY("It passes the ceiling because it speeds up the rest too, most of all %s.",
+             most_cut->name);
+}
+
+const char *StatePrediction(const Step *step) {
+  const Step *previous = step->previous;
+  if (previous == NULL)
+    return "";
+  const char *prediction =
+      SAY("%s spends %s of its time in %s, so Amdahl's law caps a fix there at %s.", previous->name,
+          SHARE(previous->hot_share), NameHotFunctions(previous), GAIN(step->ceiling));
+  if (isnan(step->gain))
+    return SAY("%s %s timed out, so there is no gain to set beside that.", prediction, step->name);
+  if (step->difference == DIFFERENCE_UNDETECTED)
+    return SAY("%s %s makes " NO_DIFFERENCE ".", prediction, step->name);
+  if (step->gain < 1)
+    return SAY("%s %s takes %s as long.", prediction, step->name, GAIN(1 / step->gain));
+  const char *gain = SAY("%s %s gains %s.", prediction, step->name, GAIN(step->gain));
+  if (step->gain > step->ceiling && step->trace.totals != NULL)
+    return SAY("%s %s", gain, ExplainExcess(step));
+  return gain;
+}
+
+const char *StateBottleneck(const Step *step) {
+  if (step->hot_count == 0)
+    return SAY("%s has no profile, because it timed out.", step->name);
+  const Row *leader = Ranked(step, 0);
+  return SAY("%s %sleads, with %s of the time (%s in %s call%s).", leader->name,
+             step->previous != NULL ? "now " : "",
+             SHARE(ShareOf(step->trace.totals->profile, leader->self_seconds)),
+             SECONDS(leader->self_seconds), Keep(FormatCount(leader->calls)),
+             leader->calls == 1 ? "" : "s");
+}
+
+const char *StateDisagreement(const Study *study) {
+  const Step *baseline = StepAt(study, 0);
+  if (baseline->trace.totals == NULL || study->gprof.totals == NULL)
+    return SAY("%s timed out, so gprof cannot be compared with real stacks.", baseline->name);
+  if (!(study->gprof.totals->profile->total_seconds > 0))
+    return SAY("%s ended before gprof took a sample, so there is no estimate.", baseline->name);
+  if (study->disagreements->len == 0)
+    return SAY("On %s, gprof's estimates agree with the measured stacks.", baseline->name);
+
+  // The widest miss on either side: time given to one function is missing from another.
+  g_autoptr(GString) text = g_string_new(NULL);
+  bool is_said[2] = {false, false};
+  FOR_EACH (Disagreement, found, study->disagreements) {
+    bool is_too_high = found->gprof_share > found->trace_share;
+    if (!is_said[is_too_high])
+      g_string_append_printf(text, "%s %s under %s, where real stacks show %s",
+                             text->len > 0 ? ", and" : "", SHARE(found->gprof_share),
+                             found->function, SHARE(found->trace_share));
+    is_said[is_too_high] = true;
+  }
+  return SAY("Of %s's time gprof puts%s.", baseline->name, text->str);
+}
+
+const char *StateGrowth(const Study *study) {
+  g_autoptr(GString) text = g_string_new(NULL);
+  FOR_EACH (Step, step, study->steps) {
+    double exponent = GrowthExponent(study->sweep, step->name);
+    if (!isnan(exponent))
+      g_string_append_printf(text, "%s%.2f for %s", text->len > 0 ? ", " : "", exponent,
+                             step->name);
+  }
+  if (text->len == 0)
+    return "No back end finished at two scales, so there is no exponent.";
+  return SAY("From scale %g to %g, time grows with an exponent of %s.",
+             TrialAt(study->sweep, 0)->link.size,
+             TrialAt(study->sweep, study->sweep->len - 1)->link.size, text->str);
+}
+
+GPtrArray *ListWarnings(const Study *study) {
+  GPtrArray *warnings = g_ptr_array_new();
+  g_autoptr(GPtrArray) recordings = ListRecordings(study);
+  for (guint i = 0; i < recordings->len; i++) {
+    const Recording *recording = recordings->pdata[i];
+    const GPtrArray *own = recording->totals->profile->warnings;
+    for (guint j = 0; j < own->len; j++)
+      g_ptr_array_add(warnings, (char *)SAY("%s: %s", recording->file_name, (char *)own->pdata[j]));
+  }
+  return warnings;
+}
