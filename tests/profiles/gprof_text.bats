@@ -92,8 +92,8 @@ int main() { int three[3]; return Table<unsigned long, 0>()[1] + scan(three); }
 EOF
   g++ -pg -o names names.cc
   ./names
-  for style in -b -bT; do
-    gprof "$style" --demangle names >names.txt
+  for style in -b -bq; do
+    gprof "$style" names >names.txt
     same "$(calls names.txt)" \
       '(anonymous namespace)::scan(int (&) [3])=1 Table<unsigned long, 0>::operator[](unsigned long const&) const=1'
   done
