@@ -59,6 +59,7 @@ bool AtposWriteSnapshot(const char *path);
   ((void)sizeof(type_name), (void)sizeof((objects) + 0), (void)sizeof((bytes) + 0))
 #define ATPOS_COUNT_COLLISIONS(count) ((void)sizeof((count) + 0))
 #define ATPOS_COUNT_ERROR() ((void)0)
+
 // Unlike a plain constant, this may be ignored without a warning.
 #define ATPOS_WRITE_SNAPSHOT(path)                                                                 \
   __extension__({                                                                                  \

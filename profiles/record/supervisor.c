@@ -71,13 +71,10 @@ static bool AwaitSignal(double deadline, siginfo_t *signal) {
 // Collects whatever has ended, and says whether the command was among it.
 static bool Reap(pid_t command, double start, Outcome *outcome) {
   int status;
-  struct rusage usage;
-  for (pid_t ended; (ended = wait4(-1, &status, WNOHANG, &usage)) > 0;) {
+  for (pid_t ended; (ended = waitpid(-1, &status, WNOHANG)) > 0;) {
     if (ended != command)
       continue;
     outcome->wall_seconds = Now() - start;
-    outcome->cpu_seconds = Seconds(usage.ru_utime) + Seconds(usage.ru_stime);
-    outcome->peak_bytes = (uint64_t)usage.ru_maxrss * 1024;
     outcome->signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
     outcome->exit_status = outcome->signal ? 128 + outcome->signal : WEXITSTATUS(status);
     return true;
@@ -138,14 +135,21 @@ static Ending AwaitCommand(Supervision *supervision, pid_t command, double start
       continue;
     }
 
-    // Ctrl-C goes to the whole process group. The command has it already, and must not get it
-    // twice.
+    // Ctrl-C goes to the whole process group, and the command must not get it a second time.
     ending = MAX(ending, ENDED_AFTER_SIGNAL);
     if (signal.si_signo == RELAY_SIGNAL && signal.si_value.sival_int != sent_to_group)
       kill(command, signal.si_value.sival_int);
     sent_to_group = signal.si_signo;
   }
   return ending;
+}
+
+// Orphans count too: a compiler driver that is interrupted does not wait for its linker.
+static void MeasureChildren(Outcome *outcome) {
+  struct rusage usage = {0};
+  getrusage(RUSAGE_CHILDREN, &usage);
+  outcome->cpu_seconds = Seconds(usage.ru_utime) + Seconds(usage.ru_stime);
+  outcome->peak_bytes = (uint64_t)usage.ru_maxrss * 1024;
 }
 
 static void Supervise(Supervision *supervision, char **arguments) {
@@ -173,6 +177,7 @@ static void Supervise(Supervision *supervision, char **arguments) {
   else if (ending == ENDED_AFTER_SIGNAL)
     KillDescendants(GRACE_SECONDS);
   supervision->outcome.left_processes = HasChildren();
+  MeasureChildren(&supervision->outcome);
 }
 
 void SuperviseIfAsked(int count, char **arguments) {

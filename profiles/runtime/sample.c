@@ -1,8 +1,7 @@
 // The sample mode: runs gperftools' CPU profiler, which writes DIRECTORY/PROCESS.PART.
 //
 // A forked child would write its parent's samples a second time. So each fork ends one part, and
-// only the parent starts the next: in a child, the timer would survive exec and kill the new
-// program.
+// only the parent starts the next: a child's timer would survive exec and kill the new program.
 #include "profiles/runtime/tool.h"
 
 #include <gperftools/profiler.h>

@@ -101,6 +101,13 @@ static void PeakMemoryIsTheJobsAndNotTheCallers(void **state) {
   ClearOutcome(&large);
 }
 
+static void OrphansAreMeasuredToo(void **state) {
+  (void)state;
+  Outcome outcome = Run((Job){.arguments = SHELL("(dd if=/dev/zero bs=100M count=1 &) | wc -c")});
+  assert_true(outcome.peak_bytes >= 100 * MEBIBYTE);
+  ClearOutcome(&outcome);
+}
+
 static void LimitsStopMemoryAndOutputFromGrowing(void **state) {
   (void)state;
   Outcome greedy = Run((Job){.arguments = SHELL("dd if=/dev/zero of=/dev/null bs=100M count=1"),
@@ -122,6 +129,7 @@ int main(void) {
       cmocka_unit_test(NothingStaysInTheBackground),
       cmocka_unit_test(SignalKillsTheJobAndThenReachesTheCaller),
       cmocka_unit_test(PeakMemoryIsTheJobsAndNotTheCallers),
+      cmocka_unit_test(OrphansAreMeasuredToo),
       cmocka_unit_test(LimitsStopMemoryAndOutputFromGrowing),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
