@@ -30,7 +30,7 @@ bool PredictGain(const Totals *totals, SpeedUp *speed_ups, size_t count, Predict
   if (!(whole > 0))
     return SetError(error, "this profile holds no time, so there is nothing to speed up");
 
-  g_autofree bool *is_taken = g_new0(bool, totals->functions->len + 1);
+  g_autofree bool *is_taken = NEW_ZEROED(bool, totals->functions->len);
   double named_before = 0;
   double named_after = 0;
   for (size_t i = 0; i < count; i++) {

@@ -9,14 +9,14 @@
 
 GArray *ListPathsDepthFirst(const Profile *profile) {
   uint32_t count = profile->paths->len;
-  g_autofree uint32_t *descendants = g_new0(uint32_t, count);
+  g_autofree uint32_t *descendants = NEW_ZEROED(uint32_t, count);
   for (PathId id = count; id-- > 0;)
     if (PathAt(profile, id)->parent != NO_PATH)
       descendants[PathAt(profile, id)->parent] += descendants[id] + 1;
 
   // Each path takes the next free place under its parent, and reserves room for its descendants.
   GArray *order = g_array_set_size(NEW_ARRAY(PathId), count);
-  g_autofree uint32_t *next_place = g_new0(uint32_t, count);
+  g_autofree uint32_t *next_place = NEW_ZEROED(uint32_t, count);
   uint32_t next_root_place = 0;
   for (PathId id = 0; id < count; id++) {
     PathId parent = PathAt(profile, id)->parent;
@@ -29,7 +29,7 @@ GArray *ListPathsDepthFirst(const Profile *profile) {
 }
 
 static double *NewUnknownTimes(size_t count) {
-  double *seconds = g_new(double, count + 1);
+  double *seconds = NEW_ZEROED(double, count);
   for (size_t i = 0; i < count; i++)
     seconds[i] = NAN;
   return seconds;
@@ -48,7 +48,7 @@ double *SumSubtrees(const Profile *profile) {
 
 double *SumTimeOnStack(const Profile *profile, const uint32_t *groups, size_t group_count) {
   g_autofree double *subtrees = SumSubtrees(profile);
-  g_autofree uint32_t *on_stack = g_new0(uint32_t, group_count);
+  g_autofree uint32_t *on_stack = NEW_ZEROED(uint32_t, group_count);
   g_autoptr(GArray) order = ListPathsDepthFirst(profile);
   double *seconds = NewUnknownTimes(group_count);
   PathId top = NO_PATH;
@@ -76,7 +76,7 @@ static uint32_t CountCalls(GArray *edges, Profile *pairs, Edge edge) {
 }
 
 static void AddMeasuredEdges(GArray *edges, Profile *pairs, const Profile *profile) {
-  g_autofree uint32_t *groups = g_new0(uint32_t, profile->paths->len);
+  g_autofree uint32_t *groups = NEW_ZEROED(uint32_t, profile->paths->len);
   for (PathId id = 0; id < profile->paths->len; id++) {
     const CallPath *path = PathAt(profile, id);
     FunctionId caller =

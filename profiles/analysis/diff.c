@@ -70,7 +70,7 @@ GArray *DiffProfiles(const Totals *before, const Totals *after) {
     g_array_append_val(changes,
                        ((Change){.before = &g_array_index(before->functions, Row, row->id)}));
 
-  g_autofree bool *is_paired = g_new0(bool, after->functions->len + 1);
+  g_autofree bool *is_paired = NEW_ZEROED(bool, after->functions->len);
   for (Round round = SAME_PATH; round < ROUND_COUNT; round++)
     PairFunctions(changes, after_view->functions, after, is_paired, round);
   FOR_EACH (Row, row, after->functions)

@@ -107,14 +107,19 @@ static void SetTotalTimes(const Profile *profile, GArray *rows, const uint32_t *
 
 static void SumStacks(Totals *totals) {
   const Profile *profile = totals->profile;
-  g_autofree uint32_t *functions = g_new(uint32_t, profile->paths->len);
-  g_autofree uint32_t *modules = g_new(uint32_t, profile->paths->len);
+  g_autofree uint32_t *functions = NEW_ZEROED(uint32_t, profile->paths->len);
+  g_autofree uint32_t *modules = NEW_ZEROED(uint32_t, profile->paths->len);
   for (PathId id = 0; id < profile->paths->len; id++) {
     functions[id] = PathAt(profile, id)->function;
     modules[id] = RowAt(totals->functions, functions[id])->module_id;
   }
   SetTotalTimes(profile, totals->functions, functions);
   SetTotalTimes(profile, totals->modules, modules);
+}
+
+static void AddAllocationToRow(Row *row, const Allocation *allocation) {
+  row->allocations = AddCounts(row->allocations, allocation->objects);
+  row->bytes = AddCounts(row->bytes, allocation->bytes);
 }
 
 static void SumAllocations(Totals *totals) {
@@ -126,12 +131,10 @@ static void SumAllocations(Totals *totals) {
     g_autofree char *key = g_strdup_printf("%u %s", function->module_id, type);
     Row *in_module = InternRow(totals->module_types, module_type_ids, key, type, function->module);
     in_module->module_id = function->module_id;
-    Row *rows[] = {function, RowAt(totals->modules, function->module_id), in_module,
-                   InternRow(totals->types, type_ids, type, type, NULL)};
-    for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
-      rows[i]->allocations = AddCounts(rows[i]->allocations, allocation->objects);
-      rows[i]->bytes = AddCounts(rows[i]->bytes, allocation->bytes);
-    }
+    AddAllocationToRow(function, allocation);
+    AddAllocationToRow(RowAt(totals->modules, function->module_id), allocation);
+    AddAllocationToRow(InternRow(totals->types, type_ids, type, type, NULL), allocation);
+    AddAllocationToRow(in_module, allocation);
   }
 }
 

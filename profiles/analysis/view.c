@@ -63,7 +63,7 @@ static GArray *PickRows(GArray *rows, Ordering ordering, const Selection *select
 }
 
 static GArray *PickModules(const View *view) {
-  g_autofree bool *is_used = g_new0(bool, view->totals->modules->len);
+  g_autofree bool *is_used = NEW_ZEROED(bool, view->totals->modules->len);
   FOR_EACH (Row, function, view->functions)
     is_used[function->module_id] = true;
   if (view->selection.by_module)
@@ -87,7 +87,7 @@ static int CompareModuleRanks(const void *left, const void *right, void *module_
 }
 
 static void GroupByModule(View *view) {
-  g_autofree uint32_t *ranks = g_new0(uint32_t, view->totals->modules->len);
+  g_autofree uint32_t *ranks = NEW_ZEROED(uint32_t, view->totals->modules->len);
   for (uint32_t rank = 0; rank < view->modules->len; rank++)
     ranks[g_array_index(view->modules, Row, rank).id] = rank;
   g_array_sort_with_data(view->functions, CompareModuleRanks, ranks);
@@ -118,7 +118,7 @@ void FreeView(View *view) {
 }
 
 bool *ListShownFunctions(const View *view) {
-  bool *is_shown = g_new0(bool, view->totals->functions->len + 1);
+  bool *is_shown = NEW_ZEROED(bool, view->totals->functions->len);
   FOR_EACH (Row, function, view->functions)
     is_shown[function->id] = true;
   return is_shown;

@@ -10,23 +10,16 @@ typedef struct {
 
 static const Format formats[] = {{"text", AppendTextAnnotation}, {"json", AppendJsonAnnotation}};
 
-enum { OPTION_TOP = 256, DEFAULT_TOP = 10 };
+enum { DEFAULT_TOP = 10 };
 
 static const struct argp_option option_table[] = {
     {"top", OPTION_TOP, "N", 0, "List the N hottest lines (default: 10)", 0},
     {0},
 };
 
-static error_t ParseOption(int key, char *argument, struct argp_state *state) {
-  if (key != OPTION_TOP)
-    return ARGP_ERR_UNKNOWN;
-  *(size_t *)state->input = ParseCountOption("--top", argument, 1, MAX_PROFILE_PATHS);
-  return 0;
-}
-
 static const struct argp parser = {
     .options = option_table,
-    .parser = ParseOption,
+    .parser = ParseTopOption,
     .args_doc = "PROFILE [SOURCE]",
     .doc = "Show SOURCE, or every source, with each line's count, and then the hottest lines.\v"
            "Formats: text json\n\n"

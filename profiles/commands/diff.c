@@ -15,23 +15,14 @@ static const Format formats[] = {
     {"csv", AppendCsvComparison},
 };
 
-enum { OPTION_TOP = 256 };
-
 static const struct argp_option option_table[] = {
     {"top", OPTION_TOP, "N", 0, "Keep the N largest changes", 0},
     {0},
 };
 
-static error_t ParseOption(int key, char *argument, struct argp_state *state) {
-  if (key != OPTION_TOP)
-    return ARGP_ERR_UNKNOWN;
-  *(guint *)state->input = (guint)ParseCountOption("--top", argument, 1, MAX_PROFILE_PATHS);
-  return 0;
-}
-
 static const struct argp parser = {
     .options = option_table,
-    .parser = ParseOption,
+    .parser = ParseTopOption,
     .args_doc = "BEFORE AFTER",
     .doc = "Compare two profiles from any source, the largest change first.\v"
            "Formats: text html json csv\n\n"
@@ -40,7 +31,7 @@ static const struct argp parser = {
 };
 
 int RunDiff(int argc, char **argv) {
-  guint top = G_MAXUINT;
+  size_t top = SIZE_MAX;
   CommonOptions common = {.least_operands = 2, .most_operands = 2};
   ParseOptions(&parser, argc, argv, &top, &common);
   const Format *format = CHOOSE_ROW("format", common.format, formats);
@@ -50,7 +41,7 @@ int RunDiff(int argc, char **argv) {
   g_autoptr(Totals) before = SumProfile(before_profile);
   g_autoptr(Totals) after = SumProfile(after_profile);
   g_autoptr(GArray) changes = DiffProfiles(before, after);
-  g_array_set_size(changes, MIN(changes->len, top));
+  g_array_set_size(changes, (guint)MIN(changes->len, top));
 
   g_autoptr(GString) output = g_string_new(NULL);
   format->append(output, &(Comparison){common.operands[0], common.operands[1], before, after,

@@ -9,7 +9,7 @@
 #include "profiles/support/error.h"
 #include "profiles/support/files.h"
 
-enum { OPTION_ENCODING = 512 };
+enum { OPTION_ENCODING = OPTION_TOP + 1 };
 
 typedef struct {
   void *own_options;
@@ -87,6 +87,13 @@ void ParseOptions(const struct argp *parser, int argc, char **argv, void *own_op
       .options = common_options, .parser = ParseCommonOption, .children = children};
   common->format = "text";
   argp_parse(&both, argc, argv, 0, NULL, &(Inputs){own_options, common});
+}
+
+error_t ParseTopOption(int key, char *argument, struct argp_state *state) {
+  if (key != OPTION_TOP)
+    return ARGP_ERR_UNKNOWN;
+  *(size_t *)state->input = ParseCountOption("--top", argument, 1, MAX_PROFILE_PATHS);
+  return 0;
 }
 
 Profile *LoadOperand(const CommonOptions *common, size_t operand) {

@@ -23,6 +23,10 @@ typedef struct {
 void ParseOptions(const struct argp *parser, int argc, char **argv, void *own_options,
                   CommonOptions *common);
 
+// The parser of a command whose only option is --top. Its input is a size_t.
+enum { OPTION_TOP = 511 };
+error_t ParseTopOption(int key, char *argument, struct argp_state *state);
+
 // The profile that an operand names. Exits 1 with a message if it cannot be read.
 Profile *LoadOperand(const CommonOptions *common, size_t operand);
 

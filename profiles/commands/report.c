@@ -28,7 +28,7 @@ typedef struct {
   bool with_calls;
 } Options;
 
-enum { OPTION_SORT = 256, OPTION_BY_MODULE, OPTION_TOP, OPTION_FILTER, OPTION_CALLERS };
+enum { OPTION_SORT = 256, OPTION_BY_MODULE, OPTION_FILTER, OPTION_CALLERS };
 
 static const struct argp_option option_table[] = {
     {"sort", OPTION_SORT, "KEY", 0, "One of the keys below (default: time)", 0},

@@ -227,7 +227,7 @@ static bool ReadLine(Reader *reader, char *text, GError **error) {
 }
 
 GprofListing *ReadGprofListing(const char *text, size_t size, GError **error) {
-  g_autoptr(GprofListing) listing = g_new(GprofListing, 1);
+  g_autoptr(GprofListing) listing = NEW_ZEROED(GprofListing, 1);
   *listing = (GprofListing){
       .text = g_utf8_make_valid(text, (gssize)size),
       .flat_rows = NEW_ARRAY(GprofLine),

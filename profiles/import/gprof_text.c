@@ -48,7 +48,7 @@ static void JoinFlatRows(GprofListing *listing, bool *is_joined, bool with_figur
 }
 
 static void JoinTables(GprofListing *listing) {
-  g_autofree bool *is_joined = g_new0(bool, listing->flat_rows->len + 1);
+  g_autofree bool *is_joined = NEW_ZEROED(bool, listing->flat_rows->len);
   JoinFlatRows(listing, is_joined, true);
   JoinFlatRows(listing, is_joined, false);
   for (guint i = 0; i < listing->flat_rows->len; i++) {
@@ -151,7 +151,7 @@ static FunctionId InternFunction(Profile *profile, GHashTable *ids, const GprofS
 
 static void AddSymbols(Profile *profile, const GprofListing *listing, Whole whole) {
   g_autoptr(GHashTable) ids = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-  g_autofree double *children = g_new(double, listing->symbols->len);
+  g_autofree double *children = NEW_ZEROED(double, listing->symbols->len);
   for (guint i = 0; i < listing->symbols->len; i++) {
     GprofSymbol *symbol = listing->symbols->pdata[i];
     FunctionId id = symbol->function = InternFunction(profile, ids, symbol);
@@ -186,9 +186,10 @@ static void AddWarnings(Profile *profile, const GprofListing *listing, Whole who
   else if (profile->samples < FEW_SAMPLES)
     AddWarning(profile, "too few samples to trust the times (%u); profile a longer run",
                (unsigned)profile->samples);
+  // frame_dummy can catch a neighbour's stray samples, but only clones give it calls.
   FOR_EACH (CallPath, path, profile->paths)
     if (g_str_equal(FunctionAt(profile, path->function)->name, "frame_dummy") &&
-        path->self_seconds > 0)
+        path->self_seconds > 0 && path->calls != UNKNOWN_COUNT)
       AddWarning(profile, "frame_dummy's time is that of functions that the compiler cloned; build "
                           "with 'atpos-prof cc --mode gprof' to see them");
 }

@@ -46,7 +46,7 @@ static const char *EstimateSign(const Profile *profile) {
 
 // A cut gprof listing may have no line for a function, and yet show heavy calls from it.
 static double *WeighFunctions(const Totals *totals, GArray *edges) {
-  double *weights = g_new0(double, totals->functions->len + 1);
+  double *weights = NEW_ZEROED(double, totals->functions->len);
   FOR_EACH (Row, function, totals->functions)
     weights[function->id] = fmax(fmax(function->total_seconds, function->self_seconds), 0);
   FOR_EACH (Edge, edge, edges) {
@@ -65,7 +65,7 @@ static bool *ChooseFunctions(const CallGraph *graph, GArray *edges, size_t most)
   g_autofree double *weights = WeighFunctions(graph->totals, edges);
   g_autoptr(GArray) ranking = g_array_copy(graph->totals->functions);
   g_array_sort_with_data(ranking, CompareWeights, weights);
-  bool *is_shown = g_new0(bool, ranking->len + 1);
+  bool *is_shown = NEW_ZEROED(bool, ranking->len);
   size_t rank = 0;
   FOR_EACH (Row, function, ranking) {
     bool is_slight = ShareOf(graph->totals->profile, weights[function->id]) < LEAST_SHARE;

@@ -60,8 +60,8 @@ bool AppendCallgrindReport(GString *out, const Report *report, GError **error) {
   const Totals *totals = report->view->totals;
   if (isnan(totals->profile->total_seconds))
     return SetError(error, "this format needs times, and this profile has only counts");
-  g_autofree bool *is_module_defined = g_new0(bool, totals->modules->len);
-  g_autofree bool *is_function_defined = g_new0(bool, totals->functions->len);
+  g_autofree bool *is_module_defined = NEW_ZEROED(bool, totals->modules->len);
+  g_autofree bool *is_function_defined = NEW_ZEROED(bool, totals->functions->len);
   Writer writer = {out, totals, is_module_defined, is_function_defined};
   AppendHeader(out, totals);
   FOR_EACH (Row, function, totals->functions) {

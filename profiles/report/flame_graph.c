@@ -59,7 +59,7 @@ static PathId InternBox(Flame *flame, PathId parent, const char *name) {
 }
 
 static void MergeProfile(Flame *flame, const Profile *profile, Widths side) {
-  g_autofree PathId *merged = g_new0(PathId, profile->paths->len);
+  g_autofree PathId *merged = NEW_ZEROED(PathId, profile->paths->len);
   for (PathId id = 0; id < profile->paths->len; id++) {
     const CallPath *path = PathAt(profile, id);
     merged[id] = InternBox(flame, path->parent == NO_PATH ? 0 : merged[path->parent],

@@ -18,8 +18,8 @@ static char *FrameName(const Row *function) {
 bool AppendFoldedReport(GString *out, const Report *report, GError **error) {
   const Totals *totals = report->view->totals;
   const Profile *profile = totals->profile;
-  g_auto(GStrv) names = g_new0(char *, totals->functions->len + 1);
-  g_autofree size_t *frame_bytes = g_new0(size_t, totals->functions->len);
+  g_auto(GStrv) names = NEW_ZEROED(char *, totals->functions->len + 1);
+  g_autofree size_t *frame_bytes = NEW_ZEROED(size_t, totals->functions->len);
   FOR_EACH (Row, function, totals->functions) {
     names[function->id] = FrameName(function);
     frame_bytes[function->id] = strlen(names[function->id]) + 1;

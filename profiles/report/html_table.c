@@ -3,6 +3,7 @@
 
 #include "profiles/report/page.h"
 #include "profiles/report/table.h"
+#include "profiles/support/arrays.h"
 
 static const char *const tone_classes[] = {
     [TONE_PLAIN] = "plain",   [TONE_HOT] = "hot",     [TONE_GROUP] = "group",
@@ -26,7 +27,7 @@ static void AppendCell(GString *out, const Cell *cell, ColumnKind kind, const Pa
 }
 
 void AppendHtmlTable(GString *out, const Table *table, const Palette *palette) {
-  g_autofree bool *is_empty = g_new(bool, table->columns->len);
+  g_autofree bool *is_empty = NEW_ZEROED(bool, table->columns->len);
   g_string_append(out, "<div class=\"scroller\"><table class=\"sortable\">\n<thead><tr>");
   for (size_t column = 0; column < table->columns->len; column++) {
     is_empty[column] = IsColumnEmpty(table, column);

@@ -49,7 +49,7 @@ static json_t *SampledProfile(const Profile *profile, const char *title) {
 
 bool AppendSpeedscopeReport(GString *out, const Report *report, GError **error) {
   const Profile *profile = report->view->totals->profile;
-  g_autofree size_t *frame_bytes = g_new(size_t, profile->functions->len);
+  g_autofree size_t *frame_bytes = NEW_ZEROED(size_t, profile->functions->len);
   for (FunctionId id = 0; id < profile->functions->len; id++)
     frame_bytes[id] = FRAME_BYTES;
   if (!CheckStacksFit(profile, frame_bytes, error))

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "profiles/report/flame_graph.h"
+#include "profiles/support/arrays.h"
 #include "profiles/support/error.h"
 
 #define NANOSECONDS 1e9
@@ -18,7 +19,7 @@ bool CheckStacksFit(const Profile *profile, const size_t *frame_bytes, GError **
   // Without stacks each function stands alone, which viewers show as a flat profile.
   if (isnan(profile->total_seconds))
     return SetError(error, "this format needs times, and %s", WhyNoStacks(profile));
-  g_autofree size_t *stack_bytes = g_new0(size_t, profile->paths->len);
+  g_autofree size_t *stack_bytes = NEW_ZEROED(size_t, profile->paths->len);
   size_t total = 0;
   for (PathId id = 0; id < profile->paths->len; id++) {
     const CallPath *path = PathAt(profile, id);

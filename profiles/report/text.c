@@ -46,7 +46,7 @@ static void AddNeighbourRows(Table *table, const Totals *totals, const Neighbour
 static Table *NewCallTable(const View *view) {
   const Totals *totals = view->totals;
   g_autoptr(GArray) edges = ListEdges(totals->profile);
-  g_autofree Neighbours *neighbours = g_new0(Neighbours, totals->functions->len);
+  g_autofree Neighbours *neighbours = NEW_ZEROED(Neighbours, totals->functions->len);
   for (guint i = edges->len; i-- > 0;) {
     Edge *edge = &g_array_index(edges, Edge, i);
     neighbours[edge->callee].callers = g_slist_prepend(neighbours[edge->callee].callers, edge);

@@ -2,6 +2,7 @@
 // the order that FitToTerminal lists.
 #include "profiles/report/table.h"
 #include "profiles/report/terminal.h"
+#include "profiles/support/arrays.h"
 #include "profiles/support/text.h"
 
 enum {
@@ -113,8 +114,8 @@ static void AppendLine(GString *out, const Layout *layout, const Cell *cells, co
 }
 
 void AppendTextTable(GString *out, const Table *table, bool colour) {
-  g_autofree size_t *widths = g_new0(size_t, table->columns->len);
-  g_autofree Cell *headings = g_new0(Cell, table->columns->len);
+  g_autofree size_t *widths = NEW_ZEROED(size_t, table->columns->len);
+  g_autofree Cell *headings = NEW_ZEROED(Cell, table->columns->len);
   for (size_t column = 0; column < table->columns->len; column++) {
     headings[column].text = ColumnAt(table, column)->heading;
     if (IsColumnEmpty(table, column))

@@ -1,4 +1,4 @@
-// Typed loops over GLib's arrays.
+// Typed arrays, and loops over them.
 #ifndef PROFILES_SUPPORT_ARRAYS_H
 #define PROFILES_SUPPORT_ARRAYS_H
 
@@ -10,5 +10,10 @@
        item != NULL && item < (Type *)(void *)(array)->data + (array)->len; item++)
 
 #define NEW_ARRAY(Type) g_array_new(FALSE, TRUE, sizeof(Type))
+
+// A plain zeroed array, for g_autofree. Unlike g_new0's it is never NULL, even if empty, and
+// clang's analyzer, which does not know g_autofree, does not take it for a leak.
+void *AllocateZeroed(size_t count, size_t size);
+#define NEW_ZEROED(Type, count) ((Type *)AllocateZeroed(count, sizeof(Type)))
 
 #endif

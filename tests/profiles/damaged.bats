@@ -98,8 +98,8 @@ write_chain() {
 }
 
 @test "a full standard output is an error" {
-  run -1 bash -c 'atpos-prof report "$0" >/dev/full' "$FIXTURE"
-  [[ $output == *'No space left'* ]]
+  fill() { atpos-prof report "$FIXTURE" >/dev/full; }
+  refuses 1 'standard output: No space left' fill
 }
 
 @test "pipes are written in place, and links are followed" {

@@ -174,3 +174,8 @@ EOF
   cat brief.txt brief.txt >twice.txt
   refuses 1 'starts a second profile' atpos-prof report twice.txt
 }
+
+@test "frame_dummy gets a warning when it has calls, which are those of clones" {
+  echo '100.00 2.00 2.00 4 0.50 0.50 frame_dummy' | atpos-prof report - | grep cloned
+  same "$(echo '100.00 2.00 2.00 frame_dummy' | reported .warnings -)" '[]'
+}
