@@ -1,0 +1,87 @@
+#!/usr/bin/env bats
+# atpos bench, at tiny sizes.
+# shellcheck disable=SC2016
+
+load ../common
+load kit
+
+@test "back ends and peers are timed, their programs run, and all three files agree" {
+  atpos bench --out "ré sults" --workloads generated,hello --linkers flat,gnu-ld,mold \
+    --scale 0.01 --runs 6 >printed
+  cd "ré sults"
+  cmp ../printed bench.txt
+  (($(widest_line <bench.txt) <= 100))
+  jq -e '[.workloads[].linkers[]] | length == 6 and all(.[]; .executed and (.runs | length) == 6
+    and .seconds_low <= .seconds and .seconds <= .seconds_high and .code_bytes > 0)' bench.json
+  jq -e '.workloads[1] as $hello | $hello.reference == "mold" and
+    (.goals[] | select(.what | test("hello.*time")).value) == $hello.linkers[0].ratio' bench.json
+  diff <(tail -n +2 bench.csv | cut -d, -f1,3,9,10) <(jq -r '.workloads[] | .name as $workload
+    | .linkers[] | "\($workload),\(.name),\(.peak_bytes),\(.code_bytes)"' bench.json)
+
+  riscv64-linux-gnu-ld @workloads/hello/link.rsp -o by-hand
+  [[ $(qemu-riscv64 by-hand) == "hello, world" ]]
+  [[ $(riscv64-linux-gnu-size -A by-hand | awk '/^\.text|_fn/ { sum += $2 } END { print sum }') == \
+    "$(jq '.workloads[1].linkers[1].code_bytes' bench.json)" ]]
+}
+
+@test "linkers take turns after a warm-up, each writing a new file" {
+  make_kit hash flat
+  for name in hash flat; do
+    spoil "bin/atpos-ld-$name" "printf ${name:0:1} >>'$PWD/order'; ln \"\$2\" '$PWD/kept-'\$\$"
+  done
+  atpos bench --workloads generated --linkers hash,flat --scale 0.01 --runs 3
+  [[ $(<order) == hfhffhhf ]]
+  [[ $(stat -c %i kept-* | sort -u | wc -l) == 8 ]]
+}
+
+@test "sweeps give each linker's exponent and its growth over a tenfold size" {
+  atpos bench --workloads scales,calls --linkers flat --scale 0.01 --runs 1
+  jq -e '[.sweeps[] | [.points[].size]] == [[0.01, 0.03, 0.1], [1000, 3000, 10000]]' \
+    atpos-bench/bench.json
+  jq -e '.sweeps[1] | all(.points[].linkers[]; .executed) and (.exponents.flat | numbers) and
+    (.tenfold_growth.flat.memory / (.points[2].linkers[0].peak_bytes /
+      .points[0].linkers[0].peak_bytes) - 1 | fabs) < 1e-6' atpos-bench/bench.json
+}
+
+@test "a timeout is reported, larger sizes are not tried, and the goal counts as missed" {
+  make_kit flat
+  spoil bin/atpos-ld-flat 'exec sleep 600'
+  run -0 atpos bench --workloads scales --linkers flat --scale 0.01 --timeout 0.1
+  grep -E '^flat +timed out +not run +not run' <<<"$output"
+  grep -E 'growth of time.*not measured.*MISSED' <<<"$output"
+}
+
+@test "a wrong program fails the run, but the other linkers are still measured" {
+  make_kit hash flat
+  spoil bin/atpos-ld-hash 'truncate -s 100 "$2"'
+  run -1 atpos bench --workloads generated --linkers hash,flat --scale 0.01 --runs 1
+  [[ $output == *"hash failed"*"does not run"* ]]
+  jq -e '[.workloads[0].linkers[].status] == ["failed", "measured"]' atpos-bench/bench.json
+}
+
+@test "what is not installed is skipped by name" {
+  make_kit flat
+  PATH=$(path_without mold riscv64-linux-gnu-g++ qemu-m68k) run -0 \
+    atpos bench --workloads generated,libstdc++ --linkers flat,mold --scale 0.01 --runs 1
+  [[ $output == *"Skipped mold"* && $output == *"qemu-m68k is not installed"* ]]
+  [[ $output == *"Skipped libstdc++: install g++-riscv64-linux-gnu"* ]]
+}
+
+@test "an object is compiled again only if it is missing or stale" {
+  bench() { atpos bench --workloads hello --linkers flat --runs 1; }
+  object=atpos-bench/workloads/hello/main.o
+  bench
+  touch -d 2001-01-01 "$object"
+  bench
+  [[ $(date -r "$object" +%Y) == 2001 ]]
+  echo other >"$object.key"
+  bench
+  [[ $(date -r "$object" +%Y) != 2001 ]]
+}
+
+@test "a mistyped workload or linker gets the choices" {
+  run -2 atpos bench --workloads helo
+  [[ $output == *"hello, duktape"* ]]
+  run -2 atpos bench --linkers lld
+  [[ $output == *"gnu-ld, mold"* ]]
+}

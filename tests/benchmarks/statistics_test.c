@@ -1,0 +1,97 @@
+// Medians, intervals, the sign test and fitted exponents, against values worked out by hand.
+#include "benchmarks/measure/statistics.h"
+
+#include <glib.h>
+#include <math.h>
+#include <setjmp.h>
+#include <stdarg.h>
+
+#include <cmocka.h>
+
+#define TOLERANCE 1e-6
+
+// The estimate of the values 1 to `count`, so that each value is its own rank.
+static Estimate EstimateOfRanks(size_t count) {
+  g_autofree double *values = g_new(double, count);
+  for (size_t i = 0; i < count; i++)
+    values[i] = (double)(count - i);
+  return EstimateMedian(values, count);
+}
+
+static void MedianIgnoresAnOutlier(void **state) {
+  (void)state;
+  assert_true(EstimateMedian((double[]){3, 900, 1}, 3).median == 3);
+  assert_true(EstimateMedian((double[]){4, 900, 1, 2}, 4).median == 3);
+  assert_true(isnan(EstimateMedian(NULL, 0).median));
+}
+
+static void FiveValuesAreTooFewForAnInterval(void **state) {
+  (void)state;
+  assert_true(isnan(EstimateOfRanks(FEWEST_FOR_INTERVAL - 1).low));
+  assert_true(EstimateOfRanks(FEWEST_FOR_INTERVAL).low == 1);
+}
+
+static void IntervalHasTheRanksOfTheBinomialTable(void **state) {
+  (void)state;
+  static const size_t table[][3] = {{6, 1, 6},   {8, 1, 8},     {9, 2, 8},          {15, 4, 12},
+                                    {21, 6, 16}, {100, 40, 61}, {10000, 4902, 5099}};
+  for (size_t i = 0; i < G_N_ELEMENTS(table); i++) {
+    Estimate estimate = EstimateOfRanks(table[i][0]);
+    assert_int_equal((size_t)estimate.low, table[i][1]);
+    assert_int_equal((size_t)estimate.high, table[i][2]);
+  }
+}
+
+static void IntervalHoldsTheMedianOfSkewedTimesAsOftenAsPromised(void **state) {
+  (void)state;
+  enum { TRIALS = 4000, RUNS = 21 };
+  g_autoptr(GRand) random = g_rand_new_with_seed(1);
+  int held = 0;
+  for (int trial = 0; trial < TRIALS; trial++) {
+    double values[RUNS];
+    for (int i = 0; i < RUNS; i++)
+      values[i] = -log(1 - g_rand_double(random));
+    Estimate estimate = EstimateMedian(values, RUNS);
+    held += estimate.low <= M_LN2 && M_LN2 <= estimate.high;
+  }
+  assert_in_range(held, TRIALS * 95 / 100, TRIALS * 99 / 100);
+}
+
+static void PairingFindsASmallDifferenceUnderALargeDrift(void **state) {
+  (void)state;
+  const double slower[] = {11, 21, 31, 41, 51, 61};
+  const double faster[] = {10, 20, 30, 40, 50, 60};
+  const double mixed[] = {10, 22, 30, 42, 50, 62};
+  assert_int_equal(TestDifference(slower, faster, 6), DIFFERENCE_DETECTED);
+  assert_int_equal(TestDifference(faster, slower, 6), DIFFERENCE_DETECTED);
+  assert_int_equal(TestDifference(slower, mixed, 6), DIFFERENCE_UNDETECTED);
+  assert_int_equal(TestDifference(slower, slower, 6), DIFFERENCE_UNDETECTED);
+  assert_int_equal(TestDifference(slower, faster, 5), DIFFERENCE_UNTESTED);
+}
+
+static void ExponentIsThatOfThePowerLaw(void **state) {
+  (void)state;
+  const double sizes[] = {0.1, 0.3, 1, 10};
+  assert_true(fabs(FitExponent(sizes, (double[]){0.07, 0.63, 7, 700}, 4) - 2) < TOLERANCE);
+  assert_true(fabs(FitExponent(sizes, (double[]){5, 5, 5, 5}, 4)) < TOLERANCE);
+  assert_true(fabs(FitExponent((double[]){1, 2, 4}, (double[]){1, 7, 4}, 3) - 1) < TOLERANCE);
+}
+
+static void OneSizeGivesNoExponent(void **state) {
+  (void)state;
+  assert_true(isnan(FitExponent(NULL, NULL, 0)));
+  assert_true(isnan(FitExponent((double[]){0.3, 0.3, 0.3}, (double[]){1, 2, 3}, 3)));
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(MedianIgnoresAnOutlier),
+      cmocka_unit_test(FiveValuesAreTooFewForAnInterval),
+      cmocka_unit_test(IntervalHasTheRanksOfTheBinomialTable),
+      cmocka_unit_test(IntervalHoldsTheMedianOfSkewedTimesAsOftenAsPromised),
+      cmocka_unit_test(PairingFindsASmallDifferenceUnderALargeDrift),
+      cmocka_unit_test(ExponentIsThatOfThePowerLaw),
+      cmocka_unit_test(OneSizeGivesNoExponent),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,112 @@
+#!/usr/bin/env bats
+# Back ends that misbehave, folders that are not the study's own, and interruptions.
+# shellcheck disable=SC2016
+
+load ../common
+load kit
+
+study() {
+  atpos study --scale 0.01 --runs 1 --out out "$@"
+}
+
+@test "back ends that write different bytes stop the study" {
+  make_kit hash flat
+  spoil bin/atpos-ld-flat 'echo >>"$2"'
+  run -1 study
+  [[ $output == *"outputs differ"*hash*flat* ]]
+  [[ ! -e out/summary.json ]]
+}
+
+@test "a profiled build that writes different bytes stops the study" {
+  make_kit flat
+  spoil libexec/atpos/trace/atpos-ld-flat 'echo >>"$2"'
+  run -1 study
+  [[ $output == *"outputs differ: the trace build of flat"* ]]
+}
+
+@test "a program with the wrong checksum stops the study, even if all back ends agree" {
+  make_kit flat
+  atpos gen --scale 0.01 --seed 99 other
+  atpos-ld-flat -o wrong other/*.o other/lib.a
+  spoil bin/atpos-ld-flat "cp '$PWD/wrong' \"\$2\""
+  run -1 study
+  [[ $output == *"flat failed"*"printed \"$(qemu-m68k wrong)\""* ]]
+}
+
+@test "a back end that passes the timeout is reported as such, with no figure made up" {
+  make_kit naive flat
+  spoil bin/atpos-ld-naive 'exec sleep 600'
+  run -0 study --timeout 2
+  grep -E '^naive +timed out at 2 s' <<<"$output"
+  jq -e '.back_ends | (.[0] | .status == "timed out" and .seconds == null and .profile == null)
+    and (.[1] | .status == "measured" and .speed_up == null)' out/summary.json
+  jq -e '.growth.points[1].linkers[0].status == "not run"' out/summary.json
+  [[ ! -e out/naive.json && -e out/flat.json ]]
+}
+
+@test "a study in which nothing finishes still writes its page" {
+  make_kit flat
+  spoil bin/atpos-ld-flat 'exec sleep 600'
+  study --timeout 0.1
+  grep -q 'No back end linked' out/report.html
+}
+
+@test "a student's back end joins after the course's, and its name stays text" {
+  make_kit flat
+  name='a<i>'\''`touch ran`"'
+  add_back_end "$name" hash
+  study
+  jq -e --arg name "$name" '[.back_ends[].name] == ["flat", $name]' out/summary.json
+  grep -qF 'a&lt;i' out/study.svg
+  run ! grep -F 'a<i>' out/report.html out/study.svg
+  [[ ! -e ran ]]
+}
+
+@test "a folder of someone else's files is refused and left alone" {
+  mkdir out
+  echo mine >out/summary.json
+  run -1 study
+  [[ $output == *"out: holds files"*summary.json* ]]
+  [[ $(ls -A out) == summary.json && $(<out/summary.json) == mine ]]
+}
+
+@test "a second study removes the first one's files, and no others" {
+  study --back-ends tree
+  echo mine | tee out/notes.txt >out/hash.json
+  study --back-ends flat
+  [[ ! -e out/tree.json && ! -e out/tree-gprof.json && -e out/flat-gprof.json ]]
+
+  cp -r out before
+  run -1 study --back-ends hash
+  [[ $output == *"hash.json"*"will not replace"* ]]
+  diff -r before out
+  [[ $(cat out/notes.txt out/hash.json) == $'mine\nmine' ]]
+}
+
+@test "Ctrl-C leaves the last results whole, no child and no temporary file" {
+  make_kit flat
+  study
+  cp -r out before
+  mkdir temporary
+  mkfifo started
+  for program in libexec/atpos/gprof bin; do
+    spoil "$program/atpos-ld-flat" "echo \$\$ >'$PWD/started'; exec sleep 600"
+    TMPDIR=$PWD/temporary env --default-signal=INT atpos study --scale 0.01 --out out 3>&- &
+    read -r child <started
+    kill -INT $!
+    status=0
+    wait $! || status=$?
+    ((status == 130))
+    [[ ! -e /proc/$child && -z $(ls -A temporary) ]]
+    diff -r before out
+  done
+}
+
+@test "a terminal gets progress and colour, but no colour under NO_COLOR" {
+  command='atpos study --scale 0.01 --runs 1 --back-ends flat'
+  TERM=xterm NO_COLOR='' script -qec "$command" coloured </dev/null
+  grep -q 'timing flat' coloured
+  grep -q $'\033\\[1m' coloured
+  TERM=xterm NO_COLOR=1 script -qec "$command" plain </dev/null
+  run ! grep $'\033\\[[0-9]*m' plain
+}
