@@ -3,7 +3,6 @@
 
 #include "benchmarks/bench/bench.h"
 #include "benchmarks/measure/export.h"
-#include "profiles/analysis/profile.h"
 #include "profiles/report/csv.h"
 #include "profiles/support/arrays.h"
 
@@ -68,7 +67,6 @@ GString *WriteBenchJson(const Bench *bench) {
 }
 
 static void AppendCsvRow(GString *out, const char *workload, double size, const Timing *timing) {
-  bool is_measured = timing->status == STATUS_MEASURED;
   AppendCsvText(out, workload);
   AppendCsvNumber(out, size > 0 ? size : NAN);
   AppendCsvText(out, timing->linker->name);
@@ -77,8 +75,8 @@ static void AppendCsvRow(GString *out, const char *workload, double size, const 
   AppendCsvNumber(out, timing->time.median);
   AppendCsvNumber(out, timing->time.low);
   AppendCsvNumber(out, timing->time.high);
-  AppendCsvCount(out, is_measured ? timing->peak_bytes : UNKNOWN_COUNT);
-  AppendCsvCount(out, is_measured ? timing->code_bytes : UNKNOWN_COUNT);
+  AppendCsvCount(out, timing->peak_bytes);
+  AppendCsvCount(out, timing->code_bytes);
   AppendCsvText(out, timing->was_executed ? "yes" : "no");
   g_string_append_c(out, '\n');
 }

@@ -41,13 +41,17 @@ static Table *NewProgramTable(const Trial *trial) {
       g_strdup_printf("time over %s's", reference != NULL ? reference->linker->name : "");
   Table *table = NewTable();
   AddColumn(table, "linker", COLUMN_TEXT);
-  AddTimingColumns(table);
+  AddColumn(table, "time", COLUMN_FIGURE);
+  AddSpreadColumns(table);
+  AddColumn(table, "peak memory", COLUMN_FIGURE);
   AddColumn(table, "code bytes", COLUMN_FIGURE);
   AddColumn(table, ratio_heading, COLUMN_FIGURE);
   FOR_EACH (Timing, timing, trial->timings) {
     AddTextCell(table, timing->linker->name);
-    AddTimingCells(table, timing, trial->plan);
-    AddCountCell(table, timing->status == STATUS_MEASURED ? timing->code_bytes : UNKNOWN_COUNT);
+    AddMedianCell(table, timing, trial->plan);
+    AddSpreadCells(table, timing);
+    AddBytesCell(table, timing->peak_bytes);
+    AddCountCell(table, timing->code_bytes);
     if (reference == NULL || timing == reference)
       AddRatioCell(table, NAN, DIFFERENCE_UNTESTED);
     else

@@ -23,19 +23,18 @@ static char *FormatInterval(Estimate time) {
   return g_strdup_printf("%s – %s", low, high);
 }
 
-void AddTimingColumns(Table *table) {
-  AddColumn(table, "time", COLUMN_FIGURE);
-  AddColumn(table, "95% interval", COLUMN_FIGURE);
-  AddColumn(table, "runs", COLUMN_FIGURE);
-  AddColumn(table, "peak memory", COLUMN_FIGURE);
+void AddMedianCell(Table *table, const Timing *timing, Plan plan) {
+  AddFigureCell(table, timing->time.median, FormatTiming(timing, plan));
 }
 
-void AddTimingCells(Table *table, const Timing *timing, Plan plan) {
-  bool is_measured = timing->status == STATUS_MEASURED;
-  AddFigureCell(table, timing->time.median, FormatTiming(timing, plan));
+void AddSpreadColumns(Table *table) {
+  AddColumn(table, "95% interval", COLUMN_FIGURE);
+  AddColumn(table, "runs", COLUMN_FIGURE);
+}
+
+void AddSpreadCells(Table *table, const Timing *timing) {
   AddFigureCell(table, timing->time.low, FormatInterval(timing->time));
-  AddCountCell(table, is_measured ? timing->seconds->len : UNKNOWN_COUNT);
-  AddBytesCell(table, is_measured ? timing->peak_bytes : UNKNOWN_COUNT);
+  AddCountCell(table, timing->status == STATUS_MEASURED ? timing->seconds->len : UNKNOWN_COUNT);
 }
 
 void AddRatioCell(Table *table, double ratio, Difference difference) {

@@ -10,9 +10,11 @@
 // The median time, or else why there is none. The caller frees it.
 char *FormatTiming(const Timing *timing, Plan plan);
 
-// The columns "time", "95% interval", "runs" and "peak memory", and their cells.
-void AddTimingColumns(Table *table);
-void AddTimingCells(Table *table, const Timing *timing, Plan plan);
+void AddMedianCell(Table *table, const Timing *timing, Plan plan);
+
+// Two columns on how far to trust the median, and their cells.
+void AddSpreadColumns(Table *table);
+void AddSpreadCells(Table *table, const Timing *timing);
 
 // A ratio of two times, unless they do not differ by more than noise.
 void AddRatioCell(Table *table, double ratio, Difference difference);

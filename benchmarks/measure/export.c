@@ -12,7 +12,6 @@ json_t *FactsJson(const GArray *facts) {
 }
 
 json_t *TimingJson(const Timing *timing) {
-  bool is_measured = timing->status == STATUS_MEASURED;
   json_t *runs = json_array();
   FOR_EACH (double, seconds, timing->seconds)
     json_array_append_new(runs, JsonNumber(*seconds));
@@ -25,10 +24,8 @@ json_t *TimingJson(const Timing *timing) {
   json_object_set_new(object, "seconds_low", JsonNumber(timing->time.low));
   json_object_set_new(object, "seconds_high", JsonNumber(timing->time.high));
   json_object_set_new(object, "runs", runs);
-  json_object_set_new(object, "peak_bytes",
-                      JsonCount(is_measured ? timing->peak_bytes : UNKNOWN_COUNT));
-  json_object_set_new(object, "code_bytes",
-                      JsonCount(is_measured ? timing->code_bytes : UNKNOWN_COUNT));
+  json_object_set_new(object, "peak_bytes", JsonCount(timing->peak_bytes));
+  json_object_set_new(object, "code_bytes", JsonCount(timing->code_bytes));
   json_object_set_new(object, "sha256", JsonText(timing->checksum));
   json_object_set_new(object, "executed", json_boolean(timing->was_executed));
   return object;

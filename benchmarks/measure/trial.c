@@ -1,12 +1,12 @@
 // Interleaved runs of linkers.
 #include "benchmarks/measure/trial.h"
 
-#include <math.h>
 #include <unistd.h>
 
 #include "benchmarks/measure/elf_file.h"
 #include "benchmarks/measure/progress.h"
 #include "benchmarks/measure/scratch.h"
+#include "profiles/analysis/profile.h"
 #include "profiles/record/process.h"
 #include "profiles/support/arrays.h"
 #include "profiles/support/error.h"
@@ -132,8 +132,10 @@ Trial *RunTrial(const Link *link, const GArray *linkers, Plan plan, const Trial 
   RunRounds(trial, spent);
 
   FOR_EACH (Timing, timing, trial->timings) {
-    if (timing->status != STATUS_MEASURED)
+    if (timing->status != STATUS_MEASURED) {
       g_array_set_size(timing->seconds, 0);
+      timing->peak_bytes = timing->code_bytes = UNKNOWN_COUNT;
+    }
     timing->time = EstimateMedian((double *)(void *)timing->seconds->data, timing->seconds->len);
   }
   return trial;

@@ -24,7 +24,7 @@ typedef enum {
   STATUS_FAILED,        // it did not link, or its program is wrong
 } Status;
 
-// Only a linker with STATUS_MEASURED has figures. Nothing is ever estimated.
+// Without STATUS_MEASURED, times are NAN and sizes UNKNOWN_COUNT. Nothing is ever estimated.
 typedef struct {
   const Linker *linker;
   Status status;

@@ -10,9 +10,6 @@
 
 EMBED_FILE(profile_of_2008, "profiles/recorded/2008.txt");
 
-// Two runs of one program differ by about this share of the run in any case.
-#define SMALLEST_DISAGREEMENT 0.05
-
 enum { MOST_DISAGREEMENTS = 5 };
 
 const char *const lookups[2] = {"FindRelocAtPos", "FindSymbolAtPos"};
@@ -31,21 +28,19 @@ static GPtrArray *RankFunctions(const Totals *totals) {
   return ranking;
 }
 
-double LookupSeconds(const Totals *totals) {
-  double seconds = 0;
-  for (size_t i = 0; i < G_N_ELEMENTS(lookups); i++) {
-    const Row *row = FindFunction(totals, lookups[i]);
-    seconds += row != NULL ? row->total_seconds : 0;
-  }
-  return seconds;
+double InclusiveSeconds(const Totals *totals, const char *function) {
+  if (totals == NULL)
+    return NAN;
+  const Row *row = FindFunction(totals, function);
+  return row != NULL ? row->total_seconds : 0;
 }
 
 double InclusiveShare(const Totals *totals, const char *function) {
-  const Row *row = totals != NULL ? FindFunction(totals, function) : NULL;
-  if (row != NULL)
-    return ShareOf(totals->profile, row->total_seconds);
-  // A function that no sample caught took no time, as far as that profile can tell.
-  return totals != NULL ? ShareOf(totals->profile, 0) : NAN;
+  return totals != NULL ? ShareOf(totals->profile, InclusiveSeconds(totals, function)) : NAN;
+}
+
+double LookupSeconds(const Totals *totals) {
+  return InclusiveSeconds(totals, lookups[0]) + InclusiveSeconds(totals, lookups[1]);
 }
 
 static void ReadProfile(Step *step) {

@@ -21,7 +21,7 @@ EMBED_FILE(plot_html, "benchmarks/study/page/plot.html");
 EMBED_FILE(fact_html, "benchmarks/study/page/fact.html");
 EMBED_FILE(warning_html, "benchmarks/study/page/warning.html");
 
-enum { REPLAY_ROWS = 7, STEP_ROWS = 5, GRAPH_FUNCTIONS = 13 };
+enum { REPLAY_ROWS = 7, STEP_ROWS = 5 };
 
 typedef struct {
   const Study *study;
@@ -134,27 +134,35 @@ static const char *ChangeGraphsHtml(Page *page) {
   return out->str;
 }
 
-static const char *CallGraphHtml(Page *page, const Totals *totals, const char *const *marked) {
+// Both graphs show the same functions, so that they differ only where the profilers do.
+static bool BelongsInGraphs(const Study *study, const char *function) {
+  return InclusiveShare(study->gprof.totals, function) >= SMALLEST_DISAGREEMENT ||
+         InclusiveShare(StepAt(study, 0)->trace.totals, function) >= SMALLEST_DISAGREEMENT;
+}
+
+static const char *CallGraphHtml(Page *page, const Totals *totals) {
+  g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+  FOR_EACH (Disagreement, disagreement, page->study->disagreements)
+    g_strv_builder_add(builder, disagreement->function);
+  g_auto(GStrv) marked = g_strv_builder_end(builder);
+  g_autofree bool *is_shown = g_new0(bool, totals->functions->len + 1);
+  FOR_EACH (Row, row, totals->functions)
+    is_shown[row->id] = BelongsInGraphs(page->study, row->name);
+
   GString *out = NewPiece(page);
-  CallGraph graph = {totals, page->palette, .most_functions = GRAPH_FUNCTIONS, .marked = marked};
+  CallGraph graph = {totals, page->palette, .is_shown = is_shown, .marked = (const char **)marked};
   if (page->error == NULL)
     AppendCallGraph(out, &graph, &page->error);
   return out->str;
 }
 
 static const char *CallGraphsHtml(Page *page) {
-  const Study *study = page->study;
-  const Totals *measured = StepAt(study, 0)->trace.totals;
-  if (measured == NULL || study->gprof.totals == NULL)
-    return "";
-  g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-  FOR_EACH (Disagreement, disagreement, study->disagreements)
-    g_strv_builder_add(builder, disagreement->function);
-  g_auto(GStrv) marked = g_strv_builder_end(builder);
+  const Totals *estimated = page->study->gprof.totals;
+  const Totals *measured = StepAt(page->study, 0)->trace.totals;
   GString *out = NewPiece(page);
-  FILL_SLOTS(out, graphs_html,
-             {"estimated", CallGraphHtml(page, study->gprof.totals, (const char **)marked)},
-             {"measured", CallGraphHtml(page, measured, (const char **)marked)});
+  if (estimated != NULL && measured != NULL)
+    FILL_SLOTS(out, graphs_html, {"estimated", CallGraphHtml(page, estimated)},
+               {"measured", CallGraphHtml(page, measured)});
   return out->str;
 }
 
@@ -196,7 +204,8 @@ GString *WritePage(const Study *study, GError **error) {
   GString *body = NewPiece(&page);
   FILL_SLOTS(body, study_html, {"result", StateResult(study)},
              {"overview", PlotHtml(&page, DrawOverview)},
-             {"results", TableHtml(&page, NewResultTable(study))},
+             {"wide_results", TableHtml(&page, NewResultTable(study, SHAPE_WIDE))},
+             {"narrow_results", TableHtml(&page, NewResultTable(study, SHAPE_NARROW))},
              {"same_bytes", StateSameBytes(study)}, {"replay", ReplayHtml(&page)},
              {"steps", StepsHtml(&page)}, {"flame_graphs", FlameGraphsHtml(&page)},
              {"change_graphs", ChangeGraphsHtml(&page)}, {"disagreement", StateDisagreement(study)},

@@ -78,6 +78,8 @@ static void PushTime(PlotData *data, const Study *study, const Step *step) {
   PushShortText(data, "name", step->name, BACK_END_WIDTH);
   PushPlotNumber(data, "seconds", step->timing->time.median);
   PushPlotText(data, "time_label", label);
+  for (size_t i = 0; i < G_N_ELEMENTS(lookups); i++)
+    PushPlotNumber(data, "lookup_seconds", InclusiveSeconds(step->trace.totals, lookups[i]));
 }
 
 // Every row has a share for every entry of the legend; the last is what the others leave.

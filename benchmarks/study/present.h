@@ -6,6 +6,9 @@
 #include "benchmarks/study/study.h"
 #include "profiles/report/table.h"
 
+// For a projector or a terminal, for a phone, and for a file of its own.
+typedef enum { SHAPE_WIDE, SHAPE_NARROW, SHAPE_STANDALONE } Shape;
+
 // sentences.c. The strings last as long as the program.
 const char *StateSpeed(const Study *study); // the first clause of the result
 const char *StateResult(const Study *study);
@@ -19,13 +22,12 @@ const char *NameHotFunctions(const Step *step);
 GPtrArray *ListWarnings(const Study *study); // const char *: the profiles' own, by file
 
 // tables.c
-Table *NewResultTable(const Study *study);
+Table *NewResultTable(const Study *study, Shape shape);
 Table *NewPredictionTable(const Study *study);
 Table *NewDisagreementTable(const Study *study);
 Table *NewLeaderTable(const Totals *totals, size_t rows);
 
 // plots.c. A plot is an <svg> element, or NULL.
-typedef enum { SHAPE_WIDE, SHAPE_NARROW, SHAPE_STANDALONE } Shape;
 Palette *ChooseColours(const Study *study);
 char *DrawOverview(const Study *study, Shape shape, GError **error);
 char *DrawGrowth(const Study *study, Shape shape, GError **error);

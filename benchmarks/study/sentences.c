@@ -109,7 +109,8 @@ const char *NameHotFunctions(const Step *step) {
   return Keep(g_string_free(text, false));
 }
 
-// Amdahl's law holds, so a gain above the ceiling means that the change did more than was assumed.
+// Amdahl's law holds, so a gain above the ceiling means that the change did more than was assumed,
+// or that the profile was off.
 static const char *ExplainExcess(const Step *step) {
   const Row *most_cut = NULL;
   double largest_cut = 0;
@@ -122,10 +123,11 @@ static const char *ExplainExcess(const Step *step) {
       most_cut = before;
     }
   }
-  double floor = step->previous->trace.totals->profile->total_seconds / step->ceiling;
-  if (most_cut == NULL || step->trace.totals->profile->total_seconds >= floor)
-    return "The ceiling comes from a profiled run and the gain from unprofiled ones, which is how "
-           "it can be passed.";
+  double traced_gain = step->previous->trace.totals->profile->total_seconds /
+                       step->trace.totals->profile->total_seconds;
+  if (most_cut == NULL || traced_gain <= step->ceiling)
+    return SAY("The ceiling holds for the traced runs, which it comes from: there the gain is %s.",
+               GAIN(traced_gain));
   return SAY("It passes the ceiling because it speeds up the rest too, most of all %s.",
              most_cut->name);
 }

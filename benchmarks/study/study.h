@@ -49,6 +49,9 @@ typedef struct Step {
   Difference difference;       // whether that is more than noise
 } Step;
 
+// Two runs of one program differ by about this share of the run in any case.
+#define SMALLEST_DISAGREEMENT 0.05
+
 // A function's share of the baseline's run, with its callees, according to three profilers.
 typedef struct {
   const char *function;
@@ -93,7 +96,8 @@ GPtrArray *ListRecordings(const Study *study);
 // With callees, so that moving a lookup's loop into a helper does not hide it.
 double LookupSeconds(const Totals *totals);
 
-// A function's share of a run, with its callees. NAN without a profile, or a time in it.
+// A function's time and share with its callees: 0 if it is not in the profile, NAN without one.
+double InclusiveSeconds(const Totals *totals, const char *function);
 double InclusiveShare(const Totals *totals, const char *function);
 
 static inline bool IsGenerated(const Request *request) {

@@ -7,17 +7,23 @@
 #include "profiles/report/units.h"
 #include "profiles/support/arrays.h"
 
-Table *NewResultTable(const Study *study) {
+Table *NewResultTable(const Study *study, Shape shape) {
   Table *table = NewTable();
   AddColumn(table, "back end", COLUMN_TEXT);
-  AddTimingColumns(table);
+  AddColumn(table, "time", COLUMN_FIGURE);
+  if (shape != SHAPE_NARROW)
+    AddSpreadColumns(table);
   AddColumn(table, "speed-up", COLUMN_FIGURE);
+  AddColumn(table, "peak memory", COLUMN_FIGURE);
   AddColumn(table, "lookups", COLUMN_FIGURE);
   AddColumn(table, "share", COLUMN_SHARE);
   FOR_EACH (Step, step, study->steps) {
     AddTextCell(table, step->name);
-    AddTimingCells(table, step->timing, study->request->plan);
+    AddMedianCell(table, step->timing, study->request->plan);
+    if (shape != SHAPE_NARROW)
+      AddSpreadCells(table, step->timing);
     AddFigureCell(table, step->speed_up, FormatGain(step->speed_up));
+    AddBytesCell(table, step->timing->peak_bytes);
     if (step->timing->status == STATUS_MEASURED && step->trace.totals == NULL)
       AddFigureCell(table, NAN, g_strdup(StatusName(STATUS_TIMED_OUT)));
     else

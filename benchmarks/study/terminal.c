@@ -18,8 +18,8 @@ static void AppendPredictions(GString *out, const Study *study, bool colour) {
     return;
   AppendHeading(out, "Amdahl's predicted ceiling beside the measured gain", colour);
   AppendTextTable(out, table, colour);
-  AppendParagraph(out, "A ceiling is for a fix of the hot functions alone. A step that also speeds "
-                       "up others can pass it.");
+  AppendParagraph(out, "A step passes its ceiling if it speeds up other functions too, or if "
+                       "tracing overstated those.");
 }
 
 static void AppendDisagreements(GString *out, const Study *study, bool colour) {
@@ -35,7 +35,7 @@ bool PrintStudy(const Study *study, const GArray *goals, GError **error) {
   g_autoptr(GString) out = g_string_new(NULL);
   AppendParagraph(out, "%s", StateResult(study));
   g_string_append_c(out, '\n');
-  g_autoptr(Table) results = NewResultTable(study);
+  g_autoptr(Table) results = NewResultTable(study, SHAPE_WIDE);
   AppendTextTable(out, results, colour);
   AppendParagraph(out, "%s", StateSameBytes(study));
   AppendPredictions(out, study, colour);

@@ -24,7 +24,7 @@ enum { DOT_SECONDS = 60 };
 
 // What takes less of the run than this is left out of a page's graph.
 #define LEAST_SHARE 0.005
-#define HEAVIEST_PEN 6.0
+#define HEAVIEST_PEN 3.5
 
 // Graphviz reads backslash escapes and HTML entities in a label.
 static void AppendLabelText(GString *out, const char *text, size_t width) {
@@ -98,9 +98,9 @@ static void AppendEdge(GString *out, const Profile *profile, const Edge *edge) {
   g_autofree char *calls = FormatCount(edge->calls);
   g_string_append_printf(out, "  f%u -> f%u [label=\"", edge->caller, edge->callee);
   if (!isnan(share))
-    g_string_append_printf(out, "  %s%s\\l", EstimateSign(profile), percent);
+    g_string_append_printf(out, "   %s%s\\l", EstimateSign(profile), percent);
   if (edge->calls != UNKNOWN_COUNT)
-    g_string_append_printf(out, "  %s×\\l", calls);
+    g_string_append_printf(out, "   %s×\\l", calls);
   g_string_append_printf(out, "\", penwidth=%.2f];\n",
                          1 + (HEAVIEST_PEN - 1) * fmin(fmax(share, 0), 1));
 }

@@ -58,9 +58,9 @@ char *DescribeChange(const Profile *before, const Profile *after) {
   g_autofree char *from = FormatTime(before->total_seconds, before->unit);
   g_autofree char *to = FormatTime(after->total_seconds, after->unit);
   if (isnan(gain) || gain == 1)
-    return g_strdup_printf("The run went from %s to %s.", from, to);
+    return g_strdup_printf("The profiled run went from %s to %s.", from, to);
   g_autofree char *factor = FormatGain(gain > 1 ? gain : 1 / gain);
-  return g_strdup_printf("The run went from %s to %s: %s %s.", from, to, factor,
+  return g_strdup_printf("The profiled run went from %s to %s: %s %s.", from, to, factor,
                          gain > 1 ? "faster" : "slower");
 }
 

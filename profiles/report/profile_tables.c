@@ -181,8 +181,11 @@ char *DescribeRun(const Profile *profile) {
   if (profile->samples != UNKNOWN_COUNT)
     g_string_append_printf(text, " in %s sample%s", samples, profile->samples == 1 ? "" : "s");
   double blocked = NAN;
-  FOR_EACH (CallPath, path, profile->paths)
+  double hooks = 0;
+  FOR_EACH (CallPath, path, profile->paths) {
     blocked = AddTimes(blocked, path->blocked_seconds);
+    hooks = AddTimes(hooks, path->hook_seconds);
+  }
   if (!isnan(blocked))
     AppendTime(text, ": ", fmax(profile->total_seconds - blocked, 0), " on the CPU");
   AppendTime(text, " and ", blocked, " blocked");
@@ -195,6 +198,7 @@ char *DescribeRun(const Profile *profile) {
   AppendTime(text, " The command took ", profile->wall_seconds, "");
   if (!isnan(profile->wall_seconds)) {
     AppendTime(text, ", with ", profile->cpu_seconds, " of CPU time");
+    AppendTime(text, "; ", hooks > 0 ? hooks : NAN, " was taken off for the hooks");
     g_string_append_c(text, '.');
   }
   return g_string_free(text, false);

@@ -108,6 +108,7 @@ EOF
 
 @test "the report says what is measured, sampled, estimated and blocked" {
   atpos-prof report "$FIXTURE" | grep '8.00 s on the CPU and 2.00 s blocked. Times are measured'
+  atpos-prof report "$FIXTURE" | grep '500 ms was taken off for the hooks'
   atpos-prof report "$PROFILE_2008" | grep 'Self times are sampled'
   atpos-prof report "$PROFILE_2008" | grep 'total (estimate)'
   atpos-prof report "$PROFILE_2008" --callers | grep 'total (estimated)'

@@ -3,6 +3,7 @@
 # Given, by back end:  name, seconds (NaN if it has none), time_label
 #        by function:  function_name, paint, ink (shows on the paint); the last is all others
 #        by both:      share, a back end after the other
+#        by lookup:    lookup_seconds, a back end after the other; they are functions 1 and 2
 #        and:          headline, is_wide (the panels side by side, or else one above the other)
 #
 # Everything is placed in pixels from the top left corner.
@@ -13,7 +14,7 @@ functions = |function_name|
 width = is_wide ? 1120 : 470
 font_size = is_wide ? 16 : 14
 letter = 0.6 * font_size
-row_height = is_wide ? 52 : 40
+row_height = is_wide ? 60 : 50
 panel_height = rows * row_height
 legend_columns = is_wide ? 4 : 2
 legend_line = 26
@@ -55,7 +56,7 @@ do for [i = 1:rows] {
     }
 }
 if (least > most) { least = most = 1 }
-first_power = floor(log10(least / 1.3))
+first_power = floor(log10(least / 2))
 last_power = log10(most) + 0.1 > first_power + 3 ? log10(most) + 0.1 : first_power + 3
 set xrange [first_power:last_power]
 set xtics ()
@@ -65,20 +66,29 @@ do for [power = first_power:floor(last_power)] {
 set grid xtics linetype 1 linecolor rgb '#dddddd'
 
 set label headline at screen X(14), Y(26) font 'sans-serif Bold,14'
-set label 'Time to link, on a log scale' at screen X(time_left), Y(time_top - 18) font 'sans-serif Bold'
+set label 'Time in all and in each lookup (log scale)' \
+    at screen X(is_wide ? time_left : 14), Y(time_top - 18) font 'sans-serif Bold'
 do for [i = 1:rows] {
     set label name[i] at graph 0, first i right offset -0.8, 0 font 'sans-serif Bold'
     end = first_power
     if (seconds[i] == seconds[i]) {
         end = log10(seconds[i])
-        set object rectangle from first_power, i - 0.34 to end, i + 0.34 front \
+        set object rectangle from first_power, i - 0.38 to end, i + 0.1 front \
             fillcolor rgb '#39424e' fillstyle solid noborder
+    }
+    do for [f = 1:2] {
+        lookup = lookup_seconds[2 * (i - 1) + f]
+        if (lookup > 10.0**first_power) {
+            edge = log10(lookup) < last_power ? log10(lookup) : last_power
+            set object rectangle from first_power, i + 0.14 * f to edge, i + 0.14 * f + 0.11 front \
+                fillcolor rgb paint[f] fillstyle solid noborder
+        }
     }
     room = (last_power - end) / (last_power - first_power) * (time_right - time_left)
     if (Fits(time_label[i], room)) {
-        set label time_label[i] at end, i left offset 0.6, 0 front
+        set label time_label[i] at end, i - 0.14 left offset 0.6, 0 front
     } else {
-        set label time_label[i] at end, i right offset -0.6, 0 front textcolor rgb 'white'
+        set label time_label[i] at end, i - 0.14 right offset -0.6, 0 front textcolor rgb 'white'
     }
 }
 set margins screen X(time_left), screen X(time_right), \
@@ -92,7 +102,8 @@ unset label
 unset grid
 set xrange [0:1]
 set xtics ('0' 0, '25%%' 0.25, '50%%' 0.5, '75%%' 0.75, '100%%' 1)
-set label 'What that time is made of' at screen X(share_left), Y(share_top - 18) font 'sans-serif Bold'
+set label 'What that time is made of' \
+    at screen X(is_wide ? share_left : 14), Y(share_top - 18) font 'sans-serif Bold'
 if (!is_wide) {
     set for [i = 1:rows] label name[i] at graph 0, first i right offset -0.8, 0 font 'sans-serif Bold'
 }
@@ -103,7 +114,7 @@ do for [i = 1:rows] {
         part = share[(i - 1) * functions + f]
         room = part * (share_right - share_left)
         if (room >= 1) {
-            set object rectangle from start, i - 0.34 to start + part, i + 0.34 \
+            set object rectangle from start, i - 0.38 to start + part, i + 0.38 \
                 fillcolor rgb paint[f] fillstyle solid border rgb 'white' linewidth 1
         }
         caption = sprintf('%s %.0f%%', function_name[f], 100 * part)
