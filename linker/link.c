@@ -15,6 +15,7 @@
 #include "linker/relax/pending.h"
 #include "linker/relax/sweep.h"
 #include "linker/stats.h"
+#include "linker/support/parallel.h"
 
 static void Relax(Link *link) {
   if (!link->options.relax)
@@ -46,6 +47,7 @@ static const struct {
 
 void RunLink(Options options) {
   Link link = {.options = options};
+  StartHelpers(options.threads - 1);
   PassTime times[LENGTH(passes)];
   for (size_t at = 0; at < LENGTH(passes); at++) {
     double start = SecondsNow();

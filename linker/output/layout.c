@@ -193,6 +193,6 @@ void LayOut(Link *link) {
         AppendToFile(link, *output);
   DescribeSegments(link);
   PlaceLinkerSymbols(link);
-  ParallelFor(link->options.threads, link->symbols.globals.count / GLOBALS_PER_JOB + 1,
+  ParallelFor(link->symbols.globals.count / GLOBALS_PER_JOB + 1,
               PlaceGlobals, &link->symbols);
 }

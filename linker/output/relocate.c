@@ -89,7 +89,7 @@ ATPOS_HELPER uint64_t ComputeValue(const Relocator *relocator, Reloc reloc, cons
 }
 
 // Tables may describe code that was discarded, and get a value that says so. Code may not use it.
-static uint64_t ValueForDiscarded(const InputSection *section, Reloc reloc, Referent referent) {
+UNTRACED static uint64_t ValueForDiscarded(const InputSection *section, Reloc reloc, Referent referent) {
   if (IsLoaded(section) && !StartsWith(section->name, ".gcc_except_table"))
     Fail("%s: refers to '%s' in %s, which is not part of the program",
          DescribePlace(section, reloc.offset), DescribeSymbol(section->object, reloc.symbol),
@@ -174,7 +174,7 @@ ATPOS_HELPER void ApplyReloc(Relocator *relocator, Reloc reloc) {
   Store(relocator, reloc, type, offset, value);
 }
 
-UNTRACED void ApplyRelocs(const Link *link, const InputSection *section, uint8_t *copy) {
+INNER_LOOP void ApplyRelocs(const Link *link, const InputSection *section, uint8_t *copy) {
   Relocator relocator = {.link = link, .section = section, .copy = copy};
   for (uint32_t number = 0; number < section->reloc_count; number++)
     ApplyReloc(&relocator, RelocAt(section, number));

@@ -71,5 +71,5 @@ UNTRACED static void ScanObject(void *context, uint32_t number) {
 
 void ScanRelocs(Link *link) {
   CheckSymbols(link);
-  ParallelFor(link->options.threads, link->objects.count, ScanObject, link);
+  ParallelFor(link->objects.count, ScanObject, link);
 }

@@ -133,7 +133,7 @@ void BuildSymbolTable(Link *link) {
     return;
   uint32_t count = link->objects.count + link->symbols.globals.count / GLOBALS_PER_BATCH + 1;
   Tables tables = {.link = link, .batches = ARENA_ARRAY(Batch, count)};
-  ParallelFor(link->options.threads, count, ChooseSymbols, &tables);
+  ParallelFor(count, ChooseSymbols, &tables);
 
   // Both tables start with an entry of zeros.
   uint64_t entry_count = 1;
@@ -158,5 +158,5 @@ void BuildSymbolTable(Link *link) {
   AppendToFile(link, names->output);
   entries->bytes = tables.entries = ARENA_ARRAY(uint8_t, entries->size);
   names->bytes = (uint8_t *)(tables.names = ARENA_ARRAY(char, names->size));
-  ParallelFor(link->options.threads, count, WriteSymbols, &tables);
+  ParallelFor(count, WriteSymbols, &tables);
 }

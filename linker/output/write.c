@@ -118,7 +118,7 @@ void WriteOutput(Link *link) {
   writer.digests = ARENA_ARRAY(Digest, writer.chunks.count + 1);
 
   writer.file = CreateOutputFile(link->options.output, link->file_size, EXECUTABLE_MODE);
-  ParallelFor(link->options.threads, writer.chunks.count, WriteChunk, &writer);
+  ParallelFor(writer.chunks.count, WriteChunk, &writer);
   WriteBlock(&writer, headers.file_header);
   WriteBlock(&writer, headers.section_headers);
   if (link->build_id)

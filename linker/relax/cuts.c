@@ -68,7 +68,7 @@ UNTRACED static void RecordCutsOfObject(void *context, uint32_t number) {
 }
 
 void RecordCuts(Link *link) {
-  ParallelFor(link->options.threads, link->objects.count, RecordCutsOfObject, link);
+  ParallelFor(link->objects.count, RecordCutsOfObject, link);
 }
 
 // The first offset from `offset` on whose byte is cut, or is not; or the section's size.

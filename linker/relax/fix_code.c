@@ -70,12 +70,13 @@ ATPOS_NAMED static void M68kFixReloc(const Visit *visit, RelocId id, Position po
     FixInstruction(visit, id, position - opcode_size, position + field_size);
 }
 
-// The field is the whole instruction, or a pair of them.
+// Here the relocation's type says what the instruction is, and only a call's field is this long.
 ATPOS_NAMED static void RiscvFixReloc(const Visit *visit, RelocId id, Position position) {
   const RelocRecord *reloc = &visit->sweep->relocs.items[id];
-  uint32_t size = reloc->site ? riscv64_target.forms[reloc->site->form].size : reloc->field_size;
-  if (size > 1)
-    FixInstruction(visit, id, position, position + size);
+  const FormShape *forms = riscv64_target.forms;
+  if (reloc->field_size == forms[FORM_LONG].size)
+    FixInstruction(visit, id, position,
+                   position + forms[reloc->site ? reloc->site->form : FORM_LONG].size);
 }
 
 ATPOS_HELPER Order OrderOfVisits(const Sweep *sweep, uint32_t count) {

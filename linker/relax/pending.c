@@ -15,9 +15,6 @@
 #include "linker/support/parallel.h"
 #include <stdlib.h>
 
-// What starts at one byte of code.
-enum { ONE_RELOC = 1, MORE_RELOCS = 2, SYMBOL = 4 };
-
 #define NEVER UINT32_MAX
 
 typedef struct {
@@ -32,51 +29,39 @@ typedef struct {
   uint32_t count;
 } PendingList;
 
-ATPOS_HELPER void PinIfNotPlain(const Target *target, Site *site, const uint8_t *marks) {
-  uint32_t field = site->offset + target->forms[site->input_form].field;
-  for (uint32_t offset = site->offset; offset < EndOfSite(target, site); offset++) {
-    unsigned allowed = (offset == site->offset ? SYMBOL : 0) | (offset == field ? ONE_RELOC : 0);
-    if (marks[offset] & ~allowed)
+ATPOS_HELPER bool IsOnSite(const InputSection *section, Reloc reloc) {
+  return section->object->target->reloc_types[reloc.type].formula != FORMULA_MARKER &&
+         (IsInsideSite(section, reloc.offset) || IsInsideSite(section, reloc.offset + 1));
+}
+
+ATPOS_HELPER void PinSitesWithForeignRelocs(const InputSection *section) {
+  // Each site has one of its own, so counting nearly always settles it.
+  uint32_t count = 0;
+  for (uint32_t number = 0; number < section->reloc_count; number++)
+    count += IsOnSite(section, RelocAt(section, number));
+  if (count == section->relaxation->sites.count)
+    return;
+  for (uint32_t number = 0; number < section->reloc_count; number++) {
+    Reloc reloc = RelocAt(section, number);
+    Site *site = IsOnSite(section, reloc) ? SiteAt(section->relaxation, reloc.offset) : NULL;
+    if (site && site->reloc != number)
       PinSite(site);
   }
 }
 
-ATPOS_HELPER void MarkRelocs(const Target *target, const InputSection *section, uint8_t *marks) {
-  for (uint32_t number = 0; number < section->reloc_count; number++) {
-    Reloc reloc = RelocAt(section, number);
-    if (target->reloc_types[reloc.type].formula != FORMULA_MARKER)
-      marks[reloc.offset] |= marks[reloc.offset] & ONE_RELOC ? MORE_RELOCS : ONE_RELOC;
-  }
-}
-
-// IsBinaryDataRange for all sites of one object, from one byte of marks for each byte of its code.
-UNTRACED static void PinSitesThatAreNotPlain(void *context, uint32_t object_number) {
+// IsBinaryDataRange turned around: each symbol and relocation looks whether it lies in a site.
+INNER_LOOP static void PinSitesThatAreNotPlain(void *context, uint32_t object_number) {
   const Link *link = context;
   const Object *object = link->objects.items[object_number];
-  size_t *starts = NEW_ARRAY(size_t, object->sections.count);
-  size_t size = 0;
-  FOR_EACH (section, object->sections) {
-    starts[section - object->sections.items] = size;
-    size += section->relaxation ? section->size + 1 : 0;
-  }
-  uint8_t *marks = NEW_ARRAY(uint8_t, size);
-
-  for (uint32_t number = 1; size > 0 && number < object->symbol_count; number++) {
+  for (uint32_t number = 1; number < object->symbol_count; number++) {
     ElfSymbol symbol = SymbolAt(object, number);
     const InputSection *section = SectionOfSymbol(object, number, symbol);
-    if (section && section->relaxation && symbol.value < section->size)
-      marks[starts[section - object->sections.items] + symbol.value] = SYMBOL;
+    if (section && IsInsideSite(section, symbol.value))
+      PinSite(SiteAt(section->relaxation, symbol.value));
   }
-  FOR_EACH (section, object->sections) {
-    if (!section->relaxation)
-      continue;
-    uint8_t *own_marks = marks + starts[section - object->sections.items];
-    MarkRelocs(link->target, section, own_marks);
-    FOR_EACH (site, section->relaxation->sites)
-      PinIfNotPlain(link->target, site, own_marks);
-  }
-  free(marks);
-  free(starts);
+  FOR_EACH (section, object->sections)
+    if (section->relaxation)
+      PinSitesWithForeignRelocs(section);
 }
 
 ATPOS_HELPER uint32_t CountSites(const Segments *segments) {
@@ -168,7 +153,7 @@ static void RelaxOutputSection(Link *link, Index *index, const OutputSection *ou
 }
 
 void RelaxPendingSites(Link *link) {
-  ParallelFor(link->options.threads, link->objects.count, PinSitesThatAreNotPlain, link);
+  ParallelFor(link->objects.count, PinSitesThatAreNotPlain, link);
 
   Segments segments = NumberSegments(link, SHF_EXECINSTR);
   uint32_t site_count = CountSites(&segments);

@@ -78,16 +78,24 @@ ATPOS_HELPER int ComparePaddings(const void *left, const void *right) {
 
 ATPOS_HELPER void KeepSites(const Target *target, InputSection *section, const Sites *sites) {
   Site *kept = memcpy(ARENA_ARRAY(Site, sites->count), sites->items, sites->count * sizeof(Site));
-  RelaxationOf(section)->sites.items = kept;
-  RelaxationOf(section)->sites.count = sites->count;
+  Relaxation *relaxation = RelaxationOf(section);
+  relaxation->sites.items = kept;
+  relaxation->sites.count = sites->count;
   for (uint32_t at = 1; at < sites->count; at++)
     if (kept[at].offset < kept[at - 1].offset)
       qsort(kept, sites->count, sizeof(Site), CompareSites);
-  for (uint32_t at = 1; at < sites->count; at++)
-    if (kept[at].offset < EndOfSite(target, &kept[at - 1])) {
-      PinSite(&kept[at - 1]);
-      PinSite(&kept[at]);
+
+  relaxation->interior = ARENA_ARRAY(uint64_t, BlocksFor(section->size));
+  uint32_t end = 0;
+  FOR_EACH (site, relaxation->sites) {
+    if (site->offset < end) {
+      PinSite(site - 1);
+      PinSite(site);
     }
+    for (uint32_t offset = site->offset + 1; offset < EndOfSite(target, site); offset++)
+      relaxation->interior[offset / BLOCK_BYTES] |= BitOf(offset);
+    end = EndOfSite(target, site) > end ? EndOfSite(target, site) : end;
+  }
 }
 
 // Padding that was written for 4-byte instructions is 2 bytes short if a 2-byte one comes before
@@ -120,18 +128,16 @@ ATPOS_HELPER void FindSitesOfSection(const Link *link, InputSection *section, Si
     ProtectPadding(section->relaxation);
 }
 
-ATPOS_HELPER void PinSiteAround(const Target *target, Relaxation *relaxation, uint64_t offset) {
-  Site *sites = relaxation->sites.items;
+UNTRACED Site *SiteAt(const Relaxation *relaxation, uint64_t offset) {
   uint32_t low = 0;
-  for (uint32_t high = relaxation->sites.count; low < high;) {
+  for (uint32_t high = relaxation->sites.count; high - low > 1;) {
     uint32_t middle = low + (high - low) / 2;
-    if (sites[middle].offset < offset)
-      low = middle + 1;
+    if (relaxation->sites.items[middle].offset <= offset)
+      low = middle;
     else
       high = middle;
   }
-  if (low > 0 && offset < EndOfSite(target, &sites[low - 1]))
-    PinSite(&sites[low - 1]);
+  return &relaxation->sites.items[low];
 }
 
 // A reference into the middle of an instruction, from code that patches its operand, needs no
@@ -142,12 +148,12 @@ ATPOS_HELPER void PinAddressedSites(const Link *link, const InputSection *sectio
     if (reloc.symbol >= section->object->first_global)
       continue;
     Referent target = ResolveReloc(&link->symbols, section->object, reloc);
-    if (target.section && target.section->relaxation)
-      PinSiteAround(link->target, target.section->relaxation, target.offset);
+    if (target.section && IsInsideSite(target.section, target.offset))
+      PinSite(SiteAt(target.section->relaxation, target.offset));
   }
 }
 
-UNTRACED void FindSites(const Link *link, Object *object) {
+INNER_LOOP void FindSites(const Link *link, Object *object) {
   Sites sites = {0};
   FOR_EACH (section, object->sections)
     if (IsLoaded(section))

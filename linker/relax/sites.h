@@ -30,11 +30,20 @@ struct Relaxation {
     uint32_t count;
   } sites;
   VECTOR(Padding) paddings;
+  uint64_t *interior; // one bit a byte: it belongs to a site, and is not the first; or NULL
 };
 
 // Sets `relaxation` for those of the object's sections that have sites or padding. Their
 // relocations have been checked.
 void FindSites(const Link *link, Object *object);
+
+// The site that has the byte at `offset`. There is one.
+Site *SiteAt(const Relaxation *relaxation, uint64_t offset);
+
+ATPOS_HELPER bool IsInsideSite(const InputSection *section, uint64_t offset) {
+  const uint64_t *interior = section->relaxation ? section->relaxation->interior : NULL;
+  return interior && offset < section->size && (interior[offset / BLOCK_BYTES] & BitOf(offset));
+}
 
 ATPOS_HELPER uint32_t EndOfSite(const Target *target, const Site *site) {
   return site->offset + target->forms[site->input_form].size;

@@ -1,40 +1,84 @@
+// A pass of a small link takes under a millisecond, which is about as long as a sleeping core takes
+// to wake up. So the helper threads start once, and after each batch of jobs they watch for the next
+// one for a while before they go to sleep. The caller works too, and never waits for a helper that
+// has not taken a job.
 #include "linker/support/parallel.h"
 
-#include "linker/support/untraced.h"
+#include "linker/support/memory.h"
 #include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
 
+enum { LOOKS_BEFORE_SLEEP = 4000 };
+
+// Never freed, so a helper that comes late finds it empty, and not gone.
 typedef struct {
   Job *job;
   void *context;
   uint32_t count;
-  atomic_uint next;
-} Queue;
+  atomic_uint taken;
+  atomic_uint done;
+} Batch;
 
-UNTRACED static void *Work(void *argument) {
-  Queue *queue = argument;
-  for (uint32_t number; (number = atomic_fetch_add(&queue->next, 1)) < queue->count;)
-    queue->job(queue->context, number);
+static _Atomic(Batch *) newest_batch;
+static pthread_mutex_t sleep_lock = PTHREAD_MUTEX_INITIALIZER;
+static pthread_cond_t batch_is_ready = PTHREAD_COND_INITIALIZER;
+
+ATPOS_HELPER void Work(Batch *batch) {
+  uint32_t done = 0;
+  for (uint32_t number; (number = atomic_fetch_add(&batch->taken, 1)) < batch->count; done++)
+    batch->job(batch->context, number);
+  batch->done += done;
+}
+
+ATPOS_HELPER Batch *AwaitBatchAfter(const Batch *last) {
+  for (int look = 0; look < LOOKS_BEFORE_SLEEP && newest_batch == last; look++)
+    sched_yield();
+  pthread_mutex_lock(&sleep_lock);
+  while (newest_batch == last)
+    pthread_cond_wait(&batch_is_ready, &sleep_lock);
+  pthread_mutex_unlock(&sleep_lock);
+  return newest_batch;
+}
+
+UNTRACED static void *Help(void *cores) {
+  sched_setaffinity(0, sizeof(cpu_set_t), cores);
+  for (Batch *batch = NULL;;)
+    Work(batch = AwaitBatchAfter(batch));
   return NULL;
 }
 
-UNTRACED void ParallelFor(unsigned threads, uint32_t count, Job *job, void *context) {
-  Queue queue = {.job = job, .context = context, .count = count};
-  pthread_t helpers[MOST_THREADS];
-  unsigned started = 0;
-  // If a thread cannot start, the others do its share.
-  while (started + 1 < threads && started + 1 < count &&
-         pthread_create(&helpers[started], NULL, Work, &queue) == 0)
-    started++;
-  Work(&queue);
-  while (started > 0)
-    pthread_join(helpers[--started], NULL);
+// A new thread would queue up behind its maker, so each is sent to the other cores to start. If one
+// cannot start, the others do its share.
+void StartHelpers(unsigned count) {
+  cpu_set_t *cores = ARENA_NEW(cpu_set_t);
+  sched_getaffinity(0, sizeof *cores, cores);
+  cpu_set_t others = *cores;
+  CPU_CLR((size_t)sched_getcpu(), &others);
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  if (CPU_COUNT(&others) > 0)
+    pthread_attr_setaffinity_np(&attributes, sizeof others, &others);
+  for (pthread_t helper; count > 0; count--)
+    pthread_create(&helper, &attributes, Help, cores);
+  pthread_attr_destroy(&attributes);
+}
+
+UNTRACED void ParallelFor(uint32_t count, Job *job, void *context) {
+  Batch *batch = ARENA_NEW(Batch);
+  *batch = (Batch){.job = job, .context = context, .count = count};
+  pthread_mutex_lock(&sleep_lock);
+  newest_batch = batch;
+  pthread_mutex_unlock(&sleep_lock);
+  pthread_cond_broadcast(&batch_is_ready);
+  Work(batch);
+  while (batch->done < count)
+    sched_yield();
 }
 
 unsigned CountUsableCores(void) {
   cpu_set_t cores;
-  if (sched_getaffinity(0, sizeof cores, &cores) != 0 || CPU_COUNT(&cores) > MOST_THREADS)
-    return MOST_THREADS;
-  return (unsigned)CPU_COUNT(&cores);
+  if (sched_getaffinity(0, sizeof cores, &cores) != 0)
+    return 1;
+  return CPU_COUNT(&cores) < USUAL_THREADS ? (unsigned)CPU_COUNT(&cores) : USUAL_THREADS;
 }

@@ -4,14 +4,19 @@
 
 #include <stdint.h>
 
-enum { MOST_THREADS = 64 };
+// Unless asked for more, a link takes no more than the usual number: reading the inputs is serial.
+enum { USUAL_THREADS = 8, MOST_THREADS = 64 };
 
 typedef void Job(void *context, uint32_t number);
 
-// Runs the jobs 0 to count - 1, each once and in no fixed order, and returns when all are done. A
-// job writes only to what its number gives it, which is why no result depends on `threads`.
-void ParallelFor(unsigned threads, uint32_t count, Job *job, void *context);
-
+// The cores that this process may use, up to USUAL_THREADS.
 unsigned CountUsableCores(void);
+
+// Starts threads that help with every later ParallelFor, until the process ends.
+void StartHelpers(unsigned count);
+
+// Runs the jobs 0 to count - 1, each once and in no fixed order, and returns when all are done. A
+// job writes only to what its number gives it, which is why no result depends on the threads.
+void ParallelFor(uint32_t count, Job *job, void *context);
 
 #endif

@@ -5,4 +5,7 @@
 
 #define UNTRACED __attribute__((no_instrument_function))
 
+// The same, for a function that visits every symbol or relocation. All its helpers are inlined.
+#define INNER_LOOP __attribute__((no_instrument_function, flatten))
+
 #endif
