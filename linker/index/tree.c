@@ -4,6 +4,9 @@
 // items are intervals of one byte. A relocation's target is an item of the section that it points
 // into, so a cut moves it along with everything else, and no one has to ask who points there.
 //
+// A walk between root and leaf is twenty dependent loads, and a sweep makes millions. So answers
+// are remembered until the next cut or join: where the last search ended, and each position.
+//
 //   find, position, insert, cut, join   O(log n)
 #include "linker/index/parts/hashed_names.h"
 #include "linker/index/parts/interval_tree.h"
@@ -21,14 +24,28 @@ typedef struct {
   Position gap;
 } SectionTrees;
 
+typedef struct {
+  Position position;
+  uint32_t version; // of the index, when this was true
+} KnownPosition;
+
 struct Index {
   SectionTrees *sections;
   TreeNode *nodes[KIND_COUNT]; // by id
+  uint32_t version;
+  Finger fingers[KIND_COUNT];
+  KnownPosition *known[KIND_COUNT]; // by id
 };
 
-ATPOS_HELPER uint32_t FindItem(const Index *index, Kind kind, SectionId section, Position from,
+ATPOS_HELPER void ForgetAnswers(Index *index) {
+  index->version++;
+  for (Kind kind = 0; kind < KIND_COUNT; kind++)
+    index->fingers[kind] = (Finger){0};
+}
+
+ATPOS_HELPER uint32_t FindItem(Index *index, Kind kind, SectionId section, Position from,
                                Position to, uint32_t except) {
-  Found found = FirstEndingBehind(index->sections[section].trees[kind], from);
+  Found found = MoveFinger(&index->fingers[kind], index->sections[section].trees[kind], from);
   if (found.node && found.node - index->nodes[kind] == except)
     found = NextInOrder(found);
   if (!found.node || (Position)found.start >= to)
@@ -50,12 +67,19 @@ ATPOS_NAMED SectionId FindSegmentAtPos(Index *index, SectionId section, Position
   return FindItem(index, SEGMENTS, section, from, to, NO_ID);
 }
 
+ATPOS_HELPER Position PositionOfItem(Index *index, Kind kind, uint32_t id) {
+  KnownPosition *known = &index->known[kind][id];
+  if (known->version != index->version)
+    *known = (KnownPosition){StartOf(&index->nodes[kind][id]), index->version};
+  return known->position;
+}
+
 Position GetRelocPosition(Index *index, RelocId id) {
-  return StartOf(&index->nodes[RELOCS][id]);
+  return PositionOfItem(index, RELOCS, id);
 }
 
 Position GetTargetPosition(Index *index, RelocId id) {
-  return StartOf(&index->nodes[TARGETS][id]);
+  return PositionOfItem(index, TARGETS, id);
 }
 
 Index *NewIndex(IndexSize size) {
@@ -65,6 +89,9 @@ Index *NewIndex(IndexSize size) {
   index->nodes[RELOCS] = NEW_ARRAY(TreeNode, size.relocs);
   index->nodes[TARGETS] = NEW_ARRAY(TreeNode, size.relocs);
   index->nodes[SEGMENTS] = NEW_ARRAY(TreeNode, size.sections);
+  index->known[RELOCS] = NEW_ARRAY(KnownPosition, size.relocs);
+  index->known[TARGETS] = NEW_ARRAY(KnownPosition, size.relocs);
+  ForgetAnswers(index);
   return index;
 }
 
@@ -96,6 +123,7 @@ ATPOS_NAMED void CutRange(Index *index, SectionId section, Position from, Positi
   for (Kind kind = 0; kind < KIND_COUNT; kind++)
     cut->trees[kind] = CutTree(cut->trees[kind], from, to);
   cut->size -= to - from;
+  ForgetAnswers(index);
 }
 
 ATPOS_NAMED void JoinSections(Index *index, SectionId front, SectionId back) {
@@ -106,4 +134,5 @@ ATPOS_NAMED void JoinSections(Index *index, SectionId front, SectionId back) {
     second->trees[kind] = JoinTrees(first->trees[kind], second->trees[kind], shift);
   second->size += shift;
   second->gap = first->gap;
+  ForgetAnswers(index);
 }

@@ -193,6 +193,5 @@ void LayOut(Link *link) {
         AppendToFile(link, *output);
   DescribeSegments(link);
   PlaceLinkerSymbols(link);
-  ParallelFor(link->symbols.globals.count / GLOBALS_PER_JOB + 1,
-              PlaceGlobals, &link->symbols);
+  ParallelFor(link->symbols.globals.count / GLOBALS_PER_JOB + 1, PlaceGlobals, &link->symbols);
 }

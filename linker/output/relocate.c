@@ -89,7 +89,8 @@ ATPOS_HELPER uint64_t ComputeValue(const Relocator *relocator, Reloc reloc, cons
 }
 
 // Tables may describe code that was discarded, and get a value that says so. Code may not use it.
-UNTRACED static uint64_t ValueForDiscarded(const InputSection *section, Reloc reloc, Referent referent) {
+UNTRACED static uint64_t ValueForDiscarded(const InputSection *section, Reloc reloc,
+                                           Referent referent) {
   if (IsLoaded(section) && !StartsWith(section->name, ".gcc_except_table"))
     Fail("%s: refers to '%s' in %s, which is not part of the program",
          DescribePlace(section, reloc.offset), DescribeSymbol(section->object, reloc.symbol),

@@ -1,7 +1,7 @@
 // A pass of a small link takes under a millisecond, which is about as long as a sleeping core takes
-// to wake up. So the helper threads start once, and after each batch of jobs they watch for the next
-// one for a while before they go to sleep. The caller works too, and never waits for a helper that
-// has not taken a job.
+// to wake up. So the helper threads start once, and after each batch of jobs they watch for the
+// next one for a while before they go to sleep. The caller works too, and never waits for a helper
+// that has not taken a job.
 #include "linker/support/parallel.h"
 
 #include "linker/support/memory.h"

@@ -9,6 +9,7 @@
 //
 //   insert, find, start of a node, join   O(log n)
 //   cut                                   O(log n + the nodes inside the cut)
+//   find just behind the last find        O(1) amortised
 #ifndef LINKER_INDEX_PARTS_INTERVAL_TREE_H
 #define LINKER_INDEX_PARTS_INTERVAL_TREE_H
 
@@ -180,6 +181,33 @@ ATPOS_HELPER Found NextInOrder(Found found) {
   for (; node->parent && node == node->parent->child[RIGHT]; node = node->parent)
     found.start -= node->offset;
   return (Found){node->parent, found.start - node->offset};
+}
+
+// Remembers a search. What lies in front of its answer ends too early for any later `from` as well,
+// so the next search can go on from there, until the tree changes. All zeros is no search.
+typedef struct {
+  const TreeNode *tree;
+  Position from;
+  Found found;
+} Finger;
+
+enum { MOST_FINGER_STEPS = 8 }; // beyond that, the way from the root is shorter
+
+ATPOS_HELPER bool EndsTooEarly(Found found, Position from) {
+  return found.node && (Position)(found.start + found.node->length) <= from;
+}
+
+// FirstEndingBehind, from the finger if that is near.
+ATPOS_HELPER Found MoveFinger(Finger *finger, const TreeNode *tree, Position from) {
+  bool is_behind_finger = finger->tree == tree && finger->from <= from;
+  Found found = finger->found;
+  for (int step = 0; is_behind_finger && step < MOST_FINGER_STEPS && EndsTooEarly(found, from);
+       step++)
+    found = NextInOrder(found);
+  if (!is_behind_finger || EndsTooEarly(found, from))
+    found = FirstEndingBehind(tree, from);
+  *finger = (Finger){tree, from, found};
+  return found;
 }
 
 #endif
