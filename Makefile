@@ -5,6 +5,14 @@ VERSION := 0.1.0
 BUILD ?= build
 CFLAGS ?= -O2 -g
 
+# step(VERB), in front of a command, prints "VERB TARGET" in its place, except with V=1 or -s.
+ifeq ($(filter 1,$(V))$(findstring s,$(firstword -$(MAKEFLAGS))),)
+step = @printf '%-8s %s\n' $(1) $@ &&
+endif
+
+# quote(TEXT): TEXT as one word of the shell.
+quote = '$(subst ','\'',$(1))'
+
 MAKEFLAGS += --no-builtin-rules --no-print-directory
 .DELETE_ON_ERROR:
 .SECONDARY:
@@ -30,7 +38,7 @@ endif
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow
 LIBRARY_INCLUDES := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags glib-2.0 2>/dev/null))
 SOURCE_FLAGS := -std=gnu17 -D_GNU_SOURCE -DATPOS_VERSION='"$(VERSION)"' -I. -Iinclude $(LIBRARY_INCLUDES)
-COMPILE_FLAGS = $(SOURCE_FLAGS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -ffile-prefix-map=$(subst $() ,\ ,$(CURDIR))=. -MMD -MP
+COMPILE_FLAGS = $(SOURCE_FLAGS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -ffile-prefix-map=$(call quote,$(CURDIR))=. -MMD -MP
 LINK_FLAGS = $(CFLAGS) $(LDFLAGS)
 
 # Each rules.mk adds to these.
@@ -42,14 +50,14 @@ objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 
 $(BUILD)/obj/%.o: %.c | packages-build
 	@mkdir -p $(@D)
-	$(CC) $(COMPILE_FLAGS) $(SANITIZERS) -c -o $@ $<
+	$(call step,compile) $(CC) $(COMPILE_FLAGS) $(SANITIZERS) -c -o $@ $<
 
 include $(wildcard profiles/runtime/rules.mk profiles/rules.mk linker/rules.mk benchmarks/rules.mk)
-include $(wildcard benchmarks/*/rules.mk docs/rules.mk tests/*/rules.mk) tests/rules.mk
+include $(wildcard benchmarks/*/rules.mk docs/rules.mk docs/packaging/rules.mk tests/*/rules.mk) tests/rules.mk
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)
 
 .PHONY: all clean help packages-build
-all: $(PRODUCTS) ## build every program into build/bin
+all: $(PRODUCTS) ## build every program into build/bin; V=1 shows the commands
 
 packages-build:
 	@tests/tools/packages check build

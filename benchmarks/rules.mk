@@ -8,11 +8,11 @@ PRODUCTS += $(BUILD)/bin/atpos
 
 $(BENCHMARKS_LIBRARY): $(call objects,$(BENCHMARKS_SOURCES))
 	@rm -f $@
-	$(AR) qcs $@ $^
+	$(call step,archive) $(AR) qcs $@ $^
 
 $(BUILD)/bin/atpos: $(call objects,benchmarks/main.c) $(BENCHMARKS_LIBRARY) $(PROFILES_LIBRARY)
 	@mkdir -p $(@D)
-	$(CC) $(LINK_FLAGS) $(SANITIZERS) -o $@ $^ $(BENCHMARKS_LIBS)
+	$(call step,link) $(CC) $(LINK_FLAGS) $(SANITIZERS) -o $@ $^ $(BENCHMARKS_LIBS)
 
 .PHONY: demo bench profiles check-profiles packages-study
 

@@ -14,15 +14,15 @@ PRODUCTS += $(LINKERS) $(BUILD)/bin/atpos-ld $(BUILD)/libexec/atpos/ld
 
 $(LINKERS): $(BUILD)/bin/atpos-ld-%: $(BUILD)/obj/linker/index/%.o $(call objects,$(LINKER_SOURCES))
 	@mkdir -p $(@D)
-	$(CC) $(LINK_FLAGS) $(SANITIZERS) -o $@ $^ $(LINKER_LIBS)
+	$(call step,link) $(CC) $(LINK_FLAGS) $(SANITIZERS) -o $@ $^ $(LINKER_LIBS)
 
 # atpos-ld is the fastest one there is; a handout has only naive. gcc -B FOLDER/ runs FOLDER/ld.
 $(BUILD)/bin/atpos-ld: | $(LINKERS)
-	ln -sf atpos-ld-$(or $(filter flat,$(BACK_ENDS)),naive) $@
+	$(call step,symlink) ln -sf atpos-ld-$(or $(filter flat,$(BACK_ENDS)),naive) $@
 
 $(BUILD)/libexec/atpos/ld: | $(BUILD)/bin/atpos-ld
 	@mkdir -p $(@D)
-	ln -sf ../../bin/atpos-ld $@
+	$(call step,symlink) ln -sf ../../bin/atpos-ld $@
 
 # The twins are built as any user's program would be, and without sanitizers, which gprof and
 # gperftools do not get along with.
@@ -31,11 +31,13 @@ PRODUCTS += $(BACK_ENDS:%=$(BUILD)/libexec/atpos/$(1)/atpos-ld-%)
 
 $(BUILD)/obj/$(1)/%.o: %.c profiles/record/modes.c | $(BUILD)/bin/atpos-prof $(RUNTIME)
 	@mkdir -p $$(@D)
-	CC='$(CC)' $(BUILD)/bin/atpos-prof cc --mode $(1) $$(COMPILE_FLAGS) $(LINKER_FLAGS) -c -o $$@ $$<
+	$$(call step,compile) CC='$(CC)' $(BUILD)/bin/atpos-prof cc --mode $(1) \
+	  $$(COMPILE_FLAGS) $(LINKER_FLAGS) -c -o $$@ $$<
 
 $(BUILD)/libexec/atpos/$(1)/atpos-ld-%: $(BUILD)/obj/$(1)/linker/index/%.o \
     $(LINKER_SOURCES:%.c=$(BUILD)/obj/$(1)/%.o) $(RUNTIME_LIBRARY)
 	@mkdir -p $$(@D)
-	CC='$(CC)' $(BUILD)/bin/atpos-prof cc --mode $(1) $(LINK_FLAGS) -o $$@ $$(filter %.o,$$^) $(LINKER_LIBS)
+	$$(call step,link) CC='$(CC)' $(BUILD)/bin/atpos-prof cc --mode $(1) \
+	  $(LINK_FLAGS) -o $$@ $$(filter %.o,$$^) $(LINKER_LIBS)
 endef
 $(foreach mode,$(PROFILE_MODES),$(eval $(call profiled_linkers,$(mode))))

@@ -9,11 +9,11 @@ PRODUCTS += $(BUILD)/bin/atpos-prof
 
 $(PROFILES_LIBRARY): $(call objects,$(PROFILES_SOURCES))
 	@rm -f $@
-	$(AR) qcs $@ $^
+	$(call step,archive) $(AR) qcs $@ $^
 
 $(BUILD)/bin/atpos-prof: $(call objects,$(PROFILES_COMMANDS)) $(PROFILES_LIBRARY)
 	@mkdir -p $(@D)
-	$(CC) $(LINK_FLAGS) $(SANITIZERS) -o $@ $^ $(PROFILES_LIBS)
+	$(call step,link) $(CC) $(LINK_FLAGS) $(SANITIZERS) -o $@ $^ $(PROFILES_LIBS)
 
 # The compiler's dependency files do not list what EMBED_FILE pulls in, so find it in the sources.
 EMBEDDINGS := $(shell grep -rs --include='*.c' '^EMBED_FILE' profiles benchmarks | \

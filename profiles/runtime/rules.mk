@@ -16,8 +16,8 @@ $(RUNTIME_OBJECTS): private override CFLAGS += -O2 -fPIE -fno-lto -fno-sanitize=
 $(RUNTIME_LIBRARY): $(RUNTIME_OBJECTS)
 	@mkdir -p $(@D)
 	@rm -f $@
-	$(AR) qcs $@ $^
+	$(call step,archive) $(AR) qcs $@ $^
 
 $(RUNTIME_HEADERS): $(BUILD)/%: %
 	@mkdir -p $(@D)
-	cp $< $@
+	$(call step,copy) cp $< $@

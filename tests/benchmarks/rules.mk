@@ -5,4 +5,4 @@ UNIT_TESTS += $(BENCHMARKS_TESTS)
 
 $(BENCHMARKS_TESTS): $(BUILD)/%: $(BUILD)/obj/%.o $(BENCHMARKS_LIBRARY) $(PROFILES_LIBRARY)
 	@mkdir -p $(@D)
-	$(CC) $(LINK_FLAGS) $(SANITIZERS) -o $@ $^ $(BENCHMARKS_LIBS) -lcmocka
+	$(call step,link) $(CC) $(LINK_FLAGS) $(SANITIZERS) -o $@ $^ $(BENCHMARKS_LIBS) -lcmocka

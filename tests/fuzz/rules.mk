@@ -15,18 +15,19 @@ fuzz_objects = $(patsubst %.c,$(BUILD)/obj/fuzz/%.o,$(1))
 
 $(BUILD)/obj/fuzz/%.o: %.c | packages-build packages-test
 	@mkdir -p $(@D)
-	clang $(COMPILE_FLAGS) -O1 $(FUZZ_SANITIZERS) -fsanitize=fuzzer-no-link -c -o $@ $<
+	$(call step,compile) clang $(COMPILE_FLAGS) -O1 $(FUZZ_SANITIZERS) \
+	  -fsanitize=fuzzer-no-link -c -o $@ $<
 
 $(foreach rule,$(EMBEDDINGS),$(eval $(BUILD)/obj/fuzz/$(rule)))
 
 $(BUILD)/obj/fuzz/libprofiles.a: $(call fuzz_objects,$(PROFILES_SOURCES))
 	@rm -f $@
-	$(AR) qcs $@ $^
+	$(call step,archive) $(AR) qcs $@ $^
 
 $(FUZZ_NAMES:%=$(FUZZ)/%): $(FUZZ)/%: $(BUILD)/obj/fuzz/tests/fuzz/%.o $(BUILD)/obj/fuzz/libprofiles.a
 	@mkdir -p $(@D)
-	clang $(FUZZ_SANITIZERS) -fsanitize=fuzzer -o $@ $(filter %.o,$^) $(filter %.a,$^) \
-	  $(PROFILES_LIBS) $(FUZZ_LIBS)
+	$(call step,link) clang $(FUZZ_SANITIZERS) -fsanitize=fuzzer -o $@ \
+	  $(filter %.o,$^) $(filter %.a,$^) $(PROFILES_LIBS) $(FUZZ_LIBS)
 
 # The corpus grows from run to run, so it is seeded once.
 $(FUZZ)/%-seeded: | all

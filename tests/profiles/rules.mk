@@ -5,4 +5,4 @@ UNIT_TESTS += $(PROFILES_TESTS)
 
 $(PROFILES_TESTS): $(BUILD)/%: $(BUILD)/obj/%.o $(PROFILES_LIBRARY)
 	@mkdir -p $(@D)
-	$(CC) $(LINK_FLAGS) $(SANITIZERS) -o $@ $^ $(PROFILES_LIBS) -lcmocka
+	$(call step,link) $(CC) $(LINK_FLAGS) $(SANITIZERS) -o $@ $^ $(PROFILES_LIBS) -lcmocka
