@@ -20,7 +20,7 @@ typedef struct {
   VECTOR(Library) group;
   bool in_group;
   const Object *first_code; // the object that the others' ABI is compared with
-  struct stat output;       // zeroed if there is no such file yet
+  struct stat outputs[2];   // the program and the map; zeroed if there is no such file yet
 } Loader;
 
 ATPOS_HELPER bool HasCode(const Object *object) {
@@ -125,10 +125,15 @@ static void FinishGroup(Loader *loader) {
   loader->in_group = false;
 }
 
+ATPOS_HELPER void ProtectInput(const Loader *loader, MappedFile file) {
+  for (size_t at = 0; at < LENGTH(loader->outputs); at++)
+    if (file.device == loader->outputs[at].st_dev && file.inode == loader->outputs[at].st_ino)
+      Fail("%s: is both an input and an output", file.path);
+}
+
 static void LoadFile(Loader *loader, const char *path, bool whole_archive) {
   MappedFile file = MapFile(path);
-  if (file.device == loader->output.st_dev && file.inode == loader->output.st_ino)
-    Fail("%s: is both an input and the output", path);
+  ProtectInput(loader, file);
   if (!IsArchive(file)) {
     AddObject(loader, Read(loader, elf_memory((char *)file.bytes, file.size), path));
     return;
@@ -182,7 +187,9 @@ void LoadInputs(Link *link) {
     WantSymbol(&link->symbols, *name);
 
   Loader loader = {.link = link};
-  stat(options->output, &loader.output);
+  stat(options->output, &loader.outputs[0]);
+  if (options->map)
+    stat(options->map, &loader.outputs[1]);
   FOR_EACH (input, options->inputs) {
     if (input->kind == INPUT_GROUP_START)
       loader.in_group = true;

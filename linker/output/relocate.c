@@ -24,11 +24,15 @@ typedef struct {
   VECTOR(Reloc) distant_low_halves;
 } Relocator;
 
+ATPOS_HELPER bool IsInRange(const RelocType *type, int64_t value) {
+  return value >= type->range.lowest && value <= type->range.highest;
+}
+
 static noreturn void FailOutOfRange(const InputSection *section, Reloc reloc, const RelocType *type,
                                     int64_t value) {
   const char *place = DescribePlace(section, reloc.offset);
   const char *symbol = DescribeSymbol(section->object, reloc.symbol);
-  if (value >= type->range.lowest && value <= type->range.highest)
+  if (IsInRange(type, value))
     Fail("%s: %s against '%s' needs an even distance, not %" PRId64, place, type->name, symbol,
          value);
   Fail("%s: %s against '%s' is out of range: %" PRId64 " is not in [%" PRId64 ", %" PRId64 "]",
@@ -48,7 +52,7 @@ ATPOS_HELPER bool FieldFits(const Relocator *relocator, const RelocType *type, u
 ATPOS_HELPER void Store(const Relocator *relocator, Reloc reloc, const RelocType *type,
                         uint64_t offset, uint64_t value) {
   int64_t number = relocator->link->target->is_64_bit ? (int64_t)value : (int32_t)value;
-  if (number < type->range.lowest || number > type->range.highest || (number & type->range.even))
+  if (!IsInRange(type, number) || (number & type->range.even))
     FailOutOfRange(relocator->section, reloc, type, number);
   if (!FieldFits(relocator, type, offset))
     FailOnReloc(relocator->section, reloc);
@@ -170,6 +174,12 @@ ATPOS_HELPER void ApplyReloc(Relocator *relocator, Reloc reloc) {
   uint64_t value = is_discarded
                        ? ValueForDiscarded(section, reloc, referent)
                        : ComputeValue(relocator, reloc, type, referent, section->address + offset);
+  // Firmware may lie too far from address 0 to reach an undefined weak symbol from the PC.
+  if (!referent.section && type->make_absolute && !IsInRange(type, (int64_t)value) &&
+      IsInRange(type, (int64_t)AddressOf(referent)) && FieldFits(relocator, type, offset)) {
+    type->make_absolute(relocator->copy + offset);
+    value = AddressOf(referent);
+  }
   if (type->is_paired_high)
     PUSH(relocator->high_halves, (HighHalf){reloc.offset, value});
   Store(relocator, reloc, type, offset, value);

@@ -86,7 +86,6 @@ UNTRACED OutputSection *FindOutputSection(const Link *link, const char *name) {
 }
 
 static OutputSection *NewOutputSection(Link *link, const char *name) {
-
   if (link->outputs.count + 2 >= SHN_LORESERVE)
     Fail("%s: the program would have more than %u output sections", name, link->outputs.count);
   SectionName *entry = ARENA_NEW(SectionName);

@@ -25,7 +25,7 @@
 #define R_RISCV_SUB_ULEB128 61
 #endif
 
-enum { OPCODE_MASK = 0x7F, AUIPC = 0x17, JALR = 0x67, JAL = 0x6F, NOP = 0x13 };
+enum { OPCODE_MASK = 0x7F, AUIPC = 0x17, LUI = 0x37, JALR = 0x67, JAL = 0x6F, NOP = 0x13 };
 enum { C_J = 0xA001, C_NOP = 0x0001 };
 enum { DESTINATION_MASK = 0xF80, LOW_PART_BIAS = 0x800, MODULE_POINTER_BIAS = 0x800 };
 enum { SIX_BITS = 0x3F, LEB_BITS = 7, LEB_MORE = 0x80 };
@@ -69,6 +69,10 @@ UNTRACED static void WriteHigh(uint8_t *field, uint64_t value) {
 UNTRACED static void WriteCall(uint8_t *field, uint64_t value) {
   WriteHigh(field, value);
   WriteImmediate(field + 4, value);
+}
+
+UNTRACED static void TurnIntoLui(uint8_t *field) {
+  *field = (uint8_t)((*field & ~OPCODE_MASK) | LUI);
 }
 
 ATPOS_HELPER uint8_t ReadLittle8(const uint8_t *field) {
@@ -130,8 +134,8 @@ DEFINE_DATA(Leb)
 #define TYPE(type, how, bytes, writer, ...)                                                        \
   [R_RISCV_##type] = {"R_RISCV_" #type, FORMULA_##how, bytes, writer, .range = __VA_ARGS__}
 #define DATA(type, bytes, writer) TYPE(type, ABSOLUTE, bytes, writer, ANY_VALUE)
-#define HIGH(type, how, kind)                                                                      \
-  TYPE(type, how, 4, WriteHigh, PAIR_RANGE, .slot = (kind), .is_paired_high = true)
+#define GOT_HIGH(type, kind)                                                                       \
+  TYPE(type, GOT_SLOT, 4, WriteHigh, PAIR_RANGE, .slot = (kind), .is_paired_high = true)
 #define NO_FIELD(type, how) TYPE(type, how, 0, NULL, ANY_VALUE)
 
 static const RelocType reloc_types[] = {
@@ -144,13 +148,14 @@ static const RelocType reloc_types[] = {
     TYPE(JAL, RELATIVE, 4, WriteJump, EVEN_BITS(21)),
     TYPE(RVC_BRANCH, RELATIVE, 2, WriteShortBranch, EVEN_BITS(9)),
     TYPE(RVC_JUMP, RELATIVE, 2, WriteShortJump, EVEN_BITS(12)),
-    TYPE(CALL, RELATIVE, 8, WriteCall, PAIR_RANGE),
-    TYPE(CALL_PLT, RELATIVE, 8, WriteCall, PAIR_RANGE),
+    TYPE(CALL, RELATIVE, 8, WriteCall, PAIR_RANGE, .make_absolute = TurnIntoLui),
+    TYPE(CALL_PLT, RELATIVE, 8, WriteCall, PAIR_RANGE, .make_absolute = TurnIntoLui),
 
-    HIGH(PCREL_HI20, RELATIVE, SLOT_NONE),
-    HIGH(GOT_HI20, GOT_SLOT, SLOT_ADDRESS),
-    HIGH(TLS_GOT_HI20, GOT_SLOT, SLOT_THREAD_OFFSET),
-    HIGH(TLS_GD_HI20, GOT_SLOT, SLOT_MODULE_AND_OFFSET),
+    TYPE(PCREL_HI20, RELATIVE, 4, WriteHigh, PAIR_RANGE, .is_paired_high = true,
+         .make_absolute = TurnIntoLui),
+    GOT_HIGH(GOT_HI20, SLOT_ADDRESS),
+    GOT_HIGH(TLS_GOT_HI20, SLOT_THREAD_OFFSET),
+    GOT_HIGH(TLS_GD_HI20, SLOT_MODULE_AND_OFFSET),
     TYPE(PCREL_LO12_I, PAIRED_LOW, 4, WriteImmediate, ANY_VALUE),
     TYPE(PCREL_LO12_S, PAIRED_LOW, 4, WriteStore, ANY_VALUE),
     TYPE(HI20, ABSOLUTE, 4, WriteHigh, PAIR_RANGE),

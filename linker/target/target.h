@@ -54,6 +54,8 @@ typedef struct {
   Range range;
   SlotKind slot;
   bool is_paired_high; // a FORMULA_PAIRED_LOW may point at it
+  // Makes the instruction count from address 0 and not from the PC; or NULL.
+  void (*make_absolute)(uint8_t *field);
 } RelocType;
 
 // An instruction that can be relaxed comes in three sizes on both targets.
