@@ -1,0 +1,1 @@
+CHECKER_SOURCES := $(wildcard benchmarks/grade/checker/*.c)

@@ -1,0 +1,19 @@
+# Each back end linked with the model checker, under the sanitizers if they are on.
+
+MODEL_CHECKS := $(BACK_ENDS:%=$(BUILD)/tests/course/check-%)
+
+$(MODEL_CHECKS): $(BUILD)/tests/course/check-%: $(BUILD)/obj/linker/index/%.o \
+    $(call objects,$(CHECKER_SOURCES))
+	@mkdir -p $(@D)
+	$(CC) $(LINK_FLAGS) $(SANITIZERS) -o $@ $^ $(LINKER_LIBS)
+
+test: $(MODEL_CHECKS)
+
+SEED ?= 1
+ROUNDS ?= 4000
+
+.PHONY: check-model
+check-model: $(MODEL_CHECKS:$(BUILD)/tests/course/check-%=check-model/%) ## try every back end against the model; SEED=... ROUNDS=...
+
+check-model/%: $(BUILD)/tests/course/check-%
+	@verdict=$$($< $(SEED) $(ROUNDS)); status=$$?; printf '%s: %s\n' $* "$$verdict"; exit $$status
