@@ -78,7 +78,8 @@ static double TotalFromGraph(const GprofListing *listing) {
 }
 
 // The last cumulative figure is the whole run only if no row is missing, which the percentages
-// tell.
+// tell, or the call graph's heading. gprof's rounding can lose half the samples at one address, so
+// the percentages of a whole table may fall short.
 static Whole FindWholeRun(const GprofListing *listing) {
   double percent = 0;
   double rounding = 0;
@@ -90,7 +91,9 @@ static Whole FindWholeRun(const GprofListing *listing) {
     self += row->self;
     cumulative = fmax(cumulative, row->cumulative);
   }
-  if (listing->flat_rows->len > 0 && (cumulative == 0 || percent + rounding >= WHOLE_PERCENT))
+  bool adds_up = percent + rounding >= WHOLE_PERCENT ||
+                 100 * self >= WHOLE_PERCENT * listing->stated_total;
+  if (listing->flat_rows->len > 0 && (cumulative == 0 || adds_up))
     return (Whole){cumulative, true};
   if (!isnan(listing->stated_total))
     return (Whole){listing->stated_total, false};

@@ -61,6 +61,10 @@ static void FillModules(Profile *profile, const char *executable) {
   FOR_EACH (Function, function, profile->functions) {
     g_autofree char *key = SymbolKey(function->name, function->module);
     const Symbol *symbol = g_hash_table_lookup(symbols, key);
+    // For a static function in a header, gprof names the file that included it.
+    g_autofree char *bare_key = SymbolKey(function->name, NULL);
+    if (!symbol)
+      symbol = g_hash_table_lookup(symbols, bare_key);
     if (symbol) {
       g_free(function->module);
       function->module = g_utf8_make_valid(symbol->source, -1);

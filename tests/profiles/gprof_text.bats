@@ -138,6 +138,11 @@ EOF
   atpos-prof report cut.txt | grep 'rows are missing'
 }
 
+@test "a flat table that adds up to the call graph's total is whole, whatever its percentages" {
+  printf '87.00 1.74 1.74 work\ngranularity: each sample hit covers 2 byte(s) for 0.57%% of 1.74 seconds\n' >short.txt
+  same "$(reported '[.total_seconds, .warnings]' short.txt)" '[1.74,[]]'
+}
+
 @test "the 2008 profile reads whole, though it lacks one rule and most of its graph" {
   same "$(reported '[.total_seconds, .samples, .warnings, (.functions[] | select(.name == "MergeSections") | .total_seconds)]' "$PROFILE_2008")" \
     '[454.07,45407,[],337.76]'

@@ -116,6 +116,19 @@ C
   done
 }
 
+@test "the gprof mode keeps the caller of a helper that is not inlined, and a header's name" {
+  echo 'KEPT void Leaf(void) { __asm__(""); }' >leaf.h
+  write_program <<'C'
+#include "leaf.h"
+ATPOS_HELPER void Helper(void) { Leaf(); }
+int main(void) { Helper(); }
+C
+  build gprof -fno-inline
+  record gprof
+  [ "$(query '[.functions[.arcs[] | .[0], .[1]][0]] | sort | join(" ")')" = "Helper Helper Leaf main" ]
+  path_has Leaf '.source == "leaf.h"'
+}
+
 @test "the gprof mode counts a parent once, and warns of forks and threads" {
   write_program <<'C'
 KEPT void *Step(void *unused) { return unused; }

@@ -55,8 +55,8 @@ do for [i = 1:rows] {
         most = seconds[i] > most ? seconds[i] : most
     }
 }
-if (least > most) { least = most = 1 }
-first_power = floor(log10(least / 2))
+if (least > most) { least = 1; most = 1 }
+first_power = floor(log10(least / 2.0))
 last_power = log10(most) + 0.1 > first_power + 3 ? log10(most) + 0.1 : first_power + 3
 set xrange [first_power:last_power]
 set xtics ()
