@@ -35,6 +35,9 @@ ifeq ($(filter -j%,$(shell echo "$$MAKEFLAGS"))$(filter clean,$(MAKECMDGOALS)),)
 MAKEFLAGS += -j$(shell nproc)
 endif
 
+# The compiler notes $PWD, which a symbolic link can make differ from the CURDIR that is mapped away.
+export PWD := $(CURDIR)
+
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow
 LIBRARY_INCLUDES := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags glib-2.0 2>/dev/null))
 SOURCE_FLAGS := -std=gnu17 -D_GNU_SOURCE -DATPOS_VERSION='"$(VERSION)"' -I. -Iinclude $(LIBRARY_INCLUDES)

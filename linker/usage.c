@@ -17,7 +17,8 @@ static const char option_help[] =
     "                            search the archives between them until nothing is added\n"
     "  --whole-archive, --no-whole-archive\n"
     "                            take every member of the archives between them\n"
-    "  --push-state, --pop-state save and restore --whole-archive\n"
+    "  --push-state, --pop-state\n"
+    "                            save and restore --whole-archive\n"
     "  --sysroot=DIR             what a leading = in -L stands for\n"
     "  --no-relax                shorten no instructions\n"
     "  -S, -s, -x                leave out debug sections, those and all symbols, local symbols\n"
@@ -33,7 +34,8 @@ static const char option_help[] =
     "  --shuffle-visits=SEED     relax in another order; the output stays the same\n"
     "  @FILE                     read more arguments from FILE\n"
     "  --describe                say what this back end is\n"
-    "  --help, --version\n";
+    "  --help                    give this help\n"
+    "  --version                 print the version\n";
 
 void ExplainAndExit(const char *topic) {
   const char *program = program_invocation_short_name;
