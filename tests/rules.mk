@@ -3,10 +3,12 @@
 TESTS ?= $(UNIT_TESTS) $(wildcard tests/*/*.bats)
 C_FILES = $(shell find linker profiles benchmarks include tests docs -name '*.[ch]' | sort)
 PRODUCT_SOURCES = $(filter-out tests/%,$(filter %.c,$(C_FILES)))
+SCRIPT_FILES = $(shell find linker profiles benchmarks tests docs -name '*.js' | sort)
 SHELL_FILES = $(wildcard .ci/run) $(shell find linker profiles benchmarks tests docs -type f \
   \( -name '*.bats' -o -name '*.bash' -o -name '*.sh' -o -perm -u+x ! -name '*.*' \))
 
-.PHONY: test sanitize lint format lint-format lint-types lint-shell packages-test packages-lint
+.PHONY: test sanitize lint format lint-format lint-types lint-shell lint-scripts
+.PHONY: packages-test packages-lint
 
 test: all $(UNIT_TESTS) | packages-test ## run the tests; TESTS=... picks some
 	@ATPOS_BUILD=$(BUILD) tests/tools/run $(TESTS)
@@ -22,7 +24,8 @@ packages-test:
 packages-lint:
 	@tests/tools/packages check build lint
 
-lint: lint-format lint-types lint-shell $(addprefix tidy/,$(filter %.c,$(C_FILES))) ## run the static checks
+lint: lint-format lint-types lint-shell lint-scripts ## run the static checks
+lint: $(addprefix tidy/,$(filter %.c,$(C_FILES)))
 
 lint-format: | packages-lint
 	@clang-format --dry-run --Werror $(C_FILES)
@@ -33,6 +36,12 @@ lint-types: | packages-lint
 
 lint-shell: | packages-lint
 	@shellcheck --external-sources $(SHELL_FILES)
+
+# Only Debian's own Node.js finds Debian's modules unaided. The types are those of the JSDoc comments.
+lint-scripts: | packages-lint
+	@NODE_PATH=/usr/share/nodejs eslint --format unix $(SCRIPT_FILES)
+	@tsc --allowJs --checkJs --noEmit --strict --skipLibCheck --target es2020 \
+	  $(filter-out tests/%,$(SCRIPT_FILES))
 
 tidy/%: % | packages-lint
 	@clang-tidy --quiet $< -- $(SOURCE_FLAGS) 2>&1 | { ! grep -v ' generated\.$$'; }

@@ -9,8 +9,10 @@
  * @returns {number}
  */
 function compareCells(left, right, direction) {
-  if (!left.classList.contains("figure"))
-    return direction * (Number(left.textContent > right.textContent) - Number(left.textContent < right.textContent));
+  if (!left.classList.contains("figure")) {
+    const [leftText, rightText] = [left.textContent ?? "", right.textContent ?? ""];
+    return direction * (Number(leftText > rightText) - Number(leftText < rightText));
+  }
   if (left.dataset.value === undefined || right.dataset.value === undefined)
     return Number(left.dataset.value === undefined) - Number(right.dataset.value === undefined);
   return direction * (Number(left.dataset.value) - Number(right.dataset.value));
@@ -46,12 +48,13 @@ function sortTable(table, heading) {
 function readFrames(graph) {
   /** @type {Frame[]} */
   const stack = [];
-  return [...graph.querySelectorAll(".frame")].map((element) => {
+  const elements = /** @type {NodeListOf<HTMLElement>} */ (graph.querySelectorAll(".frame"));
+  return [...elements].map((element) => {
     const depth = Number(element.style.getPropertyValue("--depth"));
     stack[depth] = {
       element,
       depth,
-      name: element.dataset.name,
+      name: element.dataset.name ?? "",
       start: parseFloat(element.style.left),
       width: parseFloat(element.style.width),
       parent: depth > 0 ? stack[depth - 1] : null,
@@ -105,12 +108,14 @@ function search(frames, text) {
  */
 function driveFlameGraph(graph) {
   const frames = readFrames(graph);
-  const input = graph.querySelector("input");
-  const reset = graph.querySelector(".flame-reset");
+  const input = /** @type {HTMLInputElement} */ (graph.querySelector("input"));
+  const output = /** @type {HTMLOutputElement} */ (graph.querySelector("output"));
+  const detail = /** @type {HTMLElement} */ (graph.querySelector(".flame-detail"));
+  const reset = /** @type {HTMLButtonElement} */ (graph.querySelector(".flame-reset"));
   for (const frame of frames) {
     for (const type of ["mouseenter", "focus"])
       frame.element.addEventListener(type, () => {
-        graph.querySelector(".flame-detail").textContent = frame.element.title;
+        detail.textContent = frame.element.title;
       });
     frame.element.addEventListener("click", () => {
       zoom(frames, frame);
@@ -120,11 +125,12 @@ function driveFlameGraph(graph) {
   reset.addEventListener("click", () => frames[0].element.click());
   input.addEventListener("input", () => {
     graph.classList.toggle("searching", input.value !== "");
-    graph.querySelector("output").textContent = search(frames, input.value);
+    output.textContent = search(frames, input.value);
   });
 }
 
-for (const table of document.querySelectorAll("table.sortable"))
+for (const table of /** @type {NodeListOf<HTMLTableElement>} */ (document.querySelectorAll("table.sortable")))
   for (const heading of table.querySelectorAll("th"))
     heading.addEventListener("click", () => sortTable(table, heading));
-for (const graph of document.querySelectorAll(".flame")) driveFlameGraph(graph);
+for (const graph of /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll(".flame")))
+  driveFlameGraph(graph);
