@@ -10,7 +10,9 @@
 
 EMBED_FILE(profile_of_2008, "profiles/recorded/2008.txt");
 
+// A gap far below the widest would only draw the eye from it.
 enum { MOST_DISAGREEMENTS = 5 };
+#define LEAST_PART_OF_WIDEST_GAP (1.0 / 3)
 
 const char *const lookups[2] = {"FindRelocAtPos", "FindSymbolAtPos"};
 
@@ -98,7 +100,11 @@ static GArray *FindDisagreements(const Study *study) {
       g_array_append_val(found, disagreement);
   }
   g_array_sort(found, CompareGaps);
-  return g_array_set_size(found, MIN(found->len, MOST_DISAGREEMENTS));
+  const Disagreement *widest = (const Disagreement *)found->data;
+  guint kept = MIN(found->len, MOST_DISAGREEMENTS);
+  while (kept > 0 && Gap(&widest[kept - 1]) < LEAST_PART_OF_WIDEST_GAP * Gap(widest))
+    kept--;
+  return g_array_set_size(found, kept);
 }
 
 void DrawConclusions(Study *study) {

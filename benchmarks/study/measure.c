@@ -17,6 +17,7 @@
 
 // With one thread a profile's times add up to the run, and its counts are the same on any machine.
 #define PROFILED_OPTION "--threads=1"
+enum { MOST_TRACES = 5 };
 
 // The sweep doubles the scale from point to point, and ends at the study's own if that is small.
 enum { SWEEP_POINTS = 4, SWEEP_SPAN = 1 << (SWEEP_POINTS - 1) };
@@ -57,15 +58,7 @@ static void LabelProfile(const Study *study, const Step *step, Profile *profile)
     SetFact(profile, fact->key, fact->value);
 }
 
-// A timeout is no error, and leaves the recording empty.
-static bool RecordStep(const Study *study, const Step *step, const char *mode, Recording *recording,
-                       GError **error) {
-  recording->file_name = g_str_equal(mode, "trace")
-                             ? g_strdup_printf("%s.json", step->name)
-                             : g_strdup_printf("%s-%s.json", step->name, mode);
-  if (step->timing->status != STATUS_MEASURED)
-    return true;
-
+static Profile *RecordLink(const Study *study, const Step *step, const char *mode, GError **error) {
   const Link *link = &study->trial->link;
   ShowProgress("%s: profiling %s in %s mode", link->name, step->name, mode);
   g_autofree char *relative = g_strdup_printf("libexec/atpos/%s/atpos-ld-%s", mode, step->name);
@@ -76,8 +69,42 @@ static bool RecordStep(const Study *study, const Step *step, const char *mode, R
   Job job = {.arguments = (const char **)arguments,
              .timeout_seconds = study->request->plan.timeout_seconds,
              .captures = true};
+  g_autoptr(Profile) profile = Record(mode, &job, error);
+  return profile != NULL && CheckSameOutput(step, mode, output, error) ? g_steal_pointer(&profile)
+                                                                       : NULL;
+}
+
+// A function is charged for whatever else the machine does meanwhile, which in a short run can be
+// most of the time. So while the budget lasts a trace is made again, and the fastest is kept.
+static Profile *RecordFastest(const Study *study, const Step *step, const char *mode,
+                              GError **error) {
+  Plan plan = study->request->plan;
+  unsigned runs = g_str_equal(mode, "trace") ? MIN(plan.runs, MOST_TRACES) : 1;
+  g_autoptr(Profile) fastest = NULL;
+  for (double spent = 0; fastest == NULL || (runs > 0 && spent < plan.budget_seconds); runs--) {
+    Profile *profile = RecordLink(study, step, mode, error);
+    if (profile == NULL)
+      return NULL;
+    spent += profile->wall_seconds;
+    bool is_faster = fastest == NULL || profile->total_seconds < fastest->total_seconds;
+    Profile *slower = is_faster ? fastest : profile;
+    fastest = is_faster ? profile : fastest;
+    g_clear_pointer(&slower, FreeProfile);
+  }
+  return g_steal_pointer(&fastest);
+}
+
+// A timeout is no error, and leaves the recording empty.
+static bool RecordStep(const Study *study, const Step *step, const char *mode, Recording *recording,
+                       GError **error) {
+  recording->file_name = g_str_equal(mode, "trace")
+                             ? g_strdup_printf("%s.json", step->name)
+                             : g_strdup_printf("%s-%s.json", step->name, mode);
+  if (step->timing->status != STATUS_MEASURED)
+    return true;
+
   g_autoptr(GError) failure = NULL;
-  Profile *profile = Record(mode, &job, &failure);
+  Profile *profile = RecordFastest(study, step, mode, &failure);
   if (g_error_matches(failure, PROCESS_ERROR, PROCESS_ERROR_TIMEOUT))
     return true;
   if (profile == NULL) {
@@ -86,7 +113,7 @@ static bool RecordStep(const Study *study, const Step *step, const char *mode, R
   }
   LabelProfile(study, step, profile);
   recording->totals = SumProfile(profile);
-  return CheckSameOutput(step, mode, output, error);
+  return true;
 }
 
 static bool RecordSteps(Study *study, GError **error) {

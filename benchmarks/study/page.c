@@ -22,6 +22,7 @@ EMBED_FILE(fact_html, "benchmarks/study/page/fact.html");
 EMBED_FILE(warning_html, "benchmarks/study/page/warning.html");
 
 enum { REPLAY_ROWS = 7, STEP_ROWS = 5 };
+#define TRUNK_SHARE (1 - SMALLEST_DISAGREEMENT)
 
 typedef struct {
   const Study *study;
@@ -134,10 +135,23 @@ static const char *ChangeGraphsHtml(Page *page) {
   return out->str;
 }
 
-// Both graphs show the same functions, so that they differ only where the profilers do.
+// Both profilers put nearly the whole run under such a function.
+static bool IsInTrunk(const Study *study, const Row *traced) {
+  return ShareOf(StepAt(study, 0)->trace.totals->profile, traced->total_seconds) >= TRUNK_SHARE &&
+         InclusiveShare(study->gprof.totals, traced->name) >= TRUNK_SHARE;
+}
+
+// Both graphs show the same functions, so that they differ only where the profilers do. They start
+// at the end of the trunk, so that they fit a screen.
 static bool BelongsInGraphs(const Study *study, const char *function) {
+  const Totals *trace = StepAt(study, 0)->trace.totals;
+  const Row *own = FindFunction(trace, function);
+  if (own != NULL && IsInTrunk(study, own))
+    FOR_EACH (Row, other, trace->functions)
+      if (other->total_seconds < own->total_seconds && IsInTrunk(study, other))
+        return false;
   return InclusiveShare(study->gprof.totals, function) >= SMALLEST_DISAGREEMENT ||
-         InclusiveShare(StepAt(study, 0)->trace.totals, function) >= SMALLEST_DISAGREEMENT;
+         InclusiveShare(trace, function) >= SMALLEST_DISAGREEMENT;
 }
 
 static const char *CallGraphHtml(Page *page, const Totals *totals) {
@@ -202,7 +216,7 @@ GString *WritePage(const Study *study, GError **error) {
   g_autoptr(GPtrArray) pieces = g_ptr_array_new_with_free_func(FreePiece);
   Page page = {study, palette, pieces, NULL};
   GString *body = NewPiece(&page);
-  FILL_SLOTS(body, study_html, {"result", StateResult(study)},
+  FILL_SLOTS(body, study_html, {"speed", StateSpeed(study)}, {"lookups", StateLookups(study)},
              {"overview", PlotHtml(&page, DrawOverview)},
              {"wide_results", TableHtml(&page, NewResultTable(study, SHAPE_WIDE))},
              {"narrow_results", TableHtml(&page, NewResultTable(study, SHAPE_NARROW))},

@@ -12,12 +12,12 @@
 EMBED_FILE(overview_script, "benchmarks/study/page/overview.gp");
 EMBED_FILE(growth_script, "benchmarks/study/page/growth.gp");
 
-// With the entry for the rest, the legend has three full lines.
-enum { MOST_FEATURED = 11 };
+// With the entry for the rest, the legend has two full lines.
+enum { MOST_FEATURED = 7 };
 #define LEAST_FEATURED_SHARE 0.03
 
 // What the scripts leave room for, in columns.
-enum { BACK_END_WIDTH = 12, FUNCTION_WIDTH = 25, HEADLINE_WIDTH = 96 };
+enum { BACK_END_WIDTH = 12, FUNCTION_WIDTH = 25, HEADLINE_WIDTH = 88 };
 
 static const Colour colour_of_rest = {"#e4e1db", "#111111"};
 

@@ -10,8 +10,9 @@
 typedef enum { SHAPE_WIDE, SHAPE_NARROW, SHAPE_STANDALONE } Shape;
 
 // sentences.c. The strings last as long as the program.
-const char *StateSpeed(const Study *study); // the first clause of the result
-const char *StateResult(const Study *study);
+const char *StateSpeed(const Study *study); // a headline, with no full stop
+const char *StateLookups(const Study *study);
+const char *StateResult(const Study *study); // both of those
 const char *StateSameBytes(const Study *study);
 const char *StateLikeness(const Study *study);
 const char *StatePrediction(const Step *step);

@@ -47,17 +47,20 @@ const char *StateSpeed(const Study *study) {
   return SAY("%s, %s as fast as %s", linking, GAIN(fastest->speed_up), baseline->name);
 }
 
-const char *StateResult(const Study *study) {
+const char *StateLookups(const Study *study) {
   const Step *baseline = StepAt(study, 0);
   const Step *fastest = FastestStep(study);
-  const char *speed = StateSpeed(study);
   if (fastest == NULL || isnan(baseline->lookup_share) || isnan(fastest->lookup_share))
-    return SAY("%s.", speed);
+    return "";
+  const char *both = SAY("The two lookups, %s and %s,", lookups[0], lookups[1]);
   if (fastest == baseline)
-    return SAY("%s; %s and %s take %s of its time.", speed, lookups[0], lookups[1],
-               SHARE(baseline->lookup_share));
-  return SAY("%s; %s and %s go from %s of the time to %s.", speed, lookups[0], lookups[1],
-             SHARE(baseline->lookup_share), SHARE(fastest->lookup_share));
+    return SAY("%s take %s of its time.", both, SHARE(baseline->lookup_share));
+  return SAY("%s go from %s of the time to %s.", both, SHARE(baseline->lookup_share),
+             SHARE(fastest->lookup_share));
+}
+
+const char *StateResult(const Study *study) {
+  return Keep(g_strchomp(g_strdup_printf("%s. %s", StateSpeed(study), StateLookups(study))));
 }
 
 const char *StateSameBytes(const Study *study) {
@@ -128,7 +131,7 @@ static const char *ExplainExcess(const Step *step) {
   if (most_cut == NULL || traced_gain <= step->ceiling)
     return SAY("The ceiling holds for the traced runs, which it comes from: there the gain is %s.",
                GAIN(traced_gain));
-  return SAY("It passes the ceiling because it speeds up the rest too, most of all %s.",
+  return SAY("It passes the ceiling because the rest ran faster too, most of all %s.",
              most_cut->name);
 }
 
@@ -187,17 +190,21 @@ const char *StateDisagreement(const Study *study) {
 
 const char *StateGrowth(const Study *study) {
   g_autoptr(GString) text = g_string_new(NULL);
+  const char *last = NULL;
   FOR_EACH (Step, step, study->steps) {
     double exponent = GrowthExponent(study->sweep, step->name);
-    if (!isnan(exponent))
-      g_string_append_printf(text, "%s%.2f for %s", text->len > 0 ? ", " : "", exponent,
-                             step->name);
+    if (isnan(exponent))
+      continue;
+    if (last != NULL)
+      g_string_append_printf(text, "%s%s", text->len > 0 ? ", " : "", last);
+    last = SAY("%.2f for %s", exponent, step->name);
   }
-  if (text->len == 0)
+  if (last == NULL)
     return "No back end finished at two scales, so there is no exponent.";
-  return SAY("From scale %g to %g, time grows with an exponent of %s.",
+  return SAY("From scale %g to %g, time grows with an exponent of %s%s%s.",
              TrialAt(study->sweep, 0)->link.size,
-             TrialAt(study->sweep, study->sweep->len - 1)->link.size, text->str);
+             TrialAt(study->sweep, study->sweep->len - 1)->link.size, text->str,
+             text->len > 0 ? " and " : "", last);
 }
 
 GPtrArray *ListWarnings(const Study *study) {

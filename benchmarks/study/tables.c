@@ -15,7 +15,7 @@ Table *NewResultTable(const Study *study, Shape shape) {
     AddSpreadColumns(table);
   AddColumn(table, "speed-up", COLUMN_FIGURE);
   AddColumn(table, "peak memory", COLUMN_FIGURE);
-  AddColumn(table, "lookups", COLUMN_FIGURE);
+  AddColumn(table, "traced lookups", COLUMN_FIGURE);
   AddColumn(table, "share", COLUMN_SHARE);
   FOR_EACH (Step, step, study->steps) {
     AddTextCell(table, step->name);

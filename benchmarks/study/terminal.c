@@ -18,8 +18,8 @@ static void AppendPredictions(GString *out, const Study *study, bool colour) {
     return;
   AppendHeading(out, "Amdahl's predicted ceiling beside the measured gain", colour);
   AppendTextTable(out, table, colour);
-  AppendParagraph(out, "A step passes its ceiling if it speeds up other functions too, or if "
-                       "tracing overstated those.");
+  AppendParagraph(out, "A step can pass its ceiling if other functions get faster too, or if "
+                       "tracing overstated them.");
 }
 
 static void AppendDisagreements(GString *out, const Study *study, bool colour) {

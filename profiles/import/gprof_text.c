@@ -192,7 +192,7 @@ static void AddWarnings(Profile *profile, const GprofListing *listing, Whole who
   // frame_dummy can catch a neighbour's stray samples, but only clones give it calls.
   FOR_EACH (CallPath, path, profile->paths)
     if (g_str_equal(FunctionAt(profile, path->function)->name, "frame_dummy") &&
-        path->self_seconds > 0 && path->calls != UNKNOWN_COUNT)
+        path->self_seconds > whole.seconds / 100 && path->calls != UNKNOWN_COUNT)
       AddWarning(profile, "frame_dummy's time is that of functions that the compiler cloned; build "
                           "with 'atpos-prof cc --mode gprof' to see them");
 }

@@ -220,9 +220,11 @@ void AppendChangeFlameGraph(GString *out, const Profile *before, const Profile *
     AppendAbsence(out, reason);
     return;
   }
+  const Profile *shown = widths == WIDTHS_BEFORE ? before : after;
+  g_autofree char *total = FormatTime(shown->total_seconds, shown->unit);
   g_autofree char *caption = g_strdup_printf(
-      "Width is the time %s the change. Blue ▼ boxes lost self time and orange ▲ boxes gained it; "
+      "%s the change: %s in all. Blue ▼ boxes lost self time and orange ▲ boxes gained it; "
       "a stronger colour is a larger change.",
-      widths == WIDTHS_BEFORE ? "before" : "after");
+      widths == WIDTHS_BEFORE ? "Before" : "After", total);
   DrawFlame(out, before, after, widths, NULL, caption);
 }

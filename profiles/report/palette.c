@@ -8,11 +8,12 @@
 #define LIGHT_INK "#ffffff"
 #define LEAST_COLOURED_SHARE 0.01
 
-// Dark and light take turns, so that neighbours in a ranking differ most.
+// Dark and light take turns, so that neighbours in a ranking differ most. The first two are warm
+// and the next five cool, so that the leaders stand out.
 static const Colour strong_colours[] = {
     {"#a63603", LIGHT_INK}, {"#e69f00", DARK_INK}, {"#332288", LIGHT_INK}, {"#88ccee", DARK_INK},
-    {"#117733", LIGHT_INK}, {"#f0e442", DARK_INK}, {"#661141", LIGHT_INK}, {"#cc79a7", DARK_INK},
-    {"#0072b2", LIGHT_INK}, {"#44aa99", DARK_INK}, {"#333333", LIGHT_INK}, {"#999933", DARK_INK},
+    {"#0072b2", LIGHT_INK}, {"#44aa99", DARK_INK}, {"#225555", LIGHT_INK}, {"#cc79a7", DARK_INK},
+    {"#661141", LIGHT_INK}, {"#f0e442", DARK_INK}, {"#117733", LIGHT_INK}, {"#999933", DARK_INK},
 };
 
 static const Colour pale_colours[] = {

@@ -82,8 +82,8 @@ static void CeilingComesFromThePreviousProfileAlone(void **state) {
                       "Amdahl's law caps a fix there at 10.0×. hash gains 8.00×.");
   ASSERT_SAYS(StateBottleneck(StepAt(&study, 1)), "CutRange now leads, with 60.0%");
   assert_string_equal(StateResult(&study),
-                      "hash links it in 1.25 s, 8.00× as fast as naive; FindRelocAtPos and "
-                      "FindSymbolAtPos go from 90.0% of the time to 20.0%.");
+                      "hash links it in 1.25 s, 8.00× as fast as naive. The two lookups, "
+                      "FindRelocAtPos and FindSymbolAtPos, go from 90.0% of the time to 20.0%.");
 }
 
 static void GainAboveTheCeilingNamesWhatElseShrank(void **state) {
@@ -131,6 +131,17 @@ static void DisagreementsAreFoundFromTheDataWidestFirst(void **state) {
   ASSERT_SAYS(StateDisagreement(&study), "66.5% under FixCode, where real stacks show 97.5%");
 }
 
+static void GapFarBelowTheWidestIsLeftOut(void **state) {
+  (void)state;
+  Study study = NewStudy();
+  AddStep(&study, "naive", 10, 0, (Costs){5, 4, 0.75, 0.25});
+  study.gprof.totals = NewTrace((Costs){0.5, 3.2, 0.75, 5.55});
+  DrawConclusions(&study);
+  assert_int_equal(study.disagreements->len, 3);
+  FOR_EACH (Disagreement, found, study.disagreements)
+    assert_string_not_equal(found->function, "FindSymbolAtPos");
+}
+
 static const Goal *FindGoal(const GArray *goals, const char *what) {
   FOR_EACH (Goal, goal, goals)
     if (g_str_equal(goal->what, what))
@@ -161,6 +172,7 @@ int main(void) {
       cmocka_unit_test(GainWithinTheNoiseIsNoGain),
       cmocka_unit_test(TimeoutIsNeverTurnedIntoAFigure),
       cmocka_unit_test(DisagreementsAreFoundFromTheDataWidestFirst),
+      cmocka_unit_test(GapFarBelowTheWidestIsLeftOut),
       cmocka_unit_test(GoalsAtScaleOneCanBeMetAndMissed),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

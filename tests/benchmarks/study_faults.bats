@@ -44,6 +44,13 @@ study() {
   [[ ! -e out/naive.json && -e out/flat.json ]]
 }
 
+@test "a trace is made again while runs and budget last" {
+  make_kit flat
+  spoil libexec/atpos/trace/atpos-ld-flat "echo >>'$PWD/traces'"
+  study --runs 3 --budget 100
+  (($(wc -l <traces) == 3))
+}
+
 @test "a study in which nothing finishes still writes its page" {
   make_kit flat
   spoil bin/atpos-ld-flat 'exec sleep 600'

@@ -183,4 +183,5 @@ EOF
 @test "frame_dummy gets a warning when it has calls, which are those of clones" {
   echo '100.00 2.00 2.00 4 0.50 0.50 frame_dummy' | atpos-prof report - | grep cloned
   same "$(echo '100.00 2.00 2.00 frame_dummy' | reported .warnings -)" '[]'
+  same "$(printf '99.5 2.00 2.00 work\n0.5 2.01 0.01 1 0.01 0.01 frame_dummy\n' | reported .warnings -)" '[]'
 }

@@ -37,7 +37,8 @@ do for [i = 1:|seconds|] {
     least = seconds[i] < least ? seconds[i] : least
     most = seconds[i] > most ? seconds[i] : most
 }
-set yrange [10.0**floor(log10(least)):10.0**ceil(log10(most * 1.001))]
+# Two labelled ticks at least.
+set yrange [least / 1.5:(most * 1.5 > least * 100 ? most * 1.5 : least * 100)]
 
 array mark[8] = [7, 4, 9, 12, 11, 6, 5, 8]
 Dashes(b) = (b - 1) % 5 + 1

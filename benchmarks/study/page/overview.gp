@@ -13,20 +13,20 @@ functions = |function_name|
 
 width = is_wide ? 1120 : 470
 font_size = is_wide ? 16 : 14
-letter = 0.6 * font_size
-row_height = is_wide ? 60 : 50
+character = 0.6 * font_size
+row_height = is_wide ? 58 : 50
 panel_height = rows * row_height
 legend_columns = is_wide ? 4 : 2
 legend_line = 26
 
 longest = 0
 do for [i = 1:rows] { longest = strlen(name[i]) > longest ? strlen(name[i]) : longest }
-gutter = 24 + longest * letter * 1.15
+gutter = 24 + longest * character * 1.15
 
 time_left = gutter
-time_right = is_wide ? 520 : width - 24
-time_top = (headline eq '' ? 44 : 88)
-share_left = is_wide ? 560 : gutter
+time_right = is_wide ? 476 : width - 24
+time_top = (headline eq '' ? 44 : 100)
+share_left = is_wide ? 524 : gutter
 share_right = width - 28
 share_top = is_wide ? time_top : time_top + panel_height + 84
 legend_top = share_top + panel_height + 60
@@ -36,7 +36,7 @@ set terminal svg size width, height font 'sans-serif' fontscale font_size / 12.0
     noenhanced background rgb 'white'
 X(pixels) = 1.0 * pixels / width
 Y(pixels) = 1 - 1.0 * pixels / height
-Fits(words, pixels) = strlen(words) * letter + 6 <= pixels
+Fits(words, pixels) = strlen(words) * character + 6 <= pixels
 
 set multiplot
 unset key
@@ -56,7 +56,7 @@ do for [i = 1:rows] {
     }
 }
 if (least > most) { least = 1; most = 1 }
-first_power = floor(log10(least / 2.0))
+first_power = floor(log10(least / 4.0))
 last_power = log10(most) + 0.1 > first_power + 3 ? log10(most) + 0.1 : first_power + 3
 set xrange [first_power:last_power]
 set xtics ()
@@ -65,8 +65,8 @@ do for [power = first_power:floor(last_power)] {
 }
 set grid xtics linetype 1 linecolor rgb '#dddddd'
 
-set label headline at screen X(14), Y(26) font 'sans-serif Bold,14'
-set label 'Time in all and in each lookup (log scale)' \
+set label headline at screen X(14), Y(32) font 'sans-serif Bold,15'
+set label 'Link time and the two lookups (log scale)' \
     at screen X(is_wide ? time_left : 14), Y(time_top - 18) font 'sans-serif Bold'
 do for [i = 1:rows] {
     set label name[i] at graph 0, first i right offset -0.8, 0 font 'sans-serif Bold'
@@ -95,7 +95,7 @@ set margins screen X(time_left), screen X(time_right), \
     screen Y(time_top + panel_height), screen Y(time_top)
 plot 0 with lines linetype nodraw
 
-# The shares. Each function has a number as well as a colour, for eyes and printers without colour.
+# The shares. Each function has a letter as well as a colour, for eyes and printers without colour.
 
 unset object
 unset label
@@ -107,7 +107,8 @@ set label 'What that time is made of' \
 if (!is_wide) {
     set for [i = 1:rows] label name[i] at graph 0, first i right offset -0.8, 0 font 'sans-serif Bold'
 }
-Number(f) = f < functions ? sprintf('%d', f) : ''
+Letter(f) = f < functions ? 'ABCDEFGHIJKL'[f:f] : ''
+small = 0.85
 do for [i = 1:rows] {
     start = 0
     do for [f = 1:functions] {
@@ -118,10 +119,12 @@ do for [i = 1:rows] {
                 fillcolor rgb paint[f] fillstyle solid border rgb 'white' linewidth 1
         }
         caption = sprintf('%s %.0f%%', function_name[f], 100 * part)
-        if (!Fits(caption, room)) { caption = function_name[f] }
-        if (!Fits(caption, room)) { caption = Number(f) }
-        if (Fits(caption, room)) {
-            set label caption at start + part / 2, i center front textcolor rgb ink[f]
+        if (!Fits(caption, room / small)) { caption = function_name[f] }
+        if (!Fits(caption, room / small)) { caption = sprintf('%s %.0f%%', Letter(f), 100 * part) }
+        if (!Fits(caption, room / small)) { caption = Letter(f) }
+        if (Fits(caption, room / small)) {
+            set label caption at start + part / 2, i center front textcolor rgb ink[f] \
+                font sprintf(',%g', 12 * small)
         }
         start = start + part
     }
@@ -131,7 +134,7 @@ do for [f = 1:functions] {
     y = legend_top + (f - 1) / legend_columns * legend_line
     set object rectangle from screen X(x), Y(y - 10) to screen X(x + 24), Y(y + 10) noclip \
         fillcolor rgb paint[f] fillstyle solid noborder
-    set label Number(f) at screen X(x + 12), Y(y) center front font ',10.5' textcolor rgb ink[f]
+    set label Letter(f) at screen X(x + 12), Y(y) center front font ',10.5' textcolor rgb ink[f]
     set label function_name[f] at screen X(x + 30), Y(y) font ',11'
 }
 set margins screen X(share_left), screen X(share_right), \
