@@ -5,6 +5,10 @@ VERSION := 0.1.0
 BUILD ?= build
 CFLAGS ?= -O2 -g
 
+ifneq ($(words $(BUILD)),1)
+$(error BUILD must be one path without spaces, not '$(BUILD)')
+endif
+
 # step(VERB), in front of a command, prints "VERB TARGET" in its place, except with V=1 or -s.
 ifeq ($(filter 1,$(V))$(findstring s,$(firstword -$(MAKEFLAGS))),)
 step = @printf '%-8s %s\n' $(1) $@ &&

@@ -28,8 +28,8 @@ setup_file() {
   cd "$TOP" || return
   as_user mkdir "à jeter" "$TREE"
 
-  MAKEFLAGS='' make -s -C "$ATPOS_SOURCE" dist BUILD="$BATS_FILE_TMPDIR"
-  as_user tar --extract --gzip --strip-components=1 -C "$TREE" <"$BATS_FILE_TMPDIR"/atpos-*.tar.gz
+  MAKEFLAGS='' make -s -C "$ATPOS_SOURCE" dist BUILD="$TOP/dist"
+  as_user tar --extract --gzip --strip-components=1 -C "$TREE" <"$TOP"/dist/atpos-*.tar.gz
   as_user cp -R "$TREE" origin
   as_user git -C origin init --quiet
   as_user git -C origin add .
@@ -184,6 +184,11 @@ MAKE
   [[ $output == *"this is the build folder"* ]]
 }
 
+@test "a build folder with a space is refused before anything is removed" {
+  run -2 make_in_tree --dry-run clean BUILD="my build"
+  [[ $output == *"BUILD must be one path without spaces, not 'my build'"* ]]
+}
+
 @test "the package holds what install does, as root's, and depends on what the kit loads and runs" {
   package=$(echo "$TREE"/build/atpos_*.deb)
   diff <(files_under "$PREFIX" | grep -vx share/atpos/installed-files) \
@@ -201,7 +206,7 @@ MAKE
 
 @test "without git, the tarball's sources make the same tarball, with no build in it" {
   make_in_tree dist
-  cmp "$TREE"/build/atpos-*.tar.gz "$BATS_FILE_TMPDIR"/atpos-*.tar.gz
+  cmp "$TREE"/build/atpos-*.tar.gz "$TOP"/dist/atpos-*.tar.gz
   tar --list --file "$TREE"/build/atpos-*.tar.gz >members
   grep -E '^atpos-[0-9.]+/Makefile$' members
   run -1 grep -E '^[^/]*/(build|\.git)/' members
