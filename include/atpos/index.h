@@ -67,9 +67,9 @@ typedef struct Index Index;
 
 typedef struct {
   uint32_t sections;
-  uint32_t symbols;
-  uint32_t relocs;
-  Position bytes; // the sum of all sizes and gaps
+  uint32_t symbols; // at most
+  uint32_t relocs;  // at most
+  Position bytes;   // the sum of all sizes and gaps
 } IndexSize;
 
 Index *NewIndex(IndexSize size);
@@ -99,6 +99,7 @@ RelocId FindRelocAtPos(Index *index, SectionId section, Position from, Position 
 SectionId FindSegmentAtPos(Index *index, SectionId section, Position from, Position to);
 
 // Where a relocation is now, and where its target is, each in the section that now holds it.
+// Only a relocation that has a target is asked for that.
 Position GetRelocPosition(Index *index, RelocId id);
 Position GetTargetPosition(Index *index, RelocId id);
 

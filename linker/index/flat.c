@@ -156,8 +156,8 @@ Index *NewIndex(IndexSize size) {
   index->line.sections = NEW_ARRAY(Stretch, size.sections);
   index->cuts = NEW_ARRAY(CutBlock, BlocksFor(size.bytes));
   index->last_block = BlocksFor(size.bytes) - 1;
-  index->symbols = (Items){.points = NEW_ARRAY(Point, size.symbols), .count = size.symbols};
-  index->relocs = (Items){.points = NEW_ARRAY(Point, size.relocs), .count = size.relocs};
+  index->symbols.points = NEW_ARRAY(Point, size.symbols);
+  index->relocs.points = NEW_ARRAY(Point, size.relocs);
   index->targets = NEW_ARRAY(Point, size.relocs);
   return index;
 }
@@ -169,9 +169,11 @@ void InsertSection(Index *index, SectionId id, Position size, Position gap) {
 ATPOS_NAMED void InsertSymbol(Index *index, SymbolId id, Location place, const char *name) {
   (void)name;
   index->symbols.points[id] = PointOf(&index->line, place);
+  index->symbols.count++;
 }
 
 ATPOS_NAMED void InsertReloc(Index *index, RelocId id, Location place, Location target) {
   index->relocs.points[id] = PointOf(&index->line, place);
+  index->relocs.count++;
   index->targets[id] = PointOf(&index->line, target);
 }

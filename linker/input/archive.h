@@ -7,13 +7,6 @@
 #include <libelf.h>
 
 typedef struct {
-  const char *name;
-  uint64_t member; // the offset of the member's header
-} ArchiveSymbol;
-
-typedef VECTOR(ArchiveSymbol) ArchiveIndex;
-
-typedef struct {
   MappedFile file;
   Elf *elf; // NULL for a thin archive
 } Archive;
@@ -28,9 +21,6 @@ enum { FIRST_MEMBER = 8 };
 
 bool IsArchive(MappedFile file);
 Archive OpenArchive(MappedFile file);
-
-// In the archive's order, which keeps the symbols of one member together.
-ArchiveIndex ReadArchiveIndex(const Archive *archive);
 
 // Members lie from FIRST_MEMBER to the end of the file.
 Member OpenMember(const Archive *archive, uint64_t offset);

@@ -3,7 +3,7 @@
 // it stands in a group. Which member or weak definition wins follows from that order.
 #include "linker/input/load.h"
 
-#include "linker/input/archive.h"
+#include "linker/input/archive_tables.h"
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -71,7 +71,7 @@ static void LoadWholeArchive(Loader *loader, const Archive *archive) {
 }
 
 static Library OpenLibrary(Loader *loader, Archive archive) {
-  Library library = {archive, ReadArchiveIndex(&archive), NULL};
+  Library library = {archive, ReadArchiveIndex(archive.file), NULL};
   library.ids = ARENA_ARRAY(NameId, library.index.count);
   for (uint32_t at = 0; at < library.index.count; at++)
     library.ids[at] = InternName(&loader->link->symbols, library.index.items[at].name);
@@ -97,7 +97,7 @@ ATPOS_HELPER void LoadMemberIfNeeded(Loader *loader, Library *library, uint32_t 
   const ArchiveSymbol *symbol = &library->index.items[entry];
   Member member = OpenMember(&library->archive, symbol->member);
   if (!member.name)
-    Fail("%s: damaged archive: its index points at no member", library->archive.file.path);
+    FailDamagedArchive(library->archive.file, "its index points at no member");
   Object *object = Read(loader, member.elf, member.name);
   library->ids[entry] = NO_ID;
   if (claim == CLAIM_REFERENCE || DefinesVariable(object, symbol->name)) {

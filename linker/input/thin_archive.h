@@ -6,9 +6,6 @@
 
 bool IsThinArchive(MappedFile file);
 
-// False if there is no index, or no valid one.
-bool ReadThinIndex(MappedFile file, ArchiveIndex *index);
-
 Member OpenThinMember(MappedFile file, uint64_t offset);
 
 #endif

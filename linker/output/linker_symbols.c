@@ -13,8 +13,8 @@ typedef enum {
 typedef struct {
   const char *name;
   Anchor anchor;
-  const char *section; // if there is none of this name, the symbol is at the start of the image
   Rank rank;
+  const char *section; // if there is none of this name, the symbol is at the start of the image
   uint64_t offset;
 } Definition;
 

@@ -112,10 +112,10 @@ static Section MergeOutputSection(Sweep *sweep, const OutputSection *output) {
   Sections startup = MergeAllSections(sweep, (Sections){all.items, startup_count});
 
   Sections both = {all.items, 0};
-  FOR_EACH (section, startup)
-    both.items[both.count++] = *section;
-  FOR_EACH (section, ordinary)
-    both.items[both.count++] = *section;
+  if (startup.count > 0)
+    both.items[both.count++] = startup.items[0];
+  if (ordinary.count > 0)
+    both.items[both.count++] = ordinary.items[0];
   Sections left = MergeAllSections(sweep, both);
   return MergeAllSections(sweep, left).items[0];
 }

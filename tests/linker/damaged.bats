@@ -61,6 +61,11 @@ survives() {
   refused 1 "bare.a: *ranlib" main.o bare.a
 }
 
+@test "an index whose names run past its end is refused" {
+  printf '!<arch>\n%-48s%-10s`\n\0\0\0\1\0\0\0\10xx' / 10 >bad.a
+  refused 1 "bad.a: the archive's symbol index is missing or damaged" main.o bad.a
+}
+
 @test "each field that points outside its table is named" {
   relocs=$(contents main.o .rela.text)
   while read -r offset message; do

@@ -36,8 +36,7 @@ check_features() {
 }
 
 @test "hello runs on m68k" {
-  export TARGET=m68k
-  check_hello hash tree
+  TARGET=m68k check_hello hash tree
 }
 
 @test "C++ with exceptions, threads and priorities runs on riscv64, on any number of threads" {
@@ -55,9 +54,8 @@ check_features() {
 }
 
 @test "the same runs on m68k" {
-  export TARGET=m68k
-  check_features
-  check_features -fPIC
+  TARGET=m68k check_features
+  TARGET=m68k check_features -fPIC
 }
 
 @test "addr2line gives the right lines after cuts, also from compressed debug sections" {

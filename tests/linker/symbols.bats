@@ -113,6 +113,14 @@ END
   refused 1 "a_name_of_more_than_sixteen_bytes.o: No such file" main.o "my lib/libthin.a"
 }
 
+@test "an archive's index may have 64-bit offsets" {
+  write_caller
+  assemble f <<<'function f, 6'
+  SYM64_THRESHOLD=0 llvm-ar rcs wide.a f.o
+  grep -q /SYM64/ wide.a
+  gives 6 main.o wide.a
+}
+
 @test "names that differ only behind their 256th byte are two symbols" {
   long=$(printf 'x%.0s' {1..300})
   assemble main <<<"start; call ${long}b; exit"
