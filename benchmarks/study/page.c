@@ -125,9 +125,8 @@ static const char *ChangeGraphsHtml(Page *page) {
     if (step->trace.totals == NULL || step->previous == NULL)
       continue;
     GString *graphs = NewPiece(page);
-    for (Widths widths = WIDTHS_BEFORE; widths <= WIDTHS_AFTER; widths++)
-      AppendChangeFlameGraph(graphs, step->previous->trace.totals->profile,
-                             step->trace.totals->profile, widths);
+    AppendChangeFlameGraphs(graphs, step->previous->trace.totals->profile,
+                            step->trace.totals->profile);
     g_autofree char *title =
         g_strdup_printf("%s → %s, coloured by change", step->previous->name, step->name);
     AppendFold(out, title, graphs);

@@ -91,8 +91,8 @@ static Whole FindWholeRun(const GprofListing *listing) {
     self += row->self;
     cumulative = fmax(cumulative, row->cumulative);
   }
-  bool adds_up = percent + rounding >= WHOLE_PERCENT ||
-                 100 * self >= WHOLE_PERCENT * listing->stated_total;
+  bool adds_up =
+      percent + rounding >= WHOLE_PERCENT || 100 * self >= WHOLE_PERCENT * listing->stated_total;
   if (listing->flat_rows->len > 0 && (cumulative == 0 || adds_up))
     return (Whole){cumulative, true};
   if (!isnan(listing->stated_total))

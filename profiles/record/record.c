@@ -29,6 +29,8 @@ static const char *const loss_warnings[LOSS_KINDS] = {
                         "shown under the wrong caller",
     [LOSS_FORK_UNSAMPLED] = "the program forked, and what its children did before exec is missing; "
                             "the trace and light modes follow them",
+    [LOSS_FORK_RECOUNTED] = "the program forked, so what any shared library had counted until then "
+                            "is counted again; that happens with clang, and not with gcc",
     [LOSS_GPROF_THREADS] = "the program has threads, and gprof loses calls that they make at the "
                            "same time; the trace and light modes do not",
 };

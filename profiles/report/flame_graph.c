@@ -22,6 +22,8 @@ enum { MAX_BOXES = 1000, MAX_ROWS = 64, MAX_NAME_WIDTH = 160 };
 // A change below this fraction of the largest one gets no arrow.
 #define LEAST_MARKED_CHANGE 0.02
 
+typedef enum { WIDTHS_BEFORE, WIDTHS_AFTER } Widths;
+
 typedef struct {
   double self[2]; // by Widths
   double total[2];
@@ -211,8 +213,7 @@ void AppendFlameGraph(GString *out, const Profile *profile, const Palette *palet
   DrawFlame(out, profile, NULL, WIDTHS_BEFORE, palette, caption);
 }
 
-void AppendChangeFlameGraph(GString *out, const Profile *before, const Profile *after,
-                            Widths widths) {
+void AppendChangeFlameGraphs(GString *out, const Profile *before, const Profile *after) {
   const char *reason = WhyNoStacks(before) != NULL ? WhyNoStacks(before) : WhyNoStacks(after);
   if (reason == NULL && !AreTimesComparable(before, after))
     reason = "the two profiles count time in different units";
@@ -220,11 +221,12 @@ void AppendChangeFlameGraph(GString *out, const Profile *before, const Profile *
     AppendAbsence(out, reason);
     return;
   }
-  const Profile *shown = widths == WIDTHS_BEFORE ? before : after;
-  g_autofree char *total = FormatTime(shown->total_seconds, shown->unit);
-  g_autofree char *caption = g_strdup_printf(
-      "%s the change: %s in all. Blue ▼ boxes lost self time and orange ▲ boxes gained it; "
-      "a stronger colour is a larger change.",
-      widths == WIDTHS_BEFORE ? "Before" : "After", total);
-  DrawFlame(out, before, after, widths, NULL, caption);
+  for (Widths widths = WIDTHS_BEFORE; widths <= WIDTHS_AFTER; widths++) {
+    const Profile *shown = widths == WIDTHS_BEFORE ? before : after;
+    g_autofree char *total = FormatTime(shown->total_seconds, shown->unit);
+    AppendHtml(out, "<h3>%s: %s</h3>\n", widths == WIDTHS_BEFORE ? "Before" : "After", total);
+    DrawFlame(out, before, after, widths, NULL,
+              "Blue ▼ boxes lost self time and orange ▲ boxes gained it; a stronger colour is a "
+              "larger change.");
+  }
 }

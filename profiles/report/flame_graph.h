@@ -8,12 +8,9 @@
 
 void AppendFlameGraph(GString *out, const Profile *profile, const Palette *palette);
 
-typedef enum { WIDTHS_BEFORE, WIDTHS_AFTER } Widths;
-
-// One profile's graph, coloured by how each box's self time changed: blue and ▼ for less, orange
-// and ▲ for more. What vanished shows only with WIDTHS_BEFORE, and what appeared with WIDTHS_AFTER.
-void AppendChangeFlameGraph(GString *out, const Profile *before, const Profile *after,
-                            Widths widths);
+// Each profile's graph, coloured by how each box's self time changed: blue and ▼ for less, orange
+// and ▲ for more. What vanished shows only in the first, and what appeared only in the second.
+void AppendChangeFlameGraphs(GString *out, const Profile *before, const Profile *after);
 
 // Why the profile has no timed stacks, as a clause, or NULL if it has them.
 const char *WhyNoStacks(const Profile *profile);

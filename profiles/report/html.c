@@ -86,17 +86,6 @@ bool AppendHtmlReport(GString *out, const Report *report, G_GNUC_UNUSED GError *
   return true;
 }
 
-static void AppendFlameGraphs(GString *out, const Profile *before, const Profile *after) {
-  if (WhyNoStacks(before) != NULL || WhyNoStacks(after) != NULL) {
-    AppendChangeFlameGraph(out, before, after, WIDTHS_BEFORE);
-    return;
-  }
-  g_string_append(out, "<h3>Before</h3>\n");
-  AppendChangeFlameGraph(out, before, after, WIDTHS_BEFORE);
-  g_string_append(out, "<h3>After</h3>\n");
-  AppendChangeFlameGraph(out, before, after, WIDTHS_AFTER);
-}
-
 void AppendHtmlComparison(GString *out, const Comparison *comparison) {
   const Profile *before = comparison->before->profile;
   const Profile *after = comparison->after->profile;
@@ -106,7 +95,7 @@ void AppendHtmlComparison(GString *out, const Comparison *comparison) {
   g_autoptr(Table) table = NewChangeTable(comparison, FOR_PAGE, PAGE_ROWS);
   AppendWarnings(warnings, "Before", before);
   AppendWarnings(warnings, "After", after);
-  AppendFlameGraphs(flame_graphs, before, after);
+  AppendChangeFlameGraphs(flame_graphs, before, after);
   AppendHtmlTable(table_html, table, NULL);
 
   g_autofree char *before_title = g_filename_display_basename(comparison->before_title);

@@ -45,8 +45,6 @@ static Builder StartTimeTable(const View *view, Medium medium, const char *headi
   AddColumn(table, "collisions", COLUMN_COUNTER);
   AddColumn(table, medium == FOR_TERMINAL ? "allocs" : "allocations", COLUMN_COUNTER);
   AddColumn(table, "module", COLUMN_ASIDE);
-  if (medium == FOR_PAGE)
-    AddColumn(table, "note", COLUMN_ASIDE);
   return (Builder){table, profile, medium,
                    ShareOf(profile, BlockedSeconds(view->totals)) >= LEAST_BLOCKED_SHARE};
 }
@@ -60,7 +58,9 @@ static void AddTimeRow(const Builder *builder, const Row *row, const char *name,
   if (builder->medium == FOR_TERMINAL)
     AddTextCell(table, marks);
   AddTextCell(table, name);
-  AddTimeCell(table, row->self_seconds, unit);
+  g_autofree char *self = FormatTime(row->self_seconds, unit);
+  bool marks_figure = builder->medium == FOR_PAGE && IsMostlyHookCost(row);
+  AddFigureCell(table, row->self_seconds, g_strconcat(marks_figure ? HOOK_MARK : "", self, NULL));
   AddShareCell(table, ShareOf(builder->profile, row->self_seconds));
   AddTimeCell(table, row->total_seconds, unit);
   AddTimeCell(table, builder->shows_blocked ? row->blocked_seconds : NAN, unit);
@@ -69,8 +69,6 @@ static void AddTimeRow(const Builder *builder, const Row *row, const char *name,
   AddCountCell(table, row->collisions);
   AddCountCell(table, row->allocations);
   AddTextCell(table, module);
-  if (builder->medium == FOR_PAGE)
-    AddTextCell(table, IsMostlyHookCost(row) ? "mostly hook cost" : NULL);
   SetRowTone(table, row->is_hot ? TONE_HOT : tone);
 }
 
@@ -155,6 +153,9 @@ void AppendHtmlTables(GString *out, const View *view, const Palette *palette) {
       {"Modules", NewModuleTable(view, FOR_PAGE), KnowsModules(view->totals)},
       {"Types", NewTypeTable(view, FOR_PAGE), true},
   };
+  g_autofree char *hook_cost = DescribeHookCost(view);
+  if (hook_cost != NULL)
+    AppendHtml(out, "<p class=\"note\">%s</p>\n", hook_cost);
   for (size_t i = 0; i < G_N_ELEMENTS(sections); i++) {
     if (sections[i].is_wanted && CountRows(sections[i].table) > 0) {
       AppendHtml(out, "<h3>%s</h3>\n", sections[i].heading);
@@ -187,8 +188,9 @@ char *DescribeRun(const Profile *profile) {
     hooks = AddTimes(hooks, path->hook_seconds);
   }
   if (!isnan(blocked))
-    AppendTime(text, ": ", fmax(profile->total_seconds - blocked, 0), " on the CPU");
-  AppendTime(text, " and ", blocked, " blocked");
+    AppendTime(text, ": ", fmax(profile->total_seconds - blocked, 0),
+               " on the CPU or waiting for it");
+  AppendTime(text, ", and ", blocked, " blocked");
   if (profile->self_basis == profile->total_basis)
     g_string_append_printf(text, ". Times are %s.", BasisName(profile->self_basis));
   else

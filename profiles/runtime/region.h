@@ -21,7 +21,7 @@
 #define REGION_VARIABLE "ATPOS_REGION"
 
 // Change the last digit with the layout: the runtime is linked statically, and may be older.
-#define REGION_MAGIC UINT64_C(0x6174706f73000001)
+#define REGION_MAGIC UINT64_C(0x6174706f73000002)
 
 enum {
   MAX_PATH_DEPTH = 1000,   // a deeper call is counted beside its caller, not under it
@@ -49,6 +49,7 @@ typedef enum {
   LOSS_PROCESS,
   LOSS_UNBALANCED,
   LOSS_FORK_UNSAMPLED,
+  LOSS_FORK_RECOUNTED,
   LOSS_GPROF_THREADS,
   LOSS_KINDS
 } Loss;

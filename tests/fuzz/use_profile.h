@@ -23,7 +23,7 @@ static inline void UseProfile(const Profile *profile, size_t input_size) {
 
   g_autoptr(GArray) changes = DiffProfiles(totals, totals);
   g_assert(changes->len == profile->functions->len);
-  AppendChangeFlameGraph(out, profile, profile, WIDTHS_AFTER);
+  AppendChangeFlameGraphs(out, profile, profile);
   g_autoptr(GPtrArray) sources = ChooseSources(profile, NULL, NULL);
   if (sources != NULL)
     AppendTextAnnotation(out, &(Annotation){profile, sources, .top = 3});

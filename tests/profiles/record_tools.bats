@@ -214,6 +214,11 @@ C
   build lines -pthread
   record lines
   path_has Step '.calls == 200001'
+  [ -z "$(warnings)" ]
+  CC=clang build lines -pthread
+  record lines
+  path_has Step '.calls == 200001'
+  warnings | grep 'shared library .* is counted again'
 }
 
 @test "the lines mode names the compiler's notes when they are gone" {

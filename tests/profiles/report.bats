@@ -104,10 +104,11 @@ EOF
 @test "a row that is mostly hook cost is flagged" {
   same "$(reported '[.functions[] | select(.mostly_hook_cost).name]' "$FIXTURE")" '["Grow"]'
   atpos-prof report "$FIXTURE" | grep '^~  Grow'
+  atpos-prof report "$FIXTURE" --format html | grep -E '>Grow</td><td[^>]*>~[0-9]'
 }
 
 @test "the report says what is measured, sampled, estimated and blocked" {
-  atpos-prof report "$FIXTURE" | grep '8.00 s on the CPU and 2.00 s blocked. Times are measured'
+  atpos-prof report "$FIXTURE" | grep '8.00 s on the CPU or waiting for it, and 2.00 s blocked. Times'
   atpos-prof report "$FIXTURE" | grep '500 ms was taken off for the hooks'
   atpos-prof report "$PROFILE_2008" | grep 'Self times are sampled'
   atpos-prof report "$PROFILE_2008" | grep 'total (estimate)'
