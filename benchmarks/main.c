@@ -6,6 +6,7 @@ static const Command commands[] = {
     {"study", RunStudy, "link one program with every back end, and show where the time goes"},
     {"bench", RunBench, "time the back ends beside GNU ld and mold"},
     {"gen", RunGen, "write the m68k workload as objects and an archive"},
+    {"grade", RunGrade, "grade a submission to one of the labs"},
 };
 
 static const Program program = {

@@ -1,1 +1,34 @@
+# What `atpos grade` needs at run time. It finds all of it beside itself, so it works when installed.
+
 CHECKER_SOURCES := $(wildcard benchmarks/grade/checker/*.c)
+GRADER := $(BUILD)/libexec/atpos/grade
+
+# The labs, and all that they include, under the names that they have in the source tree.
+COURSE_FILES := $(wildcard docs/labs/README.md docs/labs/[1-9]-*/* linker/index/parts/*.h) \
+  linker/index/naive.c linker/support/cut_map.h profiles/recorded/2008.txt \
+  benchmarks/grade/seed.h benchmarks/grade/callers_plan.h
+COURSE := $(COURSE_FILES:%=$(BUILD)/share/atpos/course/%)
+
+PRODUCTS += $(GRADER)/linker.o $(GRADER)/checker.o $(COURSE) $(BUILD)/include/atpos/index.h
+
+$(COURSE): $(BUILD)/share/atpos/course/%: %
+	@mkdir -p $(@D)
+	$(call step,copy) cp $< $@
+
+$(BUILD)/include/atpos/index.h: include/atpos/index.h
+	@mkdir -p $(@D)
+	$(call step,copy) cp $< $@
+
+# A grade must not depend on CFLAGS, and valgrind can run neither ASan nor clang's debug information.
+$(BUILD)/obj/grade/%.o: %.c | packages-build
+	@mkdir -p $(@D)
+	$(call step,compile) $(CC) $(SOURCE_FLAGS) $(LINKER_FLAGS) -O2 -fPIE -MMD -MP -c -o $@ $<
+
+$(GRADER)/linker.o: $(LINKER_SOURCES:%.c=$(BUILD)/obj/grade/%.o)
+	@mkdir -p $(@D)
+	$(call step,link) $(LD) -r -o $@ $^
+
+# The checker's names are hidden, so that a back end is free to use them.
+$(GRADER)/checker.o: $(CHECKER_SOURCES:%.c=$(BUILD)/obj/grade/%.o)
+	@mkdir -p $(@D)
+	$(call step,link) $(LD) -r -o $@ $^ && objcopy -G main -G AllocateZeroed $@

@@ -3,6 +3,7 @@
 #include "benchmarks/grade/checker/invent.h"
 
 #include "benchmarks/grade/checker/model.h"
+#include "benchmarks/grade/seed.h"
 
 #define COUNT_OF(array) ((uint32_t)(sizeof(array) / sizeof *(array)))
 
@@ -23,19 +24,16 @@ static const Shape shapes[] = {
 };
 
 typedef struct {
-  uint64_t random;
+  Dice dice;
   const Shape *shape;
   Model *model;
   Script *script;
   Location last_place;
 } Inventor;
 
-// From 0 to count - 1, by SplitMix64.
+// From 0 to count - 1.
 static uint32_t Pick(Inventor *inventor, uint32_t count) {
-  uint64_t bits = inventor->random += 0x9e3779b97f4a7c15;
-  bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9;
-  bits = (bits ^ bits >> 27) * 0x94d049bb133111eb;
-  return count > 0 ? (uint32_t)((bits ^ bits >> 31) % count) : 0;
+  return count > 0 ? Roll(&inventor->dice, 0, count - 1) : 0;
 }
 
 static bool OneIn(Inventor *inventor, uint32_t count) {
@@ -153,7 +151,7 @@ void InventScript(uint64_t seed, uint32_t round, Script *script) {
   while (shape->last_round < round % ROUNDS_IN_CYCLE)
     shape++;
   Inventor inventor = {
-      .random = seed << 32 ^ round, .shape = shape, .model = ResetModel(), .script = script};
+      .dice = {seed << 32 ^ round}, .shape = shape, .model = ResetModel(), .script = script};
   script->count = 0;
 
   AddNames(&inventor);

@@ -11,7 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-// The largest script takes naive a tenth of that.
+// naive needs a few milliseconds for the largest script.
 #define CPU_SECONDS_A_SCRIPT 2.0
 
 // Shrinking can get stuck, so it starts from several failures.

@@ -1,0 +1,96 @@
+#include "benchmarks/grade/build.h"
+
+#include <errno.h>
+#include <glib/gstdio.h>
+
+#include "benchmarks/grade/grade.h"
+#include "benchmarks/measure/scratch.h"
+#include "profiles/support/error.h"
+#include "profiles/support/files.h"
+
+// As linker/rules.mk builds a back end by default, less the debug information.
+static const char *const compile_flags[] = {"-std=gnu17",
+                                            "-D_GNU_SOURCE",
+                                            "-O2",
+                                            "-Wall",
+                                            "-Werror=implicit-function-declaration",
+#ifdef __x86_64__
+                                            "-mpopcnt",
+#endif
+                                            "-c",
+                                            "-o",
+                                            "../back_end.o",
+                                            "-x",
+                                            "c",
+                                            NULL};
+
+static const char *const libraries[] = {"-lelf", "-lxxhash", "-lm", "-pthread", NULL};
+
+// $CC, or cc, with both lists of arguments.
+static bool RunCompiler(Entrant *entrant, const char *const *first, const char *const *second,
+                        Outcome *outcome, GError **error) {
+  const char *setting = g_getenv("CC");
+  g_auto(GStrv) compiler = NULL;
+  if (!g_shell_parse_argv(setting != NULL && *setting ? setting : "cc", NULL, &compiler, error))
+    return false;
+  g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+  g_strv_builder_addv(builder, (const char **)compiler);
+  g_strv_builder_addv(builder, (const char **)first);
+  g_strv_builder_addv(builder, (const char **)second);
+  g_auto(GStrv) arguments = g_strv_builder_end(builder);
+  g_autofree char *folder = g_build_filename(entrant->folder, "source", NULL);
+  return RunCapped((Job){.arguments = (const char *const *)arguments, .directory = folder},
+                   &entrant->allowance, outcome, error);
+}
+
+// The source is alone in its folder, so it can include the course's headers and no neighbours.
+static bool CompileSource(Entrant *entrant, const char *name, const GString *source,
+                          GError **error) {
+  g_autofree char *folder = g_build_filename(entrant->folder, "source", NULL);
+  g_autofree char *argument = g_strconcat("./", name, NULL);
+  g_autofree char *path = g_build_filename(folder, name, NULL);
+  if (g_mkdir_with_parents(folder, S_IRWXU) != 0)
+    return SetError(error, "%s: %s", folder, g_strerror(errno));
+  if (!WriteOutput(path, source->str, source->len, error))
+    return false;
+
+  g_autofree char *include = InstalledPath("include");
+  g_autofree char *course = CoursePath(".");
+  g_autofree char *index = CoursePath("linker/index");
+  const char *inputs[] = {argument, "-I", include, "-I", course, "-iquote", index, NULL};
+  Outcome outcome = {0};
+  bool compiled = RunCompiler(entrant, compile_flags, inputs, &outcome, error);
+  if (compiled)
+    entrant->warnings = QuoteLines(outcome.errors);
+  ClearOutcome(&outcome);
+  return compiled;
+}
+
+static bool LinkWith(Entrant *entrant, const char *part, const char *program, GError **error) {
+  g_autofree char *object = InstalledPath(part);
+  const char *inputs[] = {"-o", program, "../back_end.o", object, NULL};
+  return RunCompiler(entrant, inputs, libraries, NULL, error);
+}
+
+// Folders' names are all of one length, which would otherwise show in instruction counts.
+bool BuildEntrant(const char *name, const GString *source, double seconds, Entrant *entrant,
+                  GError **error) {
+  static unsigned count;
+  *entrant = (Entrant){.folder = ScratchPath("entrant-%06u", count++), .allowance = {seconds, 0}};
+  entrant->linker = g_build_filename(entrant->folder, "atpos-ld", NULL);
+  entrant->checker = g_build_filename(entrant->folder, "check", NULL);
+  return CompileSource(entrant, name, source, error) &&
+         LinkWith(entrant, "libexec/atpos/grade/linker.o", entrant->linker, error) &&
+         LinkWith(entrant, "libexec/atpos/grade/checker.o", entrant->checker, error);
+}
+
+void ClearEntrant(Entrant *entrant) {
+  if (entrant->folder != NULL)
+    g_free(ReadJobOutput(&(Job){.arguments = (const char *[]){"rm", "-rf", entrant->folder, NULL}},
+                         NULL));
+  g_free(entrant->folder);
+  g_free(entrant->linker);
+  g_free(entrant->checker);
+  g_free(entrant->warnings);
+  *entrant = (Entrant){0};
+}

@@ -1,0 +1,23 @@
+// Builds one back end into a linker and into the model checker.
+#ifndef BENCHMARKS_GRADE_BUILD_H
+#define BENCHMARKS_GRADE_BUILD_H
+
+#include "benchmarks/grade/caps.h"
+
+typedef struct {
+  char *folder; // in the scratch folder; the programs run here
+  char *linker;
+  char *checker;
+  char *warnings; // as QuoteLines gives them
+  Allowance allowance;
+} Entrant;
+
+// The compiler's messages call the source `name`. The error is as RunCapped gives it. Either way,
+// pass `entrant` to ClearEntrant.
+bool BuildEntrant(const char *name, const GString *source, double seconds, Entrant *entrant,
+                  GError **error);
+
+void ClearEntrant(Entrant *entrant);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Entrant, ClearEntrant)
+
+#endif

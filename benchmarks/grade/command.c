@@ -1,0 +1,143 @@
+// atpos grade
+#include <stdlib.h>
+
+#include "benchmarks/commands.h"
+#include "benchmarks/grade/grader.h"
+#include "benchmarks/grade/present.h"
+#include "benchmarks/grade/quiz.h"
+#include "benchmarks/measure/options.h"
+#include "benchmarks/measure/progress.h"
+#include "profiles/support/dispatch.h"
+#include "profiles/support/error.h"
+#include "profiles/support/files.h"
+
+#define DEFAULT_SECONDS 45
+
+enum { MOST_STARTER_BYTES = 1 << 20 };
+
+typedef struct {
+  Grader grader;
+  const char *path;
+  bool wants_json;
+  bool wants_starter;
+} GradeOptions;
+
+enum { OPTION_JSON = 256, OPTION_START, OPTION_SEED, OPTION_OWN_SEEDS, OPTION_TIMEOUT };
+
+static const struct argp_option option_table[] = {
+    {"json", OPTION_JSON, NULL, 0, "print Gradescope's results.json", 0},
+    {"start", OPTION_START, NULL, 0, "write the file to start from as FILE, which must be new", 0},
+    {"seed", OPTION_SEED, "WORD", 0,
+     "for an answers file, the seed that it must name, or that --start draws the questions from; "
+     "for a back end, picks the calls and the workloads",
+     0},
+    {"own-seeds", OPTION_OWN_SEEDS, NULL, 0,
+     "in a FOLDER of answers, each student's seed must be the student's name", 0},
+    {"timeout", OPTION_TIMEOUT, "SECONDS", 0,
+     "the time that one back end may take, in all (default " G_STRINGIFY(DEFAULT_SECONDS) ")", 0},
+    {0},
+};
+
+// A seed has to come back unchanged from an answers file.
+static const char *ParseSeed(const char *text) {
+  if (!g_regex_match_simple("^[\\w@.+-]+( [\\w@.+-]+)*\\z", text, G_REGEX_RAW, 0))
+    UsageError("--seed takes letters from A to Z, digits and @.+-_, not '%s'", text);
+  return text;
+}
+
+static error_t ParseOption(int key, char *value, struct argp_state *state) {
+  GradeOptions *options = state->input;
+  if (key == OPTION_JSON)
+    options->wants_json = true;
+  else if (key == OPTION_START)
+    options->wants_starter = true;
+  else if (key == OPTION_SEED)
+    options->grader.seed = ParseSeed(value);
+  else if (key == OPTION_OWN_SEEDS)
+    options->grader.has_own_seeds = true;
+  else if (key == OPTION_TIMEOUT)
+    options->grader.seconds = ParseNumberOption("--timeout", value, 0.1, 86400);
+  else if (key == ARGP_KEY_ARG && state->arg_num == 0)
+    options->grader.lab = ChooseLab(value);
+  else if (key == ARGP_KEY_ARG && state->arg_num == 1)
+    options->path = value;
+  else if (key == ARGP_KEY_ARG)
+    UsageError("name one file; to grade several, name their folder");
+  else if (key == ARGP_KEY_END && options->path == NULL)
+    UsageError("name a lab and a file");
+  else
+    return ARGP_ERR_UNKNOWN;
+  return 0;
+}
+
+static const struct argp parser = {
+    .options = option_table,
+    .parser = ParseOption,
+    .args_doc = "LAB FILE\nLAB FOLDER",
+    .doc = "Grade a submission to one of the labs, or a folder of them into CSV.\v"
+           "Labs: read, stopwatch and callers take an answers file. cursor, hash, tree and open "
+           "take a back end as one C file, which is built with $CC or cc, checked against a model "
+           "and against naive's output, and measured in instructions under valgrind.\n\n"
+           "The exit status is 0 for a pass and 1 for a fail; for a FOLDER, 0 once all are graded. "
+           "The grader runs the submitted code, so grade other people's in a container.\n\n"
+           "Example:\n"
+           "  atpos grade cursor --start my_cursor.c\n"
+           "  atpos grade cursor my_cursor.c\n"
+           "  atpos grade read submissions --own-seeds > read.csv",
+};
+
+static void RejectMixtures(const GradeOptions *options, bool is_folder) {
+  const Grader *grader = &options->grader;
+  if (options->wants_json && (is_folder || options->wants_starter))
+    UsageError("--json is for grading one file");
+  if (grader->has_own_seeds && (!is_folder || grader->lab->ask == NULL || grader->seed != NULL))
+    UsageError("--own-seeds is for a folder of answers files, in place of --seed");
+  if (options->wants_starter && grader->lab->ask != NULL && grader->seed == NULL)
+    UsageError("the questions depend on your seed: add --seed, with the one that you were given "
+               "or any word");
+}
+
+static bool WriteStarter(const Grader *grader, const char *path, GError **error) {
+  if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
+    return SetError(error, "%s: exists already, and may hold your work; remove it to start again",
+                    path);
+  g_autofree char *relative = g_strdup_printf("docs/labs/%s/start.c", grader->lab->folder);
+  g_autofree char *starter = CoursePath(relative);
+  g_autoptr(GString) text = grader->lab->ask != NULL
+                                ? WriteSheet(grader->lab, grader->seed, error)
+                                : ReadInput(starter, MOST_STARTER_BYTES, error);
+  return text != NULL && WriteOutput(path, text->str, text->len, error);
+}
+
+// Gradescope needs its file even if there is nothing to grade.
+static bool GradeOne(GradeOptions *options, bool *passed, GError **error) {
+  g_autoptr(Grade) grade = GradeFile(&options->grader, options->path, error);
+  if (grade == NULL)
+    return false;
+  *passed = FirstFailure(grade) == NULL;
+  g_autoptr(GString) out = g_string_new(NULL);
+  if (options->wants_json)
+    AppendGradeJson(out, grade);
+  else if (!grade->is_unreadable)
+    AppendGradeText(out, grade);
+  if (!WriteOutput(NULL, out->str, out->len, error))
+    return false;
+  return !grade->is_unreadable || SetError(error, "%s", FirstFailure(grade)->message);
+}
+
+int RunGrade(int argc, char **argv) {
+  GradeOptions options = {.grader.seconds = DEFAULT_SECONDS};
+  argp_parse(&parser, argc, argv, 0, NULL, &options);
+  bool is_folder = g_file_test(options.path, G_FILE_TEST_IS_DIR);
+  RejectMixtures(&options, is_folder);
+
+  g_autoptr(GError) error = NULL;
+  bool passed = true;
+  bool worked = options.wants_starter ? WriteStarter(&options.grader, options.path, &error)
+                : is_folder           ? GradeFolder(&options.grader, options.path, &error)
+                                      : GradeOne(&options, &passed, &error);
+  ClearProgress();
+  if (!worked)
+    return ReportError(error);
+  return passed ? EXIT_SUCCESS : EXIT_FAILURE;
+}
