@@ -1,5 +1,4 @@
 // `atpos bench`: its command line, and the order of its work.
-#include <stdio.h>
 #include <stdlib.h>
 
 #include "benchmarks/bench/bench.h"
@@ -13,6 +12,7 @@
 #include "profiles/support/arrays.h"
 #include "profiles/support/dispatch.h"
 #include "profiles/support/error.h"
+#include "profiles/support/files.h"
 
 #define DEFAULT_RUNS 21
 #define DEFAULT_BUDGET 10
@@ -108,11 +108,11 @@ static bool RunEntry(Entry *entry, const BenchRequest *request, const GArray *li
 }
 
 // A run takes minutes, so each part is shown as soon as it is known.
-static void Show(const GString *text, size_t *shown) {
+static bool Show(const GString *text, size_t *shown, GError **error) {
   ClearProgress();
-  fputs(text->str + *shown, stdout);
-  fflush(stdout);
+  size_t start = *shown;
   *shown = text->len;
+  return WriteOutput(NULL, text->str + start, text->len - start, error);
 }
 
 static bool RunEntries(Bench *bench, const BenchRequest *request, const GArray *workloads,
@@ -121,19 +121,20 @@ static bool RunEntries(Bench *bench, const BenchRequest *request, const GArray *
   g_autofree char *folder = g_build_filename(out, "workloads", NULL);
   size_t shown = 0;
   AppendSetting(text, bench);
-  Show(text, &shown);
+  if (!Show(text, &shown, error))
+    return false;
   FOR_EACH (BenchWorkload, workload, workloads) {
     Entry entry = {.workload = workload, .trials = g_ptr_array_new()};
     if (!RunEntry(&entry, request, linkers, folder, error))
       return false;
     g_array_append_val(bench->entries, entry);
     AppendEntry(text, &entry);
-    Show(text, &shown);
+    if (!Show(text, &shown, error))
+      return false;
   }
   bench->goals = ListGoals(bench);
   AppendGoals(text, bench);
-  Show(text, &shown);
-  return true;
+  return Show(text, &shown, error);
 }
 
 // One linker's fault does not stop the others from being measured, but it fails the run.

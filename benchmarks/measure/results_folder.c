@@ -2,7 +2,6 @@
 #include "benchmarks/measure/results_folder.h"
 
 #include <errno.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -121,15 +120,8 @@ static bool Publish(const ResultsFolder *folder, GError **error) {
 }
 
 bool PublishResults(const ResultsFolder *folder, GError **error) {
-  // Signals wait until the folder is whole. A limit on file size is reported like a full disk.
-  sigset_t all;
-  sigset_t previous;
-  sigfillset(&all);
-  sigdelset(&all, SIGXFSZ);
-  sighandler_t size_handler = signal(SIGXFSZ, SIG_IGN);
-  pthread_sigmask(SIG_BLOCK, &all, &previous);
+  HeldSignals held = HoldSignals();
   bool published = Publish(folder, error);
-  pthread_sigmask(SIG_SETMASK, &previous, NULL);
-  signal(SIGXFSZ, size_handler);
+  ReleaseSignals(&held);
   return published;
 }

@@ -7,7 +7,8 @@
 #include "profiles/analysis/totals.h"
 #include "profiles/support/arrays.h"
 
-GArray *ListPathsDepthFirst(const Profile *profile) {
+// An array of PathId in depth-first order: each path is followed at once by all below it.
+static GArray *ListPathsDepthFirst(const Profile *profile) {
   uint32_t count = profile->paths->len;
   g_autofree uint32_t *descendants = NEW_ZEROED(uint32_t, count);
   for (PathId id = count; id-- > 0;)
@@ -35,7 +36,8 @@ static double *NewUnknownTimes(size_t count) {
   return seconds;
 }
 
-double *SumSubtrees(const Profile *profile) {
+// Each path's time with its callees, by PathId. The caller frees it.
+static double *SumSubtrees(const Profile *profile) {
   double *seconds = NewUnknownTimes(profile->paths->len);
   for (PathId id = profile->paths->len; id-- > 0;) {
     const CallPath *path = PathAt(profile, id);

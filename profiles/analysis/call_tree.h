@@ -4,12 +4,6 @@
 
 #include "profiles/analysis/profile.h"
 
-// An array of PathId in depth-first order: each path is followed at once by all below it.
-GArray *ListPathsDepthFirst(const Profile *profile);
-
-// Each path's time with its callees, by PathId. The caller frees it.
-double *SumSubtrees(const Profile *profile);
-
 // The time during which each of `group_count` groups was on the stack. `groups` gives each path's
 // group, such as its function. A path below another of its group adds nothing, which is how
 // recursion counts once. The caller frees the result.

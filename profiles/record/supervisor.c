@@ -74,7 +74,7 @@ static bool Reap(pid_t command, double start, Outcome *outcome) {
   for (pid_t ended; (ended = waitpid(-1, &status, WNOHANG)) > 0;) {
     if (ended != command)
       continue;
-    outcome->wall_seconds = Now() - start;
+    outcome->wall_seconds = round((Now() - start) * G_USEC_PER_SEC) / G_USEC_PER_SEC;
     outcome->signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
     outcome->exit_status = outcome->signal ? 128 + outcome->signal : WEXITSTATUS(status);
     return true;

@@ -19,7 +19,7 @@
 
 EMBED_FILE(call_graph_html, "profiles/report/call_graph.html");
 
-enum { PAGE_FUNCTIONS = 16, EDGES_A_FUNCTION = 3, PAGE_NAME_WIDTH = 40, EXPORT_NAME_WIDTH = 200 };
+enum { PAGE_FUNCTIONS = 16, PAGE_EDGES = 48, PAGE_NAME_WIDTH = 40, EXPORT_NAME_WIDTH = 200 };
 enum { DOT_SECONDS = 60 };
 
 // What takes less of the run than this is left out of a page's graph.
@@ -61,7 +61,7 @@ static int CompareWeights(const void *left, const void *right, void *all_weights
   return LargerTimeFirst(weights[((const Row *)left)->id], weights[((const Row *)right)->id]);
 }
 
-static bool *ChooseFunctions(const CallGraph *graph, GArray *edges, size_t most) {
+static bool *ChooseFunctions(const CallGraph *graph, GArray *edges) {
   g_autofree double *weights = WeighFunctions(graph->totals, edges);
   g_autoptr(GArray) ranking = g_array_copy(graph->totals->functions);
   g_array_sort_with_data(ranking, CompareWeights, weights);
@@ -69,7 +69,7 @@ static bool *ChooseFunctions(const CallGraph *graph, GArray *edges, size_t most)
   size_t rank = 0;
   FOR_EACH (Row, function, ranking) {
     bool is_slight = ShareOf(graph->totals->profile, weights[function->id]) < LEAST_SHARE;
-    is_shown[function->id] = (rank++ < most && !is_slight) || IsMarked(graph, function);
+    is_shown[function->id] = (rank++ < PAGE_FUNCTIONS && !is_slight) || IsMarked(graph, function);
   }
   return is_shown;
 }
@@ -105,13 +105,12 @@ static void AppendEdge(GString *out, const Profile *profile, const Edge *edge) {
                          1 + (HEAVIEST_PEN - 1) * fmin(fmax(share, 0), 1));
 }
 
-void AppendDotGraph(GString *out, const CallGraph *graph) {
+static void AppendDotGraph(GString *out, const CallGraph *graph) {
   const Profile *profile = graph->totals->profile;
   g_autoptr(GArray) edges = ListEdges(profile);
-  size_t most = graph->most_functions > 0 ? graph->most_functions : PAGE_FUNCTIONS;
-  g_autofree bool *chosen = graph->is_shown == NULL ? ChooseFunctions(graph, edges, most) : NULL;
+  g_autofree bool *chosen = graph->is_shown == NULL ? ChooseFunctions(graph, edges) : NULL;
   const bool *is_shown = graph->is_shown != NULL ? graph->is_shown : chosen;
-  size_t edges_left = graph->is_shown != NULL ? SIZE_MAX : most * EDGES_A_FUNCTION;
+  size_t edges_left = graph->is_shown != NULL ? SIZE_MAX : PAGE_EDGES;
 
   // Graphviz numbers the elements of each SVG from 1, under the graph's id.
   static unsigned graph_count;

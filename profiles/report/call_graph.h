@@ -9,11 +9,8 @@ typedef struct {
   const Totals *totals;
   const Palette *palette;
   const bool *is_shown;      // by FunctionId; NULL for the functions with the most total time
-  size_t most_functions;     // how many of those, at most; 0 for a default that fits a page
   const char *const *marked; // names to draw with a heavy double border, ending in NULL; or NULL
 } CallGraph;
-
-void AppendDotGraph(GString *out, const CallGraph *graph);
 
 // A figure with the graph as inline SVG. A page may hold any number. Fails if `dot` does.
 bool AppendCallGraph(GString *out, const CallGraph *graph, GError **error);

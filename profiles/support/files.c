@@ -2,7 +2,6 @@
 #include "profiles/support/files.h"
 
 #include <errno.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -61,23 +60,28 @@ static bool WriteInPlace(const char *path, const void *bytes, size_t size, GErro
   return written;
 }
 
+HeldSignals HoldSignals(void) {
+  HeldSignals held = {.size_handler = signal(SIGXFSZ, SIG_IGN)};
+  sigset_t all;
+  sigfillset(&all);
+  sigdelset(&all, SIGXFSZ);
+  pthread_sigmask(SIG_BLOCK, &all, &held.mask);
+  return held;
+}
+
+void ReleaseSignals(const HeldSignals *held) {
+  pthread_sigmask(SIG_SETMASK, &held->mask, NULL);
+  signal(SIGXFSZ, held->size_handler);
+}
+
 static bool ReplaceFile(const char *path, int mode, const void *bytes, size_t size,
                         GError **error) {
   // Replace what a symbolic link points to, not the link.
   g_autofree char *target = realpath(path, NULL);
-
-  // A signal has to wait until the temporary file is renamed or removed. A limit on file size is
-  // reported like a full disk.
-  sigset_t all;
-  sigset_t previous;
-  sigfillset(&all);
-  sighandler_t size_handler = signal(SIGXFSZ, SIG_IGN);
-  sigdelset(&all, SIGXFSZ);
-  pthread_sigmask(SIG_BLOCK, &all, &previous);
+  HeldSignals held = HoldSignals();
   bool written = g_file_set_contents_full(target != NULL ? target : path, bytes, (gssize)size,
                                           G_FILE_SET_CONTENTS_CONSISTENT, mode, error);
-  pthread_sigmask(SIG_SETMASK, &previous, NULL);
-  signal(SIGXFSZ, size_handler);
+  ReleaseSignals(&held);
   if (!written)
     g_prefix_error(error, "%s: ", path);
   return written;

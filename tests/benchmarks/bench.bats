@@ -79,6 +79,11 @@ load kit
   [[ $(date -r "$object" +%Y) != 2001 ]]
 }
 
+@test "a full standard output is an error" {
+  run -1 bash -c 'atpos bench --workloads generated --linkers flat --scale 0.01 >/dev/full'
+  [[ $output == *"standard output: No space left"* ]]
+}
+
 @test "a mistyped workload or linker gets the choices" {
   run -2 atpos bench --workloads helo
   [[ $output == *"hello, duktape"* ]]

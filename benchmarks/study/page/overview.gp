@@ -60,7 +60,8 @@ first_power = floor(log10(least / 4.0))
 last_power = log10(most) + 0.1 > first_power + 3 ? log10(most) + 0.1 : first_power + 3
 set xrange [first_power:last_power]
 set xtics ()
-do for [power = first_power:floor(last_power)] {
+stride = Fits('100 ms', (time_right - time_left) / (last_power - first_power)) ? 1 : 2
+do for [power = first_power:floor(last_power):stride] {
     set xtics add (power < 0 ? sprintf('%g ms', 1e3 * 10.0**power) : sprintf('%g s', 10.0**power) power)
 }
 set grid xtics linetype 1 linecolor rgb '#dddddd'
