@@ -17,6 +17,11 @@ const BackEnd back_end = {
     .schedule = SCHEDULE_SWEEP,
 };
 
+// uthash grows a table when a chain has ten entries. Block numbers hardly collide, so this one can
+// afford to grow at two. A table of names could not: random hashes always collide somewhere.
+#undef HASH_BKT_CAPACITY_THRESH
+#define HASH_BKT_CAPACITY_THRESH 2U
+
 typedef struct Entry {
   Point point;
   struct Entry *next; // in the same block, in the index's order
@@ -31,6 +36,7 @@ typedef struct {
 typedef struct {
   Entry *entries; // by id
   Bucket *buckets;
+  Bucket *unused; // room for one a block
   Bucket *recent; // the last one found
 } Table;
 
@@ -59,7 +65,7 @@ ATPOS_HELPER void AddEntry(Table *table, uint32_t id, Point point) {
   uint32_t block_number = point.origin / BLOCK_BYTES;
   Bucket *bucket = FindBucket(table, block_number);
   if (!bucket) {
-    bucket = table->recent = NEW(Bucket);
+    bucket = table->recent = table->unused++;
     bucket->block_number = block_number;
     HASH_ADD_BYHASHVALUE(hh, table->buckets, block_number, sizeof block_number,
                          HashBlockNumber(block_number), bucket);
@@ -140,12 +146,17 @@ Position GetTargetPosition(Index *index, RelocId id) {
   return PositionInRun(index, index->targets[id]);
 }
 
+ATPOS_HELPER Table NewTable(uint32_t items, Position bytes) {
+  uint32_t buckets = items < BlocksFor(bytes) ? items : (uint32_t)BlocksFor(bytes);
+  return (Table){.entries = NEW_ARRAY(Entry, items), .unused = NEW_ARRAY(Bucket, buckets)};
+}
+
 Index *NewIndex(IndexSize size) {
   Index *index = NEW(Index);
   index->line.sections = NEW_ARRAY(Stretch, size.sections);
   index->cuts = NewFenwick(size.bytes);
-  index->symbols.entries = NEW_ARRAY(Entry, size.symbols);
-  index->relocs.entries = NEW_ARRAY(Entry, size.relocs);
+  index->symbols = NewTable(size.symbols, size.bytes);
+  index->relocs = NewTable(size.relocs, size.bytes);
   index->targets = NEW_ARRAY(Point, size.relocs);
   return index;
 }

@@ -23,8 +23,11 @@ typedef struct {
   Link *link;
   Segments segments;
   Index *index;
-  VECTOR(RelocRecord) relocs; // by RelocId
-  RelocId *first_reloc;       // by SectionId, with one more for the end
+  struct {
+    RelocRecord *items;
+    uint32_t count;
+  } relocs;             // by RelocId
+  RelocId *first_reloc; // by SectionId, with one more for the end
   bool backwards;
   bool changed; // set by every cut
 } Sweep;

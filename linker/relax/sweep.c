@@ -51,7 +51,7 @@ ATPOS_HELPER void InsertRelocsOfSection(Sweep *sweep, const InputSection *sectio
     Location target = LocationOf(referent.section, referent.offset);
     InsertReloc(sweep->index, sweep->relocs.count, LocationOf(section, reloc.offset), target);
     Site *site = section->relaxation ? sites[number] : NULL;
-    PUSH(sweep->relocs, (RelocRecord){site, target.section, type->size});
+    sweep->relocs.items[sweep->relocs.count++] = (RelocRecord){site, target.section, type->size};
   }
 }
 
@@ -73,6 +73,7 @@ static Sweep IndexEverything(Link *link) {
     relocs += (*segment)->reloc_count;
   if (symbols > INT32_MAX || relocs > INT32_MAX)
     Fail("the input has more than %d symbols or relocations", INT32_MAX);
+  sweep.relocs.items = ARENA_ARRAY(RelocRecord, relocs);
   sweep.index = IndexSegments(&sweep.segments, (uint32_t)symbols, (uint32_t)relocs);
   InsertSymbols(&sweep);
   InsertRelocs(&sweep);

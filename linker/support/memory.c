@@ -18,8 +18,14 @@ ATPOS_HELPER void *Checked(void *memory, size_t size) {
   return memory;
 }
 
+// A large array is reached at random, so it too gets huge pages, as many as fit into it.
 UNTRACED void *AllocateZeroed(size_t count, size_t size) {
-  return Checked(calloc(count ? count : 1, size), count * size);
+  void *memory = Checked(calloc(count ? count : 1, size), count * size);
+  uintptr_t start = AlignUp((uintptr_t)memory, HUGE_PAGE);
+  uintptr_t end = ((uintptr_t)memory + count * size) / HUGE_PAGE * HUGE_PAGE;
+  if (start < end)
+    madvise((void *)start, end - start, MADV_HUGEPAGE);
+  return memory;
 }
 
 UNTRACED void *AllocateBuffer(size_t size) {
