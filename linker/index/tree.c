@@ -32,6 +32,8 @@ typedef struct {
 struct Index {
   SectionTrees *sections;
   TreeNode *nodes[KIND_COUNT]; // by id
+  uint32_t *target_ids;        // by RelocId; relocations that point at one place share a target
+  uint32_t target_count;
   uint32_t version;
   Finger fingers[KIND_COUNT];
   KnownPosition *known[KIND_COUNT]; // by id
@@ -79,7 +81,7 @@ Position GetRelocPosition(Index *index, RelocId id) {
 }
 
 Position GetTargetPosition(Index *index, RelocId id) {
-  return PositionOfItem(index, TARGETS, id);
+  return PositionOfItem(index, TARGETS, index->target_ids[id]);
 }
 
 Index *NewIndex(IndexSize size) {
@@ -91,6 +93,7 @@ Index *NewIndex(IndexSize size) {
   index->nodes[SEGMENTS] = NEW_ARRAY(TreeNode, size.sections);
   index->known[RELOCS] = NEW_ARRAY(KnownPosition, size.relocs);
   index->known[TARGETS] = NEW_ARRAY(KnownPosition, size.relocs);
+  index->target_ids = NEW_ARRAY(uint32_t, size.relocs);
   ForgetAnswers(index);
   return index;
 }
@@ -112,10 +115,18 @@ ATPOS_NAMED void InsertSymbol(Index *index, SymbolId id, Location place, const c
   InsertItem(index, SYMBOLS, id, place, 1);
 }
 
+ATPOS_HELPER uint32_t FindOrInsertTarget(Index *index, Location place) {
+  Found found = FirstEndingBehind(index->sections[place.section].trees[TARGETS], place.position);
+  if (found.node && (Position)found.start == place.position)
+    return (uint32_t)(found.node - index->nodes[TARGETS]);
+  InsertItem(index, TARGETS, index->target_count, place, 1);
+  return index->target_count++;
+}
+
 ATPOS_NAMED void InsertReloc(Index *index, RelocId id, Location place, Location target) {
   InsertItem(index, RELOCS, id, place, 1);
   if (target.section != NO_ID)
-    InsertItem(index, TARGETS, id, target, 1);
+    index->target_ids[id] = FindOrInsertTarget(index, target);
 }
 
 ATPOS_NAMED void CutRange(Index *index, SectionId section, Position from, Position to) {

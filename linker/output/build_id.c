@@ -5,7 +5,7 @@
 
 InputSection BlankBuildId(const Link *link) {
   size_t size = sizeof(Elf32_Nhdr) + sizeof ELF_NOTE_GNU + sizeof(Digest);
-  uint8_t *bytes = ARENA_ARRAY(uint8_t, size);
+  uint8_t *bytes = ARENA_BUFFER(size);
   Emitter out = EmitTo(link->target, bytes);
   Emit32(&out, sizeof ELF_NOTE_GNU);
   Emit32(&out, sizeof(Digest));

@@ -41,7 +41,7 @@ void AssignGotSlots(Link *link) {
 }
 
 void FillGot(Link *link) {
-  uint8_t *bytes = ARENA_ARRAY(uint8_t, link->got->size);
+  uint8_t *bytes = ARENA_BUFFER(link->got->size);
   link->got->bytes = bytes;
   Emitter out = EmitTo(link->target, bytes);
   FOR_EACH (entry, link->got_entries) {

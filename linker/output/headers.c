@@ -30,7 +30,7 @@ static void AddSectionNames(Link *link) {
   FOR_EACH (output, link->outputs)
     table->size += strlen((*output)->name) + 1;
   table->final_size = table->size;
-  char *next = ARENA_ARRAY(char, table->size);
+  char *next = ARENA_BUFFER(table->size);
   table->bytes = (uint8_t *)next;
   FOR_EACH (output, link->outputs)
     next = stpcpy(next + 1, (*output)->name);
@@ -40,7 +40,7 @@ static void AddSectionNames(Link *link) {
 static Block BuildSectionHeaders(Link *link) {
   Block block = {.size = (link->outputs.count + 1) * SIZE_OF(link, Shdr),
                  .file_offset = AlignUp(link->file_size, WordSize(link))};
-  block.bytes = ARENA_ARRAY(uint8_t, block.size);
+  block.bytes = ARENA_BUFFER(block.size);
   link->file_size = block.file_offset + block.size;
 
   Emitter out = EmitTo(link->target, block.bytes + SIZE_OF(link, Shdr));
@@ -79,7 +79,7 @@ ATPOS_HELPER void EmitProgramHeader(Emitter *out, const ProgramSegment *segment)
 
 static Block BuildFileHeader(Link *link, uint64_t section_headers) {
   Block block = {.size = SIZE_OF(link, Ehdr) + link->segments.count * SIZE_OF(link, Phdr)};
-  block.bytes = ARENA_ARRAY(uint8_t, block.size);
+  block.bytes = ARENA_BUFFER(block.size);
   block.bytes[EI_MAG0] = ELFMAG0;
   block.bytes[EI_MAG1] = ELFMAG1;
   block.bytes[EI_MAG2] = ELFMAG2;

@@ -156,7 +156,7 @@ void BuildSymbolTable(Link *link) {
       (InputSection){.name = ".strtab", .type = SHT_STRTAB, .size = name_bytes, .alignment = 1});
   AppendToFile(link, entries->output);
   AppendToFile(link, names->output);
-  entries->bytes = tables.entries = ARENA_ARRAY(uint8_t, entries->size);
-  names->bytes = (uint8_t *)(tables.names = ARENA_ARRAY(char, names->size));
+  entries->bytes = tables.entries = ARENA_BUFFER(entries->size);
+  names->bytes = (uint8_t *)(tables.names = ARENA_BUFFER(names->size));
   ParallelFor(count, WriteSymbols, &tables);
 }

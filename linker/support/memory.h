@@ -13,6 +13,7 @@ void *AllocateInArena(size_t size) __attribute__((returns_nonnull));
   (ATPOS_COUNT_ALLOCATION(#Type, (count), (count) * sizeof(Type)),                                 \
    (Type *)AllocateInArena((count) * sizeof(Type)))
 #define ARENA_NEW(Type) ARENA_ARRAY(Type, 1)
+#define ARENA_BUFFER(size) (ATPOS_COUNT_ALLOCATION("uint8_t[]", 1, (size)), AllocateInArena(size))
 
 // malloc, for any thread.
 void *AllocateBuffer(size_t size) __attribute__((returns_nonnull));

@@ -90,6 +90,11 @@ static void NoteRelease(const volatile void *block) {
     }
 }
 
+// Alignment lets a small file ask for a gigabyte, which is allowed but slow. Here memory runs out.
+const char *__asan_default_options(void) {
+  return "allocator_may_return_null=1:max_allocation_size_mb=24";
+}
+
 int LLVMFuzzerInitialize(const int *argc, char ***argv) {
   (void)argc;
   (void)argv;
