@@ -116,7 +116,7 @@ static void RunRounds(const Trial *trial, double *spent) {
 Trial *RunTrial(const Link *link, const GArray *linkers, Plan plan, const Trial *smaller) {
   Trial *trial = g_new(Trial, 1);
   *trial = (Trial){.link = *link, .plan = plan, .timings = NEW_ARRAY(Timing)};
-  g_autofree double *spent = g_new0(double, linkers->len);
+  g_autofree double *spent = NEW_ZEROED(double, linkers->len);
   for (guint i = 0; i < linkers->len; i++) {
     const Linker *linker = &g_array_index(linkers, Linker, i);
     Timing timing = {
@@ -178,8 +178,8 @@ Difference CompareTimings(const Timing *left, const Timing *right) {
 }
 
 double GrowthExponent(const GPtrArray *sweep, const char *name) {
-  g_autofree double *sizes = g_new(double, sweep->len);
-  g_autofree double *seconds = g_new(double, sweep->len);
+  g_autofree double *sizes = NEW_ZEROED(double, sweep->len);
+  g_autofree double *seconds = NEW_ZEROED(double, sweep->len);
   size_t count = 0;
   for (guint i = 0; i < sweep->len; i++) {
     const Trial *trial = sweep->pdata[i];

@@ -58,11 +58,33 @@ static void LabelProfile(const Study *study, const Step *step, Profile *profile)
     SetFact(profile, fact->key, fact->value);
 }
 
+static char *ProfiledBuild(const char *back_end, const char *mode) {
+  g_autofree char *relative = g_strdup_printf("libexec/atpos/%s/atpos-ld-%s", mode, back_end);
+  return InstalledPath(relative);
+}
+
+static bool CheckProfiledBuild(const Linker *back_end, const char *mode, GError **error) {
+  g_autofree char *program = ProfiledBuild(back_end->name, mode);
+  return access(program, X_OK) == 0 ||
+         SetError(error,
+                  "%s: the %s build of %s is missing; run make, or leave it out with --back-ends",
+                  program, mode, back_end->name);
+}
+
+// Found out now, this does not cost all the timings.
+static bool CheckProfiledBuilds(const GArray *back_ends, GError **error) {
+  FOR_EACH (Linker, back_end, back_ends)
+    if (!CheckProfiledBuild(back_end, "trace", error))
+      return false;
+  const Linker *baseline = &g_array_index(back_ends, Linker, 0);
+  return CheckProfiledBuild(baseline, "gprof", error) &&
+         CheckProfiledBuild(baseline, "sample", error);
+}
+
 static Profile *RecordLink(const Study *study, const Step *step, const char *mode, GError **error) {
   const Link *link = &study->trial->link;
   ShowProgress("%s: profiling %s in %s mode", link->name, step->name, mode);
-  g_autofree char *relative = g_strdup_printf("libexec/atpos/%s/atpos-ld-%s", mode, step->name);
-  g_autofree char *program = InstalledPath(relative);
+  g_autofree char *program = ProfiledBuild(step->name, mode);
   g_autofree char *output = ScratchPath("profiled");
   unlink(output);
   g_auto(GStrv) arguments = LinkCommand(link, program, PROFILED_OPTION, output);
@@ -185,6 +207,8 @@ static bool RunSweep(Study *study, const GArray *back_ends, GError **error) {
 }
 
 bool MeasureStudy(Study *study, const Link *link, const GArray *back_ends, GError **error) {
+  if (!CheckProfiledBuilds(back_ends, error))
+    return false;
   NoteFacts(study, link);
   study->trial = RunTrial(link, back_ends, study->request->plan, NULL);
   return CheckTrial(study->trial, error) && KeepProgram(study, error) &&

@@ -158,7 +158,7 @@ static const char *CallGraphHtml(Page *page, const Totals *totals) {
   FOR_EACH (Disagreement, disagreement, page->study->disagreements)
     g_strv_builder_add(builder, disagreement->function);
   g_auto(GStrv) marked = g_strv_builder_end(builder);
-  g_autofree bool *is_shown = g_new0(bool, totals->functions->len + 1);
+  g_autofree bool *is_shown = NEW_ZEROED(bool, totals->functions->len);
   FOR_EACH (Row, row, totals->functions)
     is_shown[row->id] = BelongsInGraphs(page->study, row->name);
 

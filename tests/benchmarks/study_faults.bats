@@ -24,6 +24,14 @@ study() {
   [[ $output == *"outputs differ: the trace build of flat"* ]]
 }
 
+@test "a missing profiled build stops the study before anything is timed" {
+  make_kit hash flat
+  spoil bin/atpos-ld-hash "touch '$PWD/timed'"
+  rm kit/libexec/atpos/trace/atpos-ld-flat
+  run -1 study
+  [[ $output == *"the trace build of flat is missing"* && ! -e timed ]]
+}
+
 @test "a program with the wrong checksum stops the study, even if all back ends agree" {
   make_kit flat
   atpos gen --scale 0.01 --seed 99 other
