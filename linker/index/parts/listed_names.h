@@ -35,9 +35,17 @@ void DefineName(NameTable *table, const char *name, size_t length, NameId id) {
   table->last = node;
 }
 
+// Not strncmp, because gprof does not see time that is spent in libc.
+ATPOS_HELPER bool HasName(const NameNode *node, const char *name, size_t length) {
+  for (size_t at = 0; at < length; at++)
+    if (node->name[at] != name[at])
+      return false;
+  return node->name[length] == '\0';
+}
+
 ATPOS_NAMED NameId ResolveLocation(NameTable *table, const char *name, size_t length) {
   for (const NameNode *node = table->first; node; node = node->next)
-    if (strncmp(node->name, name, length) == 0 && node->name[length] == '\0')
+    if (HasName(node, name, length))
       return node->id;
   return NO_ID;
 }
