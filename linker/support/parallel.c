@@ -51,6 +51,8 @@ UNTRACED static void *Help(void *cores) {
 // A new thread would queue up behind its maker, so each is sent to the other cores to start. If one
 // cannot start, the others do its share.
 void StartHelpers(unsigned count) {
+  if (count == 0)
+    return;
   cpu_set_t *cores = ARENA_NEW(cpu_set_t);
   sched_getaffinity(0, sizeof *cores, cores);
   cpu_set_t others = *cores;
