@@ -36,13 +36,14 @@ bool AskAboutCallers(Quiz *quiz, G_GNUC_UNUSED GError **error) {
       "How often does that one call Lookup?");
   Ask(quiz,
       (Question){"waiter", 15, .word = phase_names[plan.blocked],
-                 .hint = "Name the phase, not the helper. Look at the column 'blocked'."},
+                 .hint = "Look at the column 'blocked'."},
       "Which of the five phases waits, off the CPU, where gprof cannot see it?");
   // A sleep never ends early, but a busy machine wakes it late.
   Ask(quiz,
-      (Question){"wait_time", 15, .least = 0.9 * blocked, .most = 1.1 * blocked + 30,
-                 .units = "ms|milliseconds",
-                 .hint = "Take it from the trace, in milliseconds, on a machine that is not busy."},
+      (Question){
+          "wait_time", 15, .least = 0.9 * blocked, .most = 1.1 * blocked + 30,
+          .units = "ms|milliseconds",
+          .hint = "Give its blocked time, in milliseconds. Measure again if the machine was busy."},
       "For how many milliseconds?");
   return true;
 }

@@ -9,7 +9,7 @@
 
 enum { NAIVE_SECONDS = 600, MOST_NAIVE_BYTES = 1 << 20 };
 
-static const double scales[TASK_COUNT] = {0.01, 0.02, 0.03, 0.04, 0.1, 0.4};
+static const double scales[TASK_COUNT] = {0.03, 0.04, 0.05, 0.06, 0.1, 0.4};
 
 bool OpenBaseline(const char *seed, Baseline *baseline, GError **error) {
   if (!IsInstalled("valgrind"))
@@ -45,7 +45,7 @@ const Task *GetTask(Baseline *baseline, uint32_t number, GError **error) {
   task->instructions = counts.total;
   if (task->checksum != NULL)
     return task;
-  g_prefix_error(error, "cannot grade here: the link with naive%s ",
-                 number == COST_TASK ? " under valgrind" : "");
+  g_prefix_error(error, "cannot grade here%s: the link with naive ",
+                 number == COST_TASK ? " (does 'valgrind --tool=cachegrind true' work?)" : "");
   return NULL;
 }

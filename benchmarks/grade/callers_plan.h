@@ -31,7 +31,7 @@ ATPOS_HELPER CallersPlan PlanCallers(const char *seed) {
   plan.costliest = (plan.busiest + stride) % PHASE_COUNT;
   plan.blocked = (plan.costliest + stride) % PHASE_COUNT;
   plan.phases[plan.busiest].lookups = Roll(&dice, 400000, 990000);
-  plan.phases[plan.costliest] = (Phase){Roll(&dice, 4000, 6000), 50000, 0};
+  plan.phases[plan.costliest] = (Phase){Roll(&dice, 4000, 6000), 350000, 0};
   plan.phases[plan.blocked].blocked_milliseconds = Roll(&dice, 200, 900);
   return plan;
 }

@@ -23,7 +23,7 @@ static char *NameFailure(const Outcome *outcome, const Allowance *allowance) {
   if (outcome->timed_out)
     return g_strdup_printf("hangs, or is far too slow: it was stopped at the limit of %g s",
                            allowance->seconds);
-  if (strstr(outcome->errors, "out of memory") != NULL || was_nearly_full)
+  if (strstr(outcome->errors, ": out of memory") != NULL || was_nearly_full)
     return g_strdup_printf("runs out of memory: the limit is %d MiB", MEMORY_CAP_MIB);
   if (outcome->signal == SIGXFSZ)
     return g_strdup_printf("prints or writes more than %d MiB", OUTPUT_CAP_MIB);

@@ -24,7 +24,7 @@ void *AllocateZeroed(size_t count, size_t size) {
     return memory;
   if (progress)
     progress->ending = OUT_OF_MEMORY;
-  fprintf(stderr, "out of memory: cannot allocate %zu bytes\n", count * size);
+  error(0, 0, "out of memory: cannot allocate %zu times %zu bytes", count, size);
   _exit(EXIT_FAILURE);
 }
 

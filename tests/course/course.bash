@@ -1,0 +1,54 @@
+# What the tests of the course share.
+
+LABS=$ATPOS_SOURCE/docs/labs
+export INDEX=$ATPOS_SOURCE/linker/index
+
+# shows PATTERN: a line of the last run's output matches the extended regular expression.
+shows() {
+  # shellcheck disable=SC2154 # bats sets it
+  grep -qE -- "$1" <<<"$output" || {
+    echo "no line matches: $1"
+    return 1
+  }
+}
+
+# edited FILE OLD NEW: the file with one piece of text replaced, which has to be in it.
+edited() {
+  local text
+  text=$(<"$1")
+  [[ $text == *"$2"* ]] || {
+    echo "$1 no longer has: $2" >&2
+    return 1
+  }
+  printf '%s\n' "${text/"$2"/"$3"}"
+}
+
+# spoiled STATEMENT: the starter of lab 6, with that statement at the start of every cut.
+spoiled() {
+  printf '#include <%s.h>\n' stdio stdlib string unistd
+  edited "$LABS/6-tree/start.c" "  index->sections[section].size -= to - from;" \
+    "$1; index->sections[section].size -= to - from;"
+}
+
+# as_student COMMAND...: with nothing from the test's environment, and not as root.
+as_student() {
+  local -a become=()
+  ((EUID != 0)) || become=(setpriv --reuid=nobody --regid=nogroup --clear-groups)
+  "${become[@]}" env -i PATH=/usr/bin:/bin LANG=C.UTF-8 "$@"
+}
+
+# unpack_handout: makes the handout, and unpacks it as ./atpos-handout.
+unpack_handout() {
+  MAKEFLAGS='' make -s -C "$ATPOS_SOURCE" BUILD="$BATS_FILE_TMPDIR" handout
+  tar -xf "$BATS_FILE_TMPDIR/atpos-handout.tar.gz"
+}
+
+# blocks KIND PAGE: what is in the page's fenced blocks of that kind.
+blocks() {
+  sed -n "/^\`\`\`$1\$/,/^\`\`\`\$/ { /^\`\`\`/!p }" "$2"
+}
+
+# commands PAGE: the page's commands, with any study made small.
+commands() {
+  blocks sh "$1" | sed 's/^atpos study --scale [0-9.]*/atpos study --runs 1 --scale 0.02/'
+}

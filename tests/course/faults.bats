@@ -1,0 +1,106 @@
+#!/usr/bin/env bats
+# Submissions that are wrong or broken get a failing grade with the reason.
+# shellcheck disable=SC2154 # bats sets stderr
+
+load ../common
+load course
+
+@test "a fast but wrong back end fails, with the shortest sequence that shows it" {
+  edited "$INDEX/flat.c" "id != except && " "" >wrong.c
+  run -1 atpos grade open wrong.c
+  shows "^FAIL +contract +The back end gives a wrong answer.* has 4 calls"
+  shows "FindRelocAtPos\(index, 0, 0, 1, /\* except \*/ 0\); // gives 0, but must give NO_ID"
+  shows "^- +cost +Not tried until 'contract' passes"
+  shows "scores 0 of 100"
+}
+
+@test "a fault in a rare corner is found too: a name that is cut short at 255 bytes" {
+  edited "$INDEX/parts/listed_names.h" "memcpy(node->name, name, length)" \
+    "memcpy(node->name, name, length < 255 ? length : 255)" >short.c
+  grep -v listed_names.h "$INDEX/naive.c" >>short.c
+  run -1 atpos grade cursor short.c
+  shows "has 2 calls"
+  shows "DefineName\(table0, .*, 256, 0\);"
+}
+
+@test "a back end that is right only for the checker fails on its output" {
+  spoiled 'extern char *program_invocation_short_name;
+    if (strcmp(program_invocation_short_name, "check")) return' >lazy.c
+  run -1 atpos grade tree lazy.c
+  shows "^ok +contract"
+  shows "^FAIL +output +The link gives other bytes than naive's"
+  shows "Its input was: atpos gen --scale [0-9.]+ --seed [0-9]+ DIR"
+}
+
+@test "a back end that stops early while it is being counted fails" {
+  spoiled 'if (getenv("LD_PRELOAD")) _exit(0)' >shy.c
+  run -1 env -u LD_PRELOAD atpos grade tree shy.c --json
+  jq -e '.leaderboard == [] and .tests[2].status == "passed"
+    and (.tests[3].output | test("ends without writing the program"))' <<<"$output"
+}
+
+@test "a back end that exits with 0 has not passed the check" {
+  spoiled 'exit(0)' >exits.c
+  run -1 atpos grade tree exits.c
+  shows "CutRange\(.*// ends the program"
+}
+
+@test "a file that does not compile gets the compiler's message, under its own name" {
+  spoiled 'int oops = nonsense' >"my tree.c"
+  run -1 atpos grade tree "my tree.c"
+  shows "^FAIL +build +It does not compile"
+  shows "my tree.c:[0-9]+:[0-9]+: error: .*nonsense"
+}
+
+@test "a missing function is named" {
+  edited "$LABS/6-tree/start.c" "void JoinSections(" "void Joinsections(" >missing.c
+  run -1 atpos grade tree missing.c
+  shows "undefined reference to .JoinSections"
+}
+
+@test "a crash is traced to its call, with what the back end printed made harmless" {
+  spoiled 'fputs("\033[2Jlast words\n", stderr); abort()' >crash.c
+  run -1 atpos grade tree crash.c
+  shows "The back end crashes \(Aborted\).* has 3 calls"
+  shows "CutRange\(index, 0, 0, 1\); // crashes"
+  shows "last words"
+  [[ $output != *$'\033'* ]]
+}
+
+@test "a hang is traced to its call" {
+  spoiled 'for (volatile int spin = 1; spin;) {}' >hang.c
+  run -1 atpos grade tree hang.c
+  shows "CutRange\(.*// hangs"
+}
+
+@test "a back end that waits for ever is stopped at the time limit" {
+  spoiled 'alarm(0); pause()' >waits.c
+  run -1 atpos grade tree waits.c --timeout 10
+  shows "^FAIL .*hangs, or is far too slow: it was stopped at the limit of 10 s"
+}
+
+@test "exhausting memory is named as that, through NEW or through malloc" {
+  spoiled 'for (;;) index->nodes[0] = NEW_ARRAY(Node, 1 << 22)' >new.c
+  run -1 atpos grade tree new.c
+  shows "^FAIL +contract +The back end runs out of memory"
+  spoiled 'for (;;) *(volatile char *)malloc(1 << 26) = 1' >malloc.c
+  run -1 atpos grade tree malloc.c
+  shows "^FAIL +contract +The back end runs out of memory"
+}
+
+@test "a grader that cannot work says so, and gives no grade" {
+  CC=no-such-compiler run -1 --separate-stderr atpos grade tree "$INDEX/tree.c" --json
+  [[ -z $output && $stderr == *"cannot run no-such-compiler"* ]]
+  run -1 --separate-stderr env PATH=/nowhere "$ATPOS_BUILD/bin/atpos" grade tree "$INDEX/tree.c"
+  [[ -z $output && $stderr == *"valgrind"*"is not installed" ]]
+}
+
+@test "a folder of back ends gives a row each, whatever they do" {
+  mkdir class
+  echo "not C" >class/ada.c
+  spoiled 'abort()' >class/bob.c
+  run -0 atpos grade tree class
+  [[ ${#lines[@]} == 3 ]]
+  [[ ${lines[1]} == "ada,class/ada.c,tree,2008,0,fail,,build,"*"It does not compile"* ]]
+  [[ ${lines[2]} == "bob,class/bob.c,tree,2008,0,fail,,contract,"*"crashes (Aborted)"* ]]
+}
