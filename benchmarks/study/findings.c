@@ -14,6 +14,10 @@ EMBED_FILE(profile_of_2008, "profiles/recorded/2008.txt");
 enum { MOST_DISAGREEMENTS = 5 };
 #define LEAST_PART_OF_WIDEST_GAP (1.0 / 3)
 
+// A function counts as fixed if it gains this much, which noise does not explain.
+enum { FIXED_SPEED_UP = 4 };
+#define LEAST_FIXED_SHARE 0.002
+
 const char *const lookups[2] = {"FindRelocAtPos", "FindSymbolAtPos"};
 
 static int CompareSelfTime(const void *left, const void *right) {
@@ -47,7 +51,7 @@ double LookupSeconds(const Totals *totals) {
 
 static void ReadProfile(Step *step) {
   const Totals *totals = step->trace.totals;
-  step->lookup_seconds = step->lookup_share = step->hot_share = NAN;
+  step->lookup_seconds = step->lookup_share = NAN;
   if (totals == NULL)
     return;
 
@@ -55,21 +59,41 @@ static void ReadProfile(Step *step) {
   step->lookup_share = ShareOf(totals->profile, step->lookup_seconds);
 
   step->ranking = RankFunctions(totals);
-  double hot_seconds = 0;
-  FOR_EACH (Row, row, totals->functions) {
+  FOR_EACH (Row, row, totals->functions)
     step->hot_count += row->is_hot;
-    hot_seconds += row->is_hot ? row->self_seconds : 0;
-  }
-  step->hot_share = ShareOf(totals->profile, hot_seconds);
 }
 
-// The prediction uses nothing but the previous profile, as someone choosing what to fix would.
+double SelfSeconds(const Totals *totals, const char *function) {
+  const Row *row = FindFunction(totals, function);
+  return row != NULL ? row->self_seconds : 0;
+}
+
+// A back end's author knows what it fixes. The study has to find that out from the new profile, but
+// takes the shares, and so the prediction, from the previous one alone.
+static void FindFixedFunctions(Step *step) {
+  const Step *previous = step->previous;
+  step->fixed_share = 0;
+  for (guint i = 0; i < previous->ranking->len; i++) {
+    Row *before = previous->ranking->pdata[i];
+    double share = ShareOf(previous->trace.totals->profile, before->self_seconds);
+    if (share >= LEAST_FIXED_SHARE &&
+        SelfSeconds(step->trace.totals, before->name) * FIXED_SPEED_UP <= before->self_seconds) {
+      g_ptr_array_add(step->fixed, before);
+      step->fixed_share += share;
+    }
+  }
+}
+
 static void CompareSteps(Step *step, const Step *previous) {
-  step->ceiling = step->gain = NAN;
+  step->fixed_share = step->ceiling = step->gain = NAN;
+  step->fixed = g_ptr_array_new();
   step->previous = previous;
   if (previous == NULL)
     return;
-  step->ceiling = 1 / MAX(0, 1 - previous->hot_share);
+  if (step->trace.totals != NULL) {
+    FindFixedFunctions(step);
+    step->ceiling = 1 / MAX(0, 1 - step->fixed_share);
+  }
   step->gain = previous->timing->time.median / step->timing->time.median;
   step->difference = CompareTimings(previous->timing, step->timing);
 }

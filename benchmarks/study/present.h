@@ -19,7 +19,7 @@ const char *StatePrediction(const Step *step);
 const char *StateBottleneck(const Step *step);
 const char *StateDisagreement(const Study *study);
 const char *StateGrowth(const Study *study);
-const char *NameHotFunctions(const Step *step);
+const char *NameFixedFunctions(const Step *step);
 GPtrArray *ListWarnings(const Study *study); // const char *: the profiles' own, by file
 
 // tables.c

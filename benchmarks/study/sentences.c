@@ -91,24 +91,22 @@ const char *StateLikeness(const Study *study) {
                          SHARE(ShareOf(original, LookupSeconds(study->original))));
   if (baseline->trace.totals == NULL)
     return SAY("%s Today %s timed out, so it has no profile.", then, baseline->name);
-  return SAY("%s Today %s takes %s on a workload of %g times that size, and spends %s there.", then,
-             baseline->name, SECONDS(baseline->timing->time.median), study->request->scale,
-             SHARE(baseline->lookup_share));
+  double scale = study->request->scale;
+  return SAY("%s Today %s takes %s on a workload of %sthat size, and spends %s there.", then,
+             baseline->name, SECONDS(baseline->timing->time.median),
+             scale == 1 ? "" : SAY("%g times ", scale), SHARE(baseline->lookup_share));
 }
 
-static const Row *Ranked(const Step *step, guint rank) {
-  return step->ranking->pdata[rank];
-}
-
-const char *NameHotFunctions(const Step *step) {
-  guint named = step->hot_count > MOST_NAMES ? MOST_NAMES - 1 : step->hot_count;
-  GString *text = g_string_new(NULL);
+const char *NameFixedFunctions(const Step *step) {
+  guint count = step->fixed->len;
+  guint named = count > MOST_NAMES ? MOST_NAMES - 1 : count;
+  GString *text = g_string_new(count == 0 ? "-" : NULL);
   for (guint i = 0; i < named; i++) {
-    const char *separator = i == 0 ? "" : i + 1 == step->hot_count ? " and " : ", ";
-    g_string_append_printf(text, "%s%s", separator, Ranked(step, i)->name);
+    const char *separator = i == 0 ? "" : i + 1 == count ? " and " : ", ";
+    g_string_append_printf(text, "%s%s", separator, ((const Row *)step->fixed->pdata[i])->name);
   }
-  if (named < step->hot_count)
-    g_string_append_printf(text, " and %u more", step->hot_count - named);
+  if (named < count)
+    g_string_append_printf(text, " and %u more", count - named);
   return Keep(g_string_free(text, false));
 }
 
@@ -117,11 +115,10 @@ const char *NameHotFunctions(const Step *step) {
 static const char *ExplainExcess(const Step *step) {
   const Row *most_cut = NULL;
   double largest_cut = 0;
-  for (guint i = step->previous->hot_count; i < step->previous->ranking->len; i++) {
-    const Row *before = Ranked(step->previous, i);
-    const Row *after = FindFunction(step->trace.totals, before->name);
-    double cut = before->self_seconds - (after != NULL ? after->self_seconds : 0);
-    if (cut > largest_cut) {
+  for (guint i = 0; i < step->previous->ranking->len; i++) {
+    const Row *before = step->previous->ranking->pdata[i];
+    double cut = before->self_seconds - SelfSeconds(step->trace.totals, before->name);
+    if (cut > largest_cut && !g_ptr_array_find(step->fixed, before, NULL)) {
       largest_cut = cut;
       most_cut = before;
     }
@@ -135,29 +132,35 @@ static const char *ExplainExcess(const Step *step) {
              most_cut->name);
 }
 
+static const char *StateGain(const Step *step) {
+  if (step->difference == DIFFERENCE_UNDETECTED)
+    return SAY("%s makes " NO_DIFFERENCE ".", step->name);
+  if (step->gain < 1)
+    return SAY("%s takes %s as long.", step->name, GAIN(1 / step->gain));
+  const char *gain = SAY("%s gains %s.", step->name, GAIN(step->gain));
+  return step->gain > step->ceiling ? SAY("%s %s", gain, ExplainExcess(step)) : gain;
+}
+
 const char *StatePrediction(const Step *step) {
   const Step *previous = step->previous;
   if (previous == NULL)
     return "";
-  const char *prediction =
-      SAY("%s spends %s of its time in %s, so Amdahl's law caps a fix there at %s.", previous->name,
-          SHARE(previous->hot_share), NameHotFunctions(previous), GAIN(step->ceiling));
   if (isnan(step->gain))
-    return SAY("%s %s timed out, so there is no gain to set beside that.", prediction, step->name);
-  if (step->difference == DIFFERENCE_UNDETECTED)
-    return SAY("%s %s makes " NO_DIFFERENCE ".", prediction, step->name);
-  if (step->gain < 1)
-    return SAY("%s %s takes %s as long.", prediction, step->name, GAIN(1 / step->gain));
-  const char *gain = SAY("%s %s gains %s.", prediction, step->name, GAIN(step->gain));
-  if (step->gain > step->ceiling && step->trace.totals != NULL)
-    return SAY("%s %s", gain, ExplainExcess(step));
-  return gain;
+    return SAY("%s timed out, so there is no gain to show.", step->name);
+  if (step->trace.totals == NULL)
+    return StateGain(step);
+  if (step->fixed->len == 0)
+    return SAY("None of %s's costs goes away, so there is little to gain. %s", previous->name,
+               StateGain(step));
+  return SAY("%s spends %s of its time in %s, so Amdahl's law caps a fix there at %s. %s",
+             previous->name, SHARE(step->fixed_share), NameFixedFunctions(step),
+             GAIN(step->ceiling), StateGain(step));
 }
 
 const char *StateBottleneck(const Step *step) {
   if (step->hot_count == 0)
     return SAY("%s has no profile, because it timed out.", step->name);
-  const Row *leader = Ranked(step, 0);
+  const Row *leader = step->ranking->pdata[0];
   return SAY("%s %sleads, with %s of the time (%s in %s call%s).", leader->name,
              step->previous != NULL ? "now " : "",
              SHARE(ShareOf(step->trace.totals->profile, leader->self_seconds)),

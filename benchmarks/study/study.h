@@ -42,9 +42,10 @@ typedef struct Step {
   double lookup_share;
   GPtrArray *ranking;          // const Row *: its functions, the most self time first
   guint hot_count;             // how many of those make up HOT_SHARE
-  double hot_share;            // and what they make up exactly
   const struct Step *previous; // the last step before it that has a profile, or NULL
-  double ceiling;              // of the gain, if the previous step's hot functions took no time
+  GPtrArray *fixed;            // const Row *: the previous step's functions that this one fixes
+  double fixed_share;          // of the previous step's time
+  double ceiling;              // of the gain, if those took no time
   double gain;                 // over the previous step
   Difference difference;       // whether that is more than noise
 } Step;
@@ -95,6 +96,9 @@ GPtrArray *ListRecordings(const Study *study);
 
 // With callees, so that moving a lookup's loop into a helper does not hide it.
 double LookupSeconds(const Totals *totals);
+
+// 0 if the function is not in the profile.
+double SelfSeconds(const Totals *totals, const char *function);
 
 // A function's time and share with its callees: 0 if it is not in the profile, NAN without one.
 double InclusiveSeconds(const Totals *totals, const char *function);

@@ -21,6 +21,13 @@ static json_t *HotFunctionsJson(const Step *step) {
   return list;
 }
 
+static json_t *FixedFunctionsJson(const Step *step) {
+  json_t *list = json_array();
+  for (guint i = 0; i < step->fixed->len; i++)
+    json_array_append_new(list, JsonText(((const Row *)step->fixed->pdata[i])->name));
+  return list;
+}
+
 static json_t *StepJson(const Step *step) {
   json_t *object = TimingJson(step->timing);
   json_object_set_new(object, "description", JsonText(step->description));
@@ -31,6 +38,7 @@ static json_t *StepJson(const Step *step) {
   json_object_set_new(object, "hot_functions", HotFunctionsJson(step));
   json_object_set_new(object, "previous",
                       JsonText(step->previous != NULL ? step->previous->name : NULL));
+  json_object_set_new(object, "fixed_functions", FixedFunctionsJson(step));
   json_object_set_new(object, "predicted_ceiling", JsonNumber(step->ceiling));
   json_object_set_new(object, "measured_gain", JsonNumber(step->gain));
   json_object_set_new(object, "gain_detected", DifferenceJson(step->difference));

@@ -36,7 +36,7 @@ Table *NewResultTable(const Study *study, Shape shape) {
 Table *NewPredictionTable(const Study *study) {
   Table *table = NewTable();
   AddColumn(table, "step", COLUMN_TEXT);
-  AddColumn(table, "hot before it", COLUMN_TEXT);
+  AddColumn(table, "what it fixes", COLUMN_TEXT);
   AddColumn(table, "share", COLUMN_FIGURE);
   AddColumn(table, "ceiling", COLUMN_FIGURE);
   AddColumn(table, "gain", COLUMN_FIGURE);
@@ -45,8 +45,8 @@ Table *NewPredictionTable(const Study *study) {
       continue;
     g_autofree char *name = g_strdup_printf("%s → %s", step->previous->name, step->name);
     AddTextCell(table, name);
-    AddTextCell(table, NameHotFunctions(step->previous));
-    AddShareCell(table, step->previous->hot_share);
+    AddTextCell(table, NameFixedFunctions(step));
+    AddShareCell(table, step->fixed_share);
     AddFigureCell(table, step->ceiling, FormatGain(step->ceiling));
     AddRatioCell(table, step->gain, step->difference);
   }

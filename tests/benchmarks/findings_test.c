@@ -73,7 +73,7 @@ static Study StudyOfOneStep(double seconds, double noise, Costs costs) {
   return study;
 }
 
-static void CeilingComesFromThePreviousProfileAlone(void **state) {
+static void CeilingComesFromThePreviousSharesOfWhatWasFixed(void **state) {
   (void)state;
   Study study = StudyOfOneStep(1.25, 0, (Costs){0.125, 0.125, 0.75, 0.25});
   ASSERT_NEAR(StepAt(&study, 1)->ceiling, 10);
@@ -88,15 +88,23 @@ static void CeilingComesFromThePreviousProfileAlone(void **state) {
 
 static void GainAboveTheCeilingNamesWhatElseShrank(void **state) {
   (void)state;
-  Study study = StudyOfOneStep(0.25, 0, (Costs){0.01, 0.01, 0.03, 0.2});
-  ASSERT_SAYS(StatePrediction(StepAt(&study, 1)), "gains 40.0×");
+  Study study = StudyOfOneStep(0.5, 0, (Costs){0.01, 0.01, 0.28, 0.2});
+  ASSERT_SAYS(StatePrediction(StepAt(&study, 1)), "at 10.0×. hash gains 20.0×");
   ASSERT_SAYS(StatePrediction(StepAt(&study, 1)), "most of all CutRange");
+}
+
+static void FixingAThirdFunctionRaisesTheCeiling(void **state) {
+  (void)state;
+  Study study = StudyOfOneStep(0.3, 0, (Costs){0.01, 0.01, 0.03, 0.25});
+  ASSERT_NEAR(StepAt(&study, 1)->ceiling, 40);
+  ASSERT_SAYS(StatePrediction(StepAt(&study, 1)), "FindRelocAtPos, FindSymbolAtPos and CutRange");
 }
 
 static void SlowerStepIsNotCalledAGain(void **state) {
   (void)state;
   Study study = StudyOfOneStep(20, 0, (Costs){10, 9, 0.75, 0.25});
   ASSERT_SAYS(StatePrediction(StepAt(&study, 1)), "hash takes 2.00× as long");
+  ASSERT_NEAR(StepAt(&study, 1)->ceiling, 1);
   ASSERT_SAYS(StateResult(&study), "naive links it in 10.00 s, and no other back end is faster");
 }
 
@@ -166,8 +174,9 @@ static void GoalsAtScaleOneCanBeMetAndMissed(void **state) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {
-      cmocka_unit_test(CeilingComesFromThePreviousProfileAlone),
+      cmocka_unit_test(CeilingComesFromThePreviousSharesOfWhatWasFixed),
       cmocka_unit_test(GainAboveTheCeilingNamesWhatElseShrank),
+      cmocka_unit_test(FixingAThirdFunctionRaisesTheCeiling),
       cmocka_unit_test(SlowerStepIsNotCalledAGain),
       cmocka_unit_test(GainWithinTheNoiseIsNoGain),
       cmocka_unit_test(TimeoutIsNeverTurnedIntoAFigure),

@@ -41,9 +41,9 @@ setup() {
       | add) / .back_ends[0].lookup_seconds - 1 | fabs < 1e-6' out/summary.json
 }
 
-@test "the ceiling is the one that atpos-prof amdahl gives for the previous hot functions" {
+@test "the ceiling is the one that atpos-prof amdahl gives for the functions that a step fixes" {
   local -a functions
-  mapfile -t functions < <(jq -r '.back_ends[0].hot_functions[] | "--speed-up=" + .name' \
+  mapfile -t functions < <(jq -r '.back_ends[1].fixed_functions[] | "--speed-up=\(.)=inf"' \
     out/summary.json)
   ceiling=$(awk '$1 == "naive" && $3 == "cursor"' printed | grep -o '[0-9.,]*×' | head -1)
   [[ -n $ceiling ]]
