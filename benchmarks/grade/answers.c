@@ -7,7 +7,10 @@
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define QUOTES "[\\s\"'`‘’“”]*"
-#define ANSWER_LINE "^[\\s*-]*([\\w][\\w -]*?)\\s*[:=]" QUOTES "([^#]*?)" QUOTES "(#.*)?$"
+#define ANSWER_LINE "^[\\s*-]*([\\w][\\w -]*?)\\s*[:=]" QUOTES "(.*?)" QUOTES "$"
+
+// A longer line is prose, on which the pattern would be slow.
+enum { LONGEST_ANSWER_LINE = 200 };
 
 static void ClearAnswer(void *answer) {
   g_free(((Answer *)answer)->key);
@@ -23,14 +26,15 @@ GArray *ParseAnswers(const GString *bytes, GError **error) {
   size_t start = g_str_has_prefix(bytes->str, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
   g_autofree char *valid = g_utf8_make_valid(bytes->str + start, -1);
   g_autofree char *text = g_utf8_normalize(valid, -1, G_NORMALIZE_NFKC);
-  g_auto(GStrv) lines = g_regex_split_simple("\r\n|\r|\n", text, 0, 0);
+  g_auto(GStrv) lines = g_strsplit_set(text, strchr(text, '\n') != NULL ? "\n" : "\r", -1);
   g_autoptr(GRegex) pattern = g_regex_new(ANSWER_LINE, 0, 0, NULL);
 
   GArray *answers = NEW_ARRAY(Answer);
   g_array_set_clear_func(answers, ClearAnswer);
   for (unsigned at = 0; lines[at] != NULL; at++) {
     g_autoptr(GMatchInfo) match = NULL;
-    if (!g_regex_match(pattern, lines[at], 0, &match))
+    const char *line = g_strstrip(g_strdelimit(lines[at], "#", '\0'));
+    if (strlen(line) > LONGEST_ANSWER_LINE || !g_regex_match(pattern, line, 0, &match))
       continue;
     Answer answer = {g_strdelimit(g_match_info_fetch(match, 1), " -", '_'),
                      g_match_info_fetch(match, 2), at + 1};

@@ -90,7 +90,7 @@ static bool GradeEntry(Grader *grader, const char *entry, GString *row, GError *
   g_autoptr(GError) fault = NULL;
   g_autofree char *path = FindSubmission(grader->lab, entry, &fault);
   g_autoptr(Grade) grade =
-      path != NULL ? GradeFile(grader, path, error) : Unreadable(grader->lab, fault);
+      fault == NULL ? GradeFile(grader, path, error) : Unreadable(grader->lab, fault);
   if (grade != NULL)
     AppendGradeCsv(row, student, path, grade);
   return grade != NULL;

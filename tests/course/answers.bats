@@ -62,6 +62,15 @@ answered() {
   done
 }
 
+@test "a great many blank or long lines change nothing" {
+  {
+    head -c 300000 /dev/zero | tr '\0' '\n'
+    for _ in {1..200}; do printf 'note: x%2000sy\n' ''; done
+    cat "$LABS/solutions/read.txt"
+  } >read.txt
+  run -0 atpos grade read read.txt
+}
+
 @test "an answer that could mean two things gets a message, not a guess" {
   run -1 atpos grade read <(answered read gain_one 1,680)
   shows "the comma in '1,680' could mark decimals or thousands"

@@ -73,6 +73,7 @@ prints_as_on_page() {
 }
 
 @test "lab 7" {
+  [[ -z ${SANITIZERS:-} ]] || skip "valgrind cannot run a linker that has ASan"
   follow 7-open
   prints_as_on_page 7-open "^sweeps +[0-9]+" "^FAIL +cost .* the bar is 30\."
 }
