@@ -11,6 +11,7 @@ setup_file() {
   cp -a "$ATPOS_BUILD/obj" atpos-handout/build/
   find atpos-handout/build -name '*.d' -delete
   find atpos-handout/build -name '*.o' -exec touch {} +
+  MAKEFLAGS='' make -s -C atpos-handout BUILD=build build/bin/atpos-prof
 }
 
 setup() {
