@@ -35,7 +35,7 @@ $(BUILD)/obj/$(1)/%.o: %.c profiles/record/modes.c | $(BUILD)/bin/atpos-prof $(R
 	  $$(COMPILE_FLAGS) $(LINKER_FLAGS) -c -o $$@ $$<
 
 $(BUILD)/libexec/atpos/$(1)/atpos-ld-%: $(BUILD)/obj/$(1)/linker/index/%.o \
-    $(LINKER_SOURCES:%.c=$(BUILD)/obj/$(1)/%.o) $(RUNTIME_LIBRARY)
+    $(LINKER_SOURCES:%.c=$(BUILD)/obj/$(1)/%.o) $(RUNTIME_LIBRARY) | $(BUILD)/bin/atpos-prof
 	@mkdir -p $$(@D)
 	$$(call step,link) CC='$(CC)' $(BUILD)/bin/atpos-prof cc --mode $(1) \
 	  $(LINK_FLAGS) -o $$@ $$(filter %.o,$$^) $(LINKER_LIBS)
