@@ -138,7 +138,9 @@ static const char *StateGain(const Step *step) {
   if (step->gain < 1)
     return SAY("%s takes %s as long.", step->name, GAIN(1 / step->gain));
   const char *gain = SAY("%s gains %s.", step->name, GAIN(step->gain));
-  return step->gain > step->ceiling ? SAY("%s %s", gain, ExplainExcess(step)) : gain;
+  if (step->trace.totals == NULL || step->gain <= step->ceiling)
+    return gain;
+  return SAY("%s %s", gain, ExplainExcess(step));
 }
 
 const char *StatePrediction(const Step *step) {
