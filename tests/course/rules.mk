@@ -5,7 +5,7 @@ MODEL_CHECKS := $(BACK_ENDS:%=$(BUILD)/tests/course/check-%)
 $(MODEL_CHECKS): $(BUILD)/tests/course/check-%: $(BUILD)/obj/linker/index/%.o \
     $(call objects,$(CHECKER_SOURCES))
 	@mkdir -p $(@D)
-	$(CC) $(LINK_FLAGS) $(SANITIZERS) -o $@ $^ $(LINKER_LIBS)
+	$(call step,link) $(CC) $(LINK_FLAGS) $(SANITIZERS) -o $@ $^ $(LINKER_LIBS)
 
 test: $(MODEL_CHECKS)
 
