@@ -5,7 +5,8 @@
 // into, so a cut moves it along with everything else, and no one has to ask who points there.
 //
 // A walk between root and leaf is twenty dependent loads, and a sweep makes millions. So answers
-// are remembered until the next cut or join: where the last search ended, and each position.
+// are remembered until the next cut or join: where the last search ended, and each position. And
+// as a sweep goes through the ids in order, the nodes that it will need are prefetched.
 //
 //   find, position, insert, cut, join   O(log n)
 #include "linker/index/parts/hashed_names.h"
@@ -15,6 +16,9 @@ const BackEnd back_end = {
     .description = "Balanced interval trees with lazy shifts, and a hash table of names.",
     .schedule = SCHEDULE_SWEEP,
 };
+
+// By how many ids a prefetch is ahead: enough to hide a load from main memory.
+enum { NODES_AHEAD = 48, TARGETS_AHEAD = 16 };
 
 typedef enum { SYMBOLS, RELOCS, TARGETS, SEGMENTS, KIND_COUNT } Kind;
 
@@ -48,6 +52,8 @@ ATPOS_HELPER void ForgetAnswers(Index *index) {
 ATPOS_HELPER uint32_t FindItem(Index *index, Kind kind, SectionId section, Position from,
                                Position to, uint32_t except) {
   Found found = MoveFinger(&index->fingers[kind], index->sections[section].trees[kind], from);
+  if (found.node)
+    __builtin_prefetch(found.node + NODES_AHEAD);
   if (found.node && found.node - index->nodes[kind] == except)
     found = NextInOrder(found);
   if (!found.node || (Position)found.start >= to)
@@ -77,6 +83,13 @@ ATPOS_HELPER Position PositionOfItem(Index *index, Kind kind, uint32_t id) {
 }
 
 Position GetRelocPosition(Index *index, RelocId id) {
+  // Targets lie anywhere. By half way a node has arrived, and says where its parent is. This stands
+  // here because gcc drops the calls of a function that only prefetches.
+  uint32_t far = index->target_ids[id + TARGETS_AHEAD];
+  uint32_t near = index->target_ids[id + TARGETS_AHEAD / 2];
+  __builtin_prefetch(&index->known[TARGETS][far]);
+  __builtin_prefetch(&index->nodes[TARGETS][far]);
+  __builtin_prefetch(index->nodes[TARGETS][near].parent);
   return PositionOfItem(index, RELOCS, id);
 }
 
@@ -87,13 +100,13 @@ Position GetTargetPosition(Index *index, RelocId id) {
 Index *NewIndex(IndexSize size) {
   Index *index = NEW(Index);
   index->sections = NEW_ARRAY(SectionTrees, size.sections);
-  index->nodes[SYMBOLS] = NEW_ARRAY(TreeNode, size.symbols);
-  index->nodes[RELOCS] = NEW_ARRAY(TreeNode, size.relocs);
+  index->nodes[SYMBOLS] = NEW_ARRAY(TreeNode, size.symbols + NODES_AHEAD);
+  index->nodes[RELOCS] = NEW_ARRAY(TreeNode, size.relocs + NODES_AHEAD);
   index->nodes[TARGETS] = NEW_ARRAY(TreeNode, size.relocs);
-  index->nodes[SEGMENTS] = NEW_ARRAY(TreeNode, size.sections);
+  index->nodes[SEGMENTS] = NEW_ARRAY(TreeNode, size.sections + NODES_AHEAD);
   index->known[RELOCS] = NEW_ARRAY(KnownPosition, size.relocs);
   index->known[TARGETS] = NEW_ARRAY(KnownPosition, size.relocs);
-  index->target_ids = NEW_ARRAY(uint32_t, size.relocs);
+  index->target_ids = NEW_ARRAY(uint32_t, size.relocs + TARGETS_AHEAD);
   ForgetAnswers(index);
   return index;
 }
