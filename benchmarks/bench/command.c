@@ -101,9 +101,10 @@ static bool RunEntry(Entry *entry, const BenchRequest *request, const GArray *li
     Link link;
     if (!BuildWorkload(workload, folder, workload->size * scale, &link, error))
       return false;
-    trial = RunTrial(&link, linkers, request->plan, trial);
+    trial = StartTrial(&link, linkers, request->plan, trial);
     g_ptr_array_add(entry->trials, trial);
   }
+  FinishTrials(entry->trials);
   return true;
 }
 

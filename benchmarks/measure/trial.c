@@ -95,28 +95,9 @@ static Status StatusAtStart(const Link *link, const Linker *linker, const Timing
   return STATUS_MEASURED;
 }
 
-static void RunRounds(const Trial *trial, double *spent) {
-  size_t count = trial->timings->len;
-  g_autofree char *output = ScratchPath("timed");
-  for (unsigned round = 0; round < trial->plan.runs; round++) {
-    for (size_t turn = 0; turn < count; turn++) {
-      size_t index = (round + turn) % count;
-      Timing *timing = TimingAt(trial, index);
-      if (timing->status != STATUS_MEASURED || spent[index] >= trial->plan.budget_seconds)
-        continue;
-      ShowProgress("%s: timing %s, round %u of %u", trial->link.name, timing->linker->name,
-                   round + 1, trial->plan.runs);
-      double seconds = LinkOnce(trial, timing, output);
-      g_array_append_val(timing->seconds, seconds);
-      spent[index] += seconds;
-    }
-  }
-}
-
-Trial *RunTrial(const Link *link, const GArray *linkers, Plan plan, const Trial *smaller) {
+Trial *StartTrial(const Link *link, const GArray *linkers, Plan plan, const Trial *smaller) {
   Trial *trial = g_new(Trial, 1);
   *trial = (Trial){.link = *link, .plan = plan, .timings = NEW_ARRAY(Timing)};
-  g_autofree double *spent = NEW_ZEROED(double, linkers->len);
   for (guint i = 0; i < linkers->len; i++) {
     const Linker *linker = &g_array_index(linkers, Linker, i);
     Timing timing = {
@@ -126,11 +107,28 @@ Trial *RunTrial(const Link *link, const GArray *linkers, Plan plan, const Trial 
         .output = ScratchPath("linked-by-%s", linker->name),
     };
     if (timing.status == STATUS_MEASURED)
-      spent[i] = WarmUp(trial, &timing);
+      timing.spent_seconds = WarmUp(trial, &timing);
     g_array_append_val(trial->timings, timing);
   }
-  RunRounds(trial, spent);
+  return trial;
+}
 
+static void RunRound(const Trial *trial, unsigned round) {
+  size_t count = trial->timings->len;
+  g_autofree char *output = ScratchPath("timed");
+  for (size_t turn = 0; turn < count; turn++) {
+    Timing *timing = TimingAt(trial, (round + turn) % count);
+    if (timing->status != STATUS_MEASURED || timing->spent_seconds >= trial->plan.budget_seconds)
+      continue;
+    ShowProgress("%s: timing %s, round %u of %u", trial->link.name, timing->linker->name, round + 1,
+                 trial->plan.runs);
+    double seconds = LinkOnce(trial, timing, output);
+    g_array_append_val(timing->seconds, seconds);
+    timing->spent_seconds += seconds;
+  }
+}
+
+static void EstimateTimes(const Trial *trial) {
   FOR_EACH (Timing, timing, trial->timings) {
     if (timing->status != STATUS_MEASURED) {
       g_array_set_size(timing->seconds, 0);
@@ -138,6 +136,21 @@ Trial *RunTrial(const Link *link, const GArray *linkers, Plan plan, const Trial 
     }
     timing->time = EstimateMedian((double *)(void *)timing->seconds->data, timing->seconds->len);
   }
+}
+
+void FinishTrials(const GPtrArray *trials) {
+  for (unsigned round = 0; round < TrialAt(trials, 0)->plan.runs; round++)
+    for (guint i = 0; i < trials->len; i++)
+      RunRound(TrialAt(trials, i), round);
+  for (guint i = 0; i < trials->len; i++)
+    EstimateTimes(TrialAt(trials, i));
+}
+
+Trial *RunTrial(const Link *link, const GArray *linkers, Plan plan, const Trial *smaller) {
+  Trial *trial = StartTrial(link, linkers, plan, smaller);
+  g_autoptr(GPtrArray) alone = g_ptr_array_new();
+  g_ptr_array_add(alone, trial);
+  FinishTrials(alone);
   return trial;
 }
 

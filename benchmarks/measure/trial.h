@@ -28,10 +28,11 @@ typedef enum {
 typedef struct {
   const Linker *linker;
   Status status;
-  char *failure;       // with STATUS_FAILED: what went wrong
-  GArray *seconds;     // double: the wall time of each run, by round
-  Estimate time;       // of those
-  uint64_t peak_bytes; // the most in any run
+  char *failure;        // with STATUS_FAILED: what went wrong
+  GArray *seconds;      // double: the wall time of each run, by round
+  Estimate time;        // of those
+  double spent_seconds; // of the budget
+  uint64_t peak_bytes;  // the most in any run
   uint64_t code_bytes;
   char *checksum;
   bool was_executed; // and printed what it should
@@ -44,7 +45,15 @@ typedef struct {
   GArray *timings; // Timing, in the linkers' order
 } Trial;
 
-// `smaller` is the previous trial of a sweep, or NULL. Needs the scratch folder.
+// Makes the warm-ups. `smaller` is the previous trial of a sweep, or NULL. Needs the scratch
+// folder.
+Trial *StartTrial(const Link *link, const GArray *linkers, Plan plan, const Trial *smaller);
+
+// Makes the timed runs of one or more started trials with one plan. Each round goes through all of
+// them, so that the sizes of a sweep share the slow spells too.
+void FinishTrials(const GPtrArray *trials);
+
+// Starts and finishes one trial.
 Trial *RunTrial(const Link *link, const GArray *linkers, Plan plan, const Trial *smaller);
 
 // Fails if a linker did, or if the back ends wrote different bytes.

@@ -34,6 +34,13 @@ load kit
   [[ $(stat -c %i kept-* | sort -u | wc -l) == 8 ]]
 }
 
+@test "the sizes of a sweep take turns too" {
+  make_kit flat
+  spoil bin/atpos-ld-flat "echo \"\$*\" | grep -o 'scales-[0-9.]*' | uniq >>'$PWD/order'"
+  atpos bench --workloads scales --linkers flat --scale 0.01 --runs 2
+  diff order <(for _ in warm-up 1 2; do printf 'scales-%s\n' 0.01 0.03 0.1; done)
+}
+
 @test "sweeps give each linker's exponent and its growth over a tenfold size" {
   atpos bench --workloads scales,calls --linkers flat --scale 0.01 --runs 1
   jq -e '[.sweeps[] | [.points[].size]] == [[0.01, 0.03, 0.1], [1000, 3000, 10000]]' \
