@@ -1,4 +1,4 @@
-// Balanced interval trees with lazy shifts: the answer that was proposed in 2008.
+// Balanced interval trees with lazy shifts: a cut moves a whole subtree by changing one number.
 //
 // A section has one tree for each kind of item. A segment is an interval of its size, and the other
 // items are intervals of one byte. A relocation's target is an item of the section that it points
