@@ -19,7 +19,8 @@ const char *StatePrediction(const Step *step);
 const char *StateBottleneck(const Step *step);
 const char *StateDisagreement(const Study *study);
 const char *StateGrowth(const Study *study);
-const char *NameFixedFunctions(const Step *step);
+// The leading names, as many as fit in `width` and at least one, and a count of the rest.
+const char *NameFixedFunctions(const Step *step, size_t width);
 GPtrArray *ListWarnings(const Study *study); // const char *: the profiles' own, by file
 
 // tables.c

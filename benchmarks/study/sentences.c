@@ -97,9 +97,8 @@ const char *StateLikeness(const Study *study) {
              scale == 1 ? "" : SAY("%g times ", scale), SHARE(baseline->lookup_share));
 }
 
-const char *NameFixedFunctions(const Step *step) {
+static const char *NameFirstFixed(const Step *step, guint named) {
   guint count = step->fixed->len;
-  guint named = count > MOST_NAMES ? MOST_NAMES - 1 : count;
   GString *text = g_string_new(count == 0 ? "-" : NULL);
   for (guint i = 0; i < named; i++) {
     const char *separator = i == 0 ? "" : i + 1 == count ? " and " : ", ";
@@ -108,6 +107,13 @@ const char *NameFixedFunctions(const Step *step) {
   if (named < count)
     g_string_append_printf(text, " and %u more", count - named);
   return Keep(g_string_free(text, false));
+}
+
+const char *NameFixedFunctions(const Step *step, size_t width) {
+  guint named = step->fixed->len > MOST_NAMES ? MOST_NAMES - 1 : step->fixed->len;
+  while (named > 1 && strlen(NameFirstFixed(step, named)) > width)
+    named--;
+  return NameFirstFixed(step, named);
 }
 
 // Amdahl's law holds, so a gain above the ceiling means that the change did more than was assumed,
@@ -155,7 +161,7 @@ const char *StatePrediction(const Step *step) {
     return SAY("None of %s's costs goes away, so there is little to gain. %s", previous->name,
                StateGain(step));
   return SAY("%s spends %s of its time in %s, so Amdahl's law caps a fix there at %s. %s",
-             previous->name, SHARE(step->fixed_share), NameFixedFunctions(step),
+             previous->name, SHARE(step->fixed_share), NameFixedFunctions(step, SIZE_MAX),
              GAIN(step->ceiling), StateGain(step));
 }
 

@@ -33,6 +33,9 @@ Table *NewResultTable(const Study *study, Shape shape) {
   return table;
 }
 
+// What the other columns leave of a line when a gain reads "no detectable difference".
+enum { FIXES_WIDTH = 42 };
+
 Table *NewPredictionTable(const Study *study) {
   Table *table = NewTable();
   AddColumn(table, "step", COLUMN_TEXT);
@@ -45,7 +48,7 @@ Table *NewPredictionTable(const Study *study) {
       continue;
     g_autofree char *name = g_strdup_printf("%s → %s", step->previous->name, step->name);
     AddTextCell(table, name);
-    AddTextCell(table, NameFixedFunctions(step));
+    AddTextCell(table, NameFixedFunctions(step, FIXES_WIDTH));
     AddShareCell(table, step->fixed_share);
     AddFigureCell(table, step->ceiling, FormatGain(step->ceiling));
     AddRatioCell(table, step->gain, step->difference);

@@ -125,3 +125,15 @@ study() {
   TERM=xterm NO_COLOR=1 script -qec "$command" plain </dev/null
   run ! grep $'\033\\[[0-9]*m' plain
 }
+
+@test "a step that fixes functions with long names gives one of them whole" {
+  make_kit naive hash
+  rm kit/libexec/atpos/trace/atpos-ld-naive
+  local name renamed=()
+  for name in FindSymbolAtPos FindRelocAtPos CutRange JoinSections ResolveLocation; do
+    renamed+=(--redefine-sym "$name=${name}ByALinearScan")
+  done
+  objcopy "${renamed[@]}" {"$ATPOS_BUILD",kit}/libexec/atpos/trace/atpos-ld-naive
+  study --scale 0.08 >printed
+  grep -E '^naive → hash +[A-Za-z]+ByALinearScan( and [0-9]+ more)?  ' printed
+}
