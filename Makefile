@@ -28,7 +28,7 @@ ifneq ($(filter deps,$(MAKECMDGOALS)),)
 LATER_GOALS := $(filter-out deps,$(MAKECMDGOALS))
 .PHONY: deps $(LATER_GOALS)
 deps:
-	@tests/tools/packages install $(LATER_GOALS)
+	@packaging/packages install $(LATER_GOALS)
 	$(if $(LATER_GOALS),@$(MAKE) $(LATER_GOALS))
 $(LATER_GOALS): deps
 	@:
@@ -60,14 +60,14 @@ $(BUILD)/obj/%.o: %.c | packages-build
 	$(call step,compile) $(CC) $(COMPILE_FLAGS) $(SANITIZERS) -c -o $@ $<
 
 include $(wildcard profiles/runtime/rules.mk profiles/rules.mk linker/rules.mk benchmarks/rules.mk)
-include $(wildcard benchmarks/*/rules.mk docs/rules.mk docs/packaging/rules.mk tests/*/rules.mk) tests/rules.mk
+include $(wildcard benchmarks/*/rules.mk docs/rules.mk packaging/rules.mk tests/*/rules.mk) tests/rules.mk
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)
 
 .PHONY: all clean help packages-build
 all: $(PRODUCTS) ## build every program into build/bin; V=1 shows the commands
 
 packages-build:
-	@tests/tools/packages check build
+	@packaging/packages check build
 
 clean: ## remove build/
 	rm -rf $(BUILD)

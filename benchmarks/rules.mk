@@ -17,7 +17,7 @@ $(BUILD)/bin/atpos: $(call objects,benchmarks/main.c) $(BENCHMARKS_LIBRARY) $(PR
 .PHONY: demo bench profiles check-profiles packages-study
 
 packages-study:
-	@tests/tools/packages check study
+	@packaging/packages check study
 
 # The recorded profiles are of the 2008 size, and say which sources they came from.
 REFERENCE_STUDY = $(BUILD)/bin/atpos study --scale 1 --out $(BUILD)/profiles \

@@ -3,10 +3,10 @@
 # Only what is named here goes in, so a new back end or page stays out until someone adds it.
 HANDOUT_BACK_END := linker/index/naive.c \
   $(addprefix linker/index/parts/,lists.h listed_names.h hashed_names.h counted_uthash.h)
-HANDOUT_FILES = $(wildcard Makefile LICENSE .clang-format .gitignore include benchmarks \
+HANDOUT_FILES = $(wildcard Makefile LICENSE .clang-format .gitignore include benchmarks packaging/packages \
   $(addprefix docs/,rules.mk labs/README.md labs/[1-9]-* profiler.md profile-format.md study.md \
     benchmarks.md) \
-  $(addprefix tests/,rules.mk common.bash tools/packages tools/run course/rules.mk course/model.bats)) \
+  $(addprefix tests/,rules.mk common.bash tools/run course/rules.mk course/model.bats)) \
   $(filter-out linker/index profiles/recorded,$(wildcard linker/* profiles/*)) \
   $(HANDOUT_BACK_END) profiles/recorded/2008.txt
 

@@ -1,9 +1,9 @@
-// One link: what the passes share. link.c lists the passes.
+// One link: what the passes share. passes.c lists the passes.
 #ifndef LINKER_LINK_H
 #define LINKER_LINK_H
 
+#include "linker/command/options.h"
 #include "linker/input/symbols.h"
-#include "linker/options.h"
 
 // Output sections are laid out in this order, and within one rank as they first appear.
 typedef enum {
@@ -75,8 +75,6 @@ typedef struct {
 
   uint32_t relax_rounds;
 } Link;
-
-void RunLink(Options options);
 
 ATPOS_HELPER unsigned WordSize(const Link *link) {
   return link->target->is_64_bit ? 8 : 4;

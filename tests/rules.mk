@@ -4,10 +4,10 @@ TESTS ?= $(UNIT_TESTS) $(wildcard tests/*/*.bats)
 C_FILES = $(shell find linker profiles benchmarks include tests docs -name '*.[ch]' | sort)
 PRODUCT_SOURCES = $(filter-out tests/%,$(filter %.c,$(C_FILES)))
 SCRIPT_FILES = $(shell find linker profiles benchmarks tests docs -name '*.js' | sort)
-SHELL_FILES = $(wildcard .ci/run) $(shell find linker profiles benchmarks tests docs -type f \
+SHELL_FILES = $(wildcard .ci/run) $(shell find linker profiles benchmarks tests docs packaging -type f \
   \( -name '*.bats' -o -name '*.bash' -o -name '*.sh' -o -perm -u+x ! -name '*.*' \))
 
-.PHONY: test sanitize lint format lint-format lint-types lint-shell lint-scripts
+.PHONY: test sanitize lint format lint-format lint-includes lint-types lint-shell lint-scripts
 .PHONY: packages-test packages-lint
 
 test: all $(UNIT_TESTS) | packages-test ## run the tests; TESTS=... picks some
@@ -19,16 +19,19 @@ sanitize: ## run the tests under ASan and UBSan
 	  BUILD=$(BUILD)/sanitize SANITIZERS='-fsanitize=address,undefined -fno-sanitize-recover=all'
 
 packages-test:
-	@tests/tools/packages check study test
+	@packaging/packages check study test
 
 packages-lint:
-	@tests/tools/packages check build lint
+	@packaging/packages check build lint
 
-lint: lint-format lint-types lint-shell lint-scripts ## run the static checks
+lint: lint-format lint-includes lint-types lint-shell lint-scripts ## run the static checks
 lint: $(addprefix tidy/,$(filter %.c,$(C_FILES)))
 
 lint-format: | packages-lint
 	@clang-format --dry-run --Werror $(C_FILES)
+
+lint-includes:
+	@tests/tools/check-includes linker profiles benchmarks include
 
 lint-types: | packages-lint
 	@gcc $(SOURCE_FLAGS) $(WARNINGS) -Werror -fsyntax-only $(PRODUCT_SOURCES)

@@ -39,8 +39,13 @@ typedef enum {
 
 typedef struct {
   const char *description; // one sentence, for the study's report
-  Schedule schedule;
+  Schedule schedule;       // unless --schedule names the other
   bool uses_threads; // in the linker's other passes; a back end is only ever called from one thread
+
+  // Optional, for the study: the back end that this one improves on, and the functions, separated
+  // by spaces, whose cost it sets out to remove. The study predicts its gain from that list.
+  const char *builds_on;
+  const char *fixed_functions;
 } BackEnd;
 
 extern const BackEnd back_end;

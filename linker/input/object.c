@@ -1,7 +1,7 @@
 // Reads an object's headers with libelf, and checks every offset, size and number in them.
 #include "linker/input/object.h"
 
-#include "linker/link_limits.h"
+#include "linker/support/link_limits.h"
 #include <gelf.h>
 #include <inttypes.h>
 
@@ -242,4 +242,15 @@ Object *ReadObject(Elf *elf, const char *name, bool wants_debug_sections) {
   if (!reader.keeps_libelf_memory)
     elf_end(elf);
   return object;
+}
+
+UNTRACED void StartCuts(InputSection *section) {
+  if (section->cuts)
+    Fail("%s: damaged object: %s cannot be relaxed", section->object->name, section->name);
+  section->cuts = ARENA_ARRAY(CutBlock, BlocksFor(section->size));
+}
+
+UNTRACED void FinishCuts(InputSection *section) {
+  SumCuts(section->cuts, 0, BlocksFor(section->size) - 1);
+  section->final_size = OffsetAfterCuts(section->cuts, (uint32_t)section->size);
 }

@@ -170,6 +170,10 @@ ATPOS_HELPER bool IsCode(const InputSection *section) {
   return (section->flags & SHF_EXECINSTR) && (section->flags & SHF_ALLOC) && section->bytes;
 }
 
+// Gives the section an empty map of cuts to mark. FinishCuts makes it ready for use.
+void StartCuts(InputSection *section);
+void FinishCuts(InputSection *section);
+
 // Where a byte of the input section is in the output, counted from the section's start there.
 ATPOS_HELPER uint64_t FinalOffset(const InputSection *section, uint64_t offset) {
   if (!section->cuts)

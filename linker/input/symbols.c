@@ -1,6 +1,6 @@
 #include "linker/input/symbols.h"
 
-#include "linker/link_limits.h"
+#include "linker/support/link_limits.h"
 
 UNTRACED NameId InternName(SymbolTable *table, const char *name) {
   // name@@VERSION is the default version, which plain references to the name mean.

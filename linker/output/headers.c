@@ -1,8 +1,8 @@
 #include "linker/output/headers.h"
 
-#include "linker/output/emit.h"
+#include "linker/arrange/sections.h"
 #include "linker/output/layout.h"
-#include "linker/output/sections.h"
+#include "linker/target/emit.h"
 #include <err.h>
 #include <inttypes.h>
 #include <stdlib.h>

@@ -8,11 +8,11 @@
 // A flash image is the memory itself, from the first section to the last that has contents.
 #include "linker/output/layout.h"
 
-#include "linker/link_limits.h"
-#include "linker/output/emit.h"
-#include "linker/output/linker_symbols.h"
-#include "linker/output/sections.h"
+#include "linker/arrange/linker_symbols.h"
+#include "linker/arrange/sections.h"
+#include "linker/support/link_limits.h"
 #include "linker/support/parallel.h"
+#include "linker/target/emit.h"
 #include <inttypes.h>
 
 // Two to load, thread-local data and the stack; notes come on top.

@@ -3,8 +3,8 @@
 // its unwind record is gone.
 #include "linker/output/relocate.h"
 
+#include "linker/arrange/got.h"
 #include "linker/input/referent.h"
-#include "linker/output/got.h"
 #include <inttypes.h>
 #include <stdlib.h>
 

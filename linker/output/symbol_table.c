@@ -3,10 +3,10 @@
 // and a second parallel step writes.
 #include "linker/output/symbol_table.h"
 
-#include "linker/output/emit.h"
+#include "linker/arrange/sections.h"
 #include "linker/output/layout.h"
-#include "linker/output/sections.h"
 #include "linker/support/parallel.h"
+#include "linker/target/emit.h"
 #include <stdlib.h>
 
 enum { GLOBALS_PER_BATCH = 1 << 12 };

@@ -5,12 +5,12 @@
 // Where the chunks end depends on the layout alone, so the build id does not depend on the threads.
 #include "linker/output/write.h"
 
-#include "linker/output/build_id.h"
-#include "linker/output/eh_frame.h"
+#include "linker/arrange/build_id.h"
+#include "linker/arrange/eh_frame.h"
+#include "linker/arrange/sections.h"
 #include "linker/output/file.h"
 #include "linker/output/headers.h"
 #include "linker/output/relocate.h"
-#include "linker/output/sections.h"
 #include "linker/relax/cuts.h"
 #include "linker/support/parallel.h"
 #include <stdlib.h>

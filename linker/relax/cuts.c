@@ -4,17 +4,6 @@
 #include "linker/relax/rule.h"
 #include "linker/support/parallel.h"
 
-UNTRACED void StartCuts(InputSection *section) {
-  if (section->cuts)
-    Fail("%s: damaged object: %s cannot be relaxed", section->object->name, section->name);
-  section->cuts = ARENA_ARRAY(CutBlock, BlocksFor(section->size));
-}
-
-UNTRACED void FinishCuts(InputSection *section) {
-  SumCuts(section->cuts, 0, BlocksFor(section->size) - 1);
-  section->final_size = OffsetAfterCuts(section->cuts, (uint32_t)section->size);
-}
-
 // The walk over a section's sites and paddings, from left to right.
 typedef struct {
   InputSection *section;

@@ -11,8 +11,4 @@ void RecordCuts(Link *link);
 // Copies what remains of the section, and writes its shortened instructions and its padding.
 void CopyRemainingBytes(const Link *link, const InputSection *section, uint8_t *to);
 
-// Gives the section an empty map of cuts to mark. FinishCuts makes it ready for use.
-void StartCuts(InputSection *section);
-void FinishCuts(InputSection *section);
-
 #endif

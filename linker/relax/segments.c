@@ -1,7 +1,7 @@
 #include "linker/relax/segments.h"
 
-#include "linker/link_limits.h"
-#include "linker/output/sections.h"
+#include "linker/arrange/sections.h"
+#include "linker/support/link_limits.h"
 
 Segments NumberSegments(Link *link, uint32_t flags) {
   Segments segments = {0};

@@ -1,7 +1,8 @@
 #include "linker/relax/sites.h"
 
 #include "linker/input/referent.h"
-#include "linker/link_limits.h"
+#include "linker/support/link_limits.h"
+#include "linker/support/parallel.h"
 #include <stdlib.h>
 
 typedef VECTOR(Site) Sites;
@@ -153,7 +154,9 @@ ATPOS_HELPER void PinAddressedSites(const Link *link, const InputSection *sectio
   }
 }
 
-INNER_LOOP void FindSites(const Link *link, Object *object) {
+INNER_LOOP static void FindSitesOfObject(void *context, uint32_t number) {
+  const Link *link = context;
+  Object *object = link->objects.items[number];
   Sites sites = {0};
   FOR_EACH (section, object->sections)
     if (IsLoaded(section))
@@ -164,4 +167,8 @@ INNER_LOOP void FindSites(const Link *link, Object *object) {
     FOR_EACH (section, object->sections)
       if (IsLoaded(section))
         PinAddressedSites(link, section);
+}
+
+void FindSites(Link *link) {
+  ParallelFor(link->objects.count, FindSitesOfObject, link);
 }

@@ -33,9 +33,9 @@ struct Relaxation {
   uint64_t *interior; // one bit a byte: it belongs to a site, and is not the first; or NULL
 };
 
-// Sets `relaxation` for those of the object's sections that have sites or padding. Their
-// relocations have been checked.
-void FindSites(const Link *link, Object *object);
+// Sets `relaxation` for the sections that have sites or padding. Their relocations have been
+// checked.
+void FindSites(Link *link);
 
 // The site that has the byte at `offset`. There is one.
 Site *SiteAt(const Relaxation *relaxation, uint64_t offset);

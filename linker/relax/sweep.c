@@ -7,8 +7,8 @@
 // dozen from FixCode, and shares out the time in that proportion.
 #include "linker/relax/sweep.h"
 
+#include "linker/arrange/sections.h"
 #include "linker/input/referent.h"
-#include "linker/output/sections.h"
 #include "linker/relax/fix_code.h"
 
 enum { SWEEPS_AFTER_LAYOUT = 2 };

@@ -4,8 +4,8 @@
 #define TESTS_FUZZ_LINK_IN_MEMORY_H
 
 #include "linker/input/file.h"
-#include "linker/link.h"
 #include "linker/output/file.h"
+#include "linker/passes.h"
 #include <assert.h>
 #include <sanitizer/allocator_interface.h>
 #include <setjmp.h>

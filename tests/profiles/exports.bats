@@ -61,7 +61,7 @@ awkward_names() {
 }
 
 @test "the speedscope file meets speedscope's schema, in seconds and in cycles" {
-  schema=$("$ATPOS_SOURCE/tests/tools/packages" schema)
+  schema=$("$ATPOS_SOURCE/packaging/packages" schema)
   [ -f "$schema" ] || skip "'make deps' fetches the schema"
   edited '.unit = "K cycles"'
   atpos-prof report "$FIXTURE" --format speedscope -o seconds.json

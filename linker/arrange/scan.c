@@ -1,7 +1,6 @@
-#include "linker/output/scan.h"
+#include "linker/arrange/scan.h"
 
 #include "linker/input/referent.h"
-#include "linker/relax/sites.h"
 #include "linker/support/parallel.h"
 
 ATPOS_HELPER bool IsUnusable(const Global *global) {
@@ -66,7 +65,6 @@ UNTRACED static void ScanObject(void *context, uint32_t number) {
   FOR_EACH (section, object->sections)
     if (IsLoaded(section))
       RequestSlots(section);
-  FindSites(link, object);
 }
 
 void ScanRelocs(Link *link) {

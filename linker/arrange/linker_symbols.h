@@ -1,6 +1,6 @@
 // The symbols through which a program learns its own layout, such as _end and __init_array_start.
-#ifndef LINKER_OUTPUT_LINKER_SYMBOLS_H
-#define LINKER_OUTPUT_LINKER_SYMBOLS_H
+#ifndef LINKER_ARRANGE_LINKER_SYMBOLS_H
+#define LINKER_ARRANGE_LINKER_SYMBOLS_H
 
 #include "linker/link.h"
 

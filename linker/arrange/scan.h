@@ -1,6 +1,6 @@
 // The first look at the relocations of everything that is loaded.
-#ifndef LINKER_OUTPUT_SCAN_H
-#define LINKER_OUTPUT_SCAN_H
+#ifndef LINKER_ARRANGE_SCAN_H
+#define LINKER_ARRANGE_SCAN_H
 
 #include "linker/link.h"
 

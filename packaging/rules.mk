@@ -6,14 +6,14 @@ MANUAL := $(BUILD)/share/man/man1
 PRODUCTS += $(MANUAL) $(BUILD)/lib/pkgconfig/atpos.pc
 
 # The folder linker/index changes when a back end comes or goes.
-$(MANUAL): docs/packaging/write-manual $(BUILD)/bin/atpos $(BUILD)/bin/atpos-prof linker/usage.c \
+$(MANUAL): packaging/write-manual $(BUILD)/bin/atpos $(BUILD)/bin/atpos-prof linker/command/usage.c \
     linker/index | $(BUILD)/bin/atpos-ld
 	@rm -rf $@ $@.new
 	$(call step,write) $< $(BUILD)/bin $@.new $(BACK_ENDS) && mv $@.new $@
 
 # With echo for its compiler, `atpos-prof cc` prints: ARGUMENTS CFLAGS -I DIR -Xlinker LIBRARY LIBS.
 # pkg-config would put a backslash before the * of a pattern, so all symbols are exported instead.
-$(BUILD)/lib/pkgconfig/atpos.pc: docs/packaging/atpos.pc.in $(BUILD)/bin/atpos-prof
+$(BUILD)/lib/pkgconfig/atpos.pc: packaging/atpos.pc.in $(BUILD)/bin/atpos-prof
 	@mkdir -p $(@D)
 	$(call step,write) flags=$$(CC=echo $(BUILD)/bin/atpos-prof cc x.c) && flags=$${flags#x.c } && \
 	  sed "s|@VERSION@|$(VERSION)|; s|@CFLAGS@|$${flags%% -I *}|; s|@LIBS@|$${flags##*.a }|" $< | \
@@ -26,18 +26,18 @@ FULL_PREFIX = $(if $(filter ~/%,$(firstword $(PREFIX))),$(subst ~/,$(HOME)/,$(PR
 INSTALL_ROOT = $(call quote,$(DESTDIR)$(FULL_PREFIX))
 
 install: all ## install under PREFIX (/usr/local); honours DESTDIR
-	@docs/packaging/install add $(INSTALL_ROOT) $(BUILD) $(PRODUCTS:$(BUILD)/%=%)
+	@packaging/install add $(INSTALL_ROOT) $(BUILD) $(PRODUCTS:$(BUILD)/%=%)
 
 uninstall: ## remove what install put under PREFIX
-	@docs/packaging/install remove $(INSTALL_ROOT)
+	@packaging/install remove $(INSTALL_ROOT)
 
 deb: all ## build a Debian package in build/
-	@tests/tools/packages check deb
-	@docs/packaging/build-deb $(VERSION) $(BUILD) $(PRODUCTS:$(BUILD)/%=%)
+	@packaging/packages check deb
+	@packaging/build-deb $(VERSION) $(BUILD) $(PRODUCTS:$(BUILD)/%=%)
 
 # The folders are named, not asked of git, so that a tarball can make the next one.
 DIST_FILES = $(wildcard Makefile README.md LICENSE .ci .clang-format .clang-tidy .eslintrc.json \
-  .gitignore benchmarks docs include linker profiles tests)
+  .gitignore benchmarks docs include linker packaging profiles tests)
 
 dist: ## pack the sources as build/atpos-VERSION.tar.gz
 	@mkdir -p $(BUILD)

@@ -1,9 +1,9 @@
 // The syntax is gcc's: white space separates words, single or double quotes keep it inside a word,
 // and a backslash makes the next character an ordinary one.
-#include "linker/response_file.h"
+#include "linker/command/response_file.h"
 
-#include "linker/link_limits.h"
 #include "linker/support/bytes.h"
+#include "linker/support/link_limits.h"
 #include <ctype.h>
 #include <errno.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
 // --stats: what was relaxed, and how long each pass took.
-#ifndef LINKER_STATS_H
-#define LINKER_STATS_H
+#ifndef LINKER_COMMAND_STATS_H
+#define LINKER_COMMAND_STATS_H
 
 #include "linker/link.h"
 

@@ -1,4 +1,4 @@
-#include "linker/stats.h"
+#include "linker/command/stats.h"
 
 #include "linker/relax/sites.h"
 #include <inttypes.h>
@@ -49,7 +49,7 @@ void PrintStats(const Link *link, const PassTime *times, size_t count) {
       {"sites relaxed", counts.sites_relaxed},
       {"bytes cut", counts.bytes_cut},
       {"padding trimmed", counts.padding_trimmed},
-      {back_end.schedule == SCHEDULE_SWEEP ? "sweeps" : "rounds", link->relax_rounds},
+      {link->options.schedule == SCHEDULE_SWEEP ? "sweeps" : "rounds", link->relax_rounds},
   };
   for (size_t at = 0; at < LENGTH(rows); at++)
     printf("%-20s %10" PRIu64 "\n", rows[at].name, rows[at].value);

@@ -1,6 +1,6 @@
 // Writes the fields of ELF structures, one after another, in the target's byte order and width.
-#ifndef LINKER_OUTPUT_EMIT_H
-#define LINKER_OUTPUT_EMIT_H
+#ifndef LINKER_TARGET_EMIT_H
+#define LINKER_TARGET_EMIT_H
 
 #include "linker/support/bytes.h"
 #include "linker/target/target.h"

@@ -1,6 +1,6 @@
-#include "linker/output/linker_symbols.h"
+#include "linker/arrange/linker_symbols.h"
 
-#include "linker/output/sections.h"
+#include "linker/arrange/sections.h"
 #include <ctype.h>
 
 typedef enum {

@@ -1,6 +1,6 @@
-#include "linker/output/build_id.h"
+#include "linker/arrange/build_id.h"
 
-#include "linker/output/emit.h"
+#include "linker/target/emit.h"
 #include <xxhash.h>
 
 InputSection BlankBuildId(const Link *link) {

@@ -1,10 +1,6 @@
-#include "linker/output/got.h"
+#include "linker/arrange/got.h"
 
 #include "linker/input/referent.h"
-#include "linker/output/emit.h"
-
-// A static program is the only module, and modules are numbered from 1.
-enum { THE_MODULE = 1 };
 
 // The head of the symbol's list of entries; NULL for a local one of an object that has none.
 ATPOS_HELPER uint32_t *SlotsOfSymbol(const Link *link, const Object *object, uint32_t symbol) {
@@ -38,22 +34,4 @@ void AssignGotSlots(Link *link) {
       if (FindGotSlot(link, *object, *request) == NO_SLOT)
         AddEntry(link, *object, *request);
   link->got->final_size = link->got->size;
-}
-
-void FillGot(Link *link) {
-  uint8_t *bytes = ARENA_BUFFER(link->got->size);
-  link->got->bytes = bytes;
-  Emitter out = EmitTo(link->target, bytes);
-  FOR_EACH (entry, link->got_entries) {
-    Reloc reloc = {.symbol = entry->request.symbol};
-    uint64_t address = AddressOf(ResolveReloc(&link->symbols, entry->object, reloc));
-    if (entry->request.kind == SLOT_ADDRESS) {
-      EmitWord(&out, address);
-    } else if (entry->request.kind == SLOT_THREAD_OFFSET) {
-      EmitWord(&out, ThreadOffset(link, address));
-    } else {
-      EmitWord(&out, THE_MODULE);
-      EmitWord(&out, entry->request.kind == SLOT_MODULE ? 0 : ModuleOffset(link, address));
-    }
-  }
 }

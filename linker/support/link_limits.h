@@ -1,6 +1,6 @@
 // What the linker refuses to go beyond. Each is far above real use, and docs/linker.md lists them.
-#ifndef LINKER_LINK_LIMITS_H
-#define LINKER_LINK_LIMITS_H
+#ifndef LINKER_SUPPORT_LINK_LIMITS_H
+#define LINKER_SUPPORT_LINK_LIMITS_H
 
 #include <stdint.h>
 

@@ -1,4 +1,4 @@
-#include "linker/usage.h"
+#include "linker/command/usage.h"
 
 #include <atpos/index.h>
 #include <errno.h>
@@ -31,9 +31,11 @@ static const char option_help[] =
     "  -Map=FILE                 write where each section and global symbol went\n"
     "  --stats                   print what was relaxed, and the time of each pass\n"
     "  --threads=N               use N threads, if this back end uses any\n"
+    "  --schedule=sweep|pending  relax by this schedule (default: the back end's own)\n"
     "  --shuffle-visits=SEED     relax in another order; the output stays the same\n"
     "  @FILE                     read more arguments from FILE\n"
-    "  --describe                say what this back end is\n"
+    "  --describe[=KEY]          say what this back end is, or give its schedule, uses-threads,\n"
+    "                            builds-on or fixed-functions\n"
     "  --help                    give this help\n"
     "  --version                 print the version\n";
 
@@ -46,8 +48,6 @@ void ExplainAndExit(const char *topic) {
            "Example:\n"
            "  atpos gen work && %s -o program work/*.o work/lib.a && qemu-m68k program\n",
            program, back_end.description, option_help, program);
-  else if (strcmp(topic, "describe") == 0)
-    puts(back_end.description);
   else
     printf("%s (atpos) %s\n", program, ATPOS_VERSION);
   exit(EXIT_SUCCESS);

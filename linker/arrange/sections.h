@@ -1,6 +1,6 @@
 // Which output section each input section goes to, and in what order.
-#ifndef LINKER_OUTPUT_SECTIONS_H
-#define LINKER_OUTPUT_SECTIONS_H
+#ifndef LINKER_ARRANGE_SECTIONS_H
+#define LINKER_ARRANGE_SECTIONS_H
 
 #include "linker/link.h"
 

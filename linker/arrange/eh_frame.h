@@ -1,6 +1,6 @@
 // Unwind tables, which exceptions and thread cancellation walk.
-#ifndef LINKER_OUTPUT_EH_FRAME_H
-#define LINKER_OUTPUT_EH_FRAME_H
+#ifndef LINKER_ARRANGE_EH_FRAME_H
+#define LINKER_ARRANGE_EH_FRAME_H
 
 #include "linker/link.h"
 

@@ -1,10 +1,10 @@
 // This file does the job of GNU ld's default linker script. A section goes where the first rule
 // that matches its name says, and any other goes to an output section of its own name.
-#include "linker/output/sections.h"
+#include "linker/arrange/sections.h"
 
+#include "linker/arrange/build_id.h"
 #include "linker/index/parts/counted_uthash.h"
-#include "linker/link_limits.h"
-#include "linker/output/build_id.h"
+#include "linker/support/link_limits.h"
 #include <inttypes.h>
 
 #define OUTPUT_FLAGS (SHF_ALLOC | SHF_WRITE | SHF_EXECINSTR | SHF_TLS)

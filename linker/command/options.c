@@ -1,12 +1,13 @@
 // GNU ld's options are not getopt's: long ones take one dash or two, and `-export-dynamic` must not
 // be read as `-e xport-dynamic`. So whole names are matched first, and single letters after them.
-#include "linker/options.h"
+#include "linker/command/options.h"
 
-#include "linker/response_file.h"
+#include "linker/command/response_file.h"
+#include "linker/command/usage.h"
 #include "linker/support/bytes.h"
 #include "linker/support/parallel.h"
-#include "linker/usage.h"
 #include <errno.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 typedef struct {
@@ -136,6 +137,11 @@ static void SetThreads(Parser *parser, const char *value) {
     parser->options.threads = (unsigned)threads;
 }
 
+static void SetSchedule(Parser *parser, const char *value) {
+  bool is_sweep = Choose(parser, value, "sweep pending") == 0;
+  parser->options.schedule = is_sweep ? SCHEDULE_SWEEP : SCHEDULE_PENDING;
+}
+
 static void SetVisitSeed(Parser *parser, const char *value) {
   parser->options.visit_seed = ParseNumber(parser, value, 10);
 }
@@ -143,6 +149,17 @@ static void SetVisitSeed(Parser *parser, const char *value) {
 static void Explain(Parser *parser, const char *value) {
   (void)value;
   ExplainAndExit(parser->word + strspn(parser->word, "-"));
+}
+
+static void Describe(Parser *parser, const char *value) {
+  const char *answers[] = {back_end.schedule == SCHEDULE_SWEEP ? "sweep" : "pending",
+                           back_end.uses_threads ? "yes" : "no", back_end.builds_on,
+                           back_end.fixed_functions};
+  const char *answer =
+      value ? answers[Choose(parser, value, "schedule uses-threads builds-on fixed-functions")]
+            : back_end.description;
+  puts(answer ? answer : "");
+  exit(EXIT_SUCCESS);
 }
 
 #define STORES(name) VALUE, .field = offsetof(Options, name)
@@ -174,8 +191,10 @@ static const Option option_table[] = {
     {"Ttext", VALUE, .handle = SetTextAddress},
     {"Ttext-segment image-base", VALUE, .handle = SetImageBase},
     {"threads", VALUE, .handle = SetThreads},
+    {"schedule", VALUE, .handle = SetSchedule},
     {"shuffle-visits", VALUE, .handle = SetVisitSeed},
-    {"help v V version describe", NO_VALUE, .handle = Explain},
+    {"describe", OPTIONAL_VALUE, .handle = Describe},
+    {"help v V version", NO_VALUE, .handle = Explain},
 
     {"static Bstatic dn non_shared no-pie no-dynamic-linker nostdlib", .takes = NO_VALUE},
     {"as-needed no-as-needed no-undefined X discard-locals no-gc-sections", .takes = NO_VALUE},
@@ -230,6 +249,7 @@ Options ParseOptions(int argc, char **argv) {
   Parser parser = {.options = {.sysroot = "",
                                .entry = "_start",
                                .output = "a.out",
+                               .schedule = back_end.schedule,
                                .threads = back_end.uses_threads ? CountUsableCores() : 1,
                                .relax = true}};
   Strings words = ExpandResponseFiles(argc, argv);

@@ -4,11 +4,10 @@
 //
 // An object has one such list for all its functions, so discarding a COMDAT group leaves records
 // behind that describe nothing. They are cut just as relaxed bytes are.
-#include "linker/output/eh_frame.h"
+#include "linker/arrange/eh_frame.h"
 
 #include "linker/input/referent.h"
-#include "linker/output/emit.h"
-#include "linker/relax/cuts.h"
+#include "linker/target/emit.h"
 #include <stdlib.h>
 
 enum { CIE_POINTER = 4, FUNCTION_START = 8 };

@@ -1,6 +1,6 @@
 // The build id: a note that names the program by a hash of its bytes.
-#ifndef LINKER_OUTPUT_BUILD_ID_H
-#define LINKER_OUTPUT_BUILD_ID_H
+#ifndef LINKER_ARRANGE_BUILD_ID_H
+#define LINKER_ARRANGE_BUILD_ID_H
 
 #include "linker/link.h"
 

@@ -1,6 +1,6 @@
 // What the linker says about itself.
-#ifndef LINKER_USAGE_H
-#define LINKER_USAGE_H
+#ifndef LINKER_COMMAND_USAGE_H
+#define LINKER_COMMAND_USAGE_H
 
 #include <stdnoreturn.h>
 

@@ -1,8 +1,9 @@
 // The command line: the part of GNU ld's that a static link needs.
-#ifndef LINKER_OPTIONS_H
-#define LINKER_OPTIONS_H
+#ifndef LINKER_COMMAND_OPTIONS_H
+#define LINKER_COMMAND_OPTIONS_H
 
 #include "linker/support/memory.h"
+#include <atpos/index.h>
 
 typedef VECTOR(const char *) Strings;
 
@@ -28,6 +29,7 @@ typedef struct {
   const char *map; // or NULL
   BaseKind base_kind;
   uint64_t base;
+  Schedule schedule;
   unsigned threads;
   uint64_t visit_seed; // 0 for the schedule's own order
   bool relax;

@@ -1,26 +1,28 @@
 // A link, pass by pass. Every back end runs this same list and writes the same bytes.
-#include "linker/link.h"
+#include "linker/passes.h"
 
+#include "linker/arrange/eh_frame.h"
+#include "linker/arrange/got.h"
+#include "linker/arrange/linker_symbols.h"
+#include "linker/arrange/scan.h"
+#include "linker/arrange/sections.h"
+#include "linker/command/stats.h"
 #include "linker/input/load.h"
-#include "linker/output/eh_frame.h"
-#include "linker/output/got.h"
+#include "linker/output/fill_got.h"
 #include "linker/output/layout.h"
-#include "linker/output/linker_symbols.h"
 #include "linker/output/map.h"
-#include "linker/output/scan.h"
-#include "linker/output/sections.h"
 #include "linker/output/symbol_table.h"
 #include "linker/output/write.h"
 #include "linker/relax/cuts.h"
 #include "linker/relax/pending.h"
+#include "linker/relax/sites.h"
 #include "linker/relax/sweep.h"
-#include "linker/stats.h"
 #include "linker/support/parallel.h"
 
 static void Relax(Link *link) {
   if (!link->options.relax)
     return;
-  if (back_end.schedule == SCHEDULE_SWEEP)
+  if (link->options.schedule == SCHEDULE_SWEEP)
     RelaxBySweeps(link);
   else
     RelaxPendingSites(link);
@@ -34,8 +36,9 @@ static const struct {
     {"group sections", GroupSections},          // fixes the order of everything
     {"define symbols", DefineLinkerSymbols},    // _end, __start_X and the like
     {"prune unwind tables", PruneUnwindTables}, // of discarded functions
-    {"scan relocations", ScanRelocs},           // checks them; finds GOT slots and sites
+    {"scan relocations", ScanRelocs},           // checks them; finds what needs a GOT slot
     {"assign GOT slots", AssignGotSlots},       //
+    {"find sites", FindSites},                  // the instructions that might shrink
     {"relax", Relax},                           // chooses each site's form: the case study
     {"record cuts", RecordCuts},                // and trims padding
     {"lay out", LayOut},                        // addresses
