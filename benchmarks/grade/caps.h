@@ -4,7 +4,7 @@
 #ifndef BENCHMARKS_GRADE_CAPS_H
 #define BENCHMARKS_GRADE_CAPS_H
 
-#include "profiles/record/process.h"
+#include "profiles/support/process.h"
 
 typedef struct {
   double seconds; // for all the runs of one submission together

@@ -4,8 +4,8 @@
 #include <elf.h>
 #include <string.h>
 
-#include "profiles/record/process.h"
 #include "profiles/support/error.h"
+#include "profiles/support/process.h"
 
 const Toolchain toolchains[TOOLCHAIN_COUNT] = {
     [TOOLCHAIN_RISCV64] = {"riscv64", EM_RISCV, "riscv64-linux-gnu-gcc", "riscv64-linux-gnu-g++",

@@ -7,9 +7,9 @@
 #include "benchmarks/measure/progress.h"
 #include "benchmarks/measure/scratch.h"
 #include "profiles/analysis/profile.h"
-#include "profiles/record/process.h"
 #include "profiles/support/arrays.h"
 #include "profiles/support/error.h"
+#include "profiles/support/process.h"
 
 // A mislinked program may loop for ever, and print while it does.
 enum { EXECUTION_SECONDS = 120, EXECUTION_OUTPUT_BYTES = 1024 * 1024 };

@@ -5,9 +5,9 @@
 #include <string.h>
 
 #include "benchmarks/measure/scratch.h"
-#include "profiles/record/process.h"
 #include "profiles/support/error.h"
 #include "profiles/support/files.h"
+#include "profiles/support/process.h"
 #include "profiles/support/text.h"
 
 struct PlotData {

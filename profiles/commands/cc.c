@@ -1,10 +1,10 @@
 // atpos-prof cc: runs the compiler with a mode's flags and libraries.
 #include "profiles/commands/commands.h"
 #include "profiles/record/modes.h"
-#include "profiles/record/process.h"
 #include "profiles/support/dispatch.h"
 #include "profiles/support/error.h"
 #include "profiles/support/files.h"
+#include "profiles/support/process.h"
 
 #include <stdio.h>
 #include <unistd.h>

@@ -3,7 +3,7 @@
 #define PROFILES_RECORD_RECORD_H
 
 #include "profiles/analysis/profile.h"
-#include "profiles/record/process.h"
+#include "profiles/support/process.h"
 
 // Records `job` in the mode of that name: "trace", "light", "sample", "gprof" or "lines". The
 // profile has the facts "command" and "machine". A job that does not exit with 0 is an error, as in

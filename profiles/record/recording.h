@@ -3,9 +3,9 @@
 #define PROFILES_RECORD_RECORDING_H
 
 #include "profiles/record/modes.h"
-#include "profiles/record/process.h"
 #include "profiles/record/resolver.h"
 #include "profiles/record/watcher.h"
+#include "profiles/support/process.h"
 
 struct Recording {
   const Mode *mode;

@@ -8,13 +8,13 @@
 
 #include "profiles/analysis/call_tree.h"
 #include "profiles/analysis/order.h"
-#include "profiles/record/process.h"
 #include "profiles/report/formats.h"
 #include "profiles/report/page.h"
 #include "profiles/report/units.h"
 #include "profiles/support/arrays.h"
 #include "profiles/support/embed.h"
 #include "profiles/support/error.h"
+#include "profiles/support/process.h"
 #include "profiles/support/text.h"
 
 EMBED_FILE(call_graph_html, "profiles/report/call_graph.html");

@@ -1,5 +1,5 @@
 // Running a job: its outcome, its limits, and what it leaves behind.
-#include "profiles/record/process.h"
+#include "profiles/support/process.h"
 
 #include <setjmp.h>
 #include <signal.h>

@@ -1,7 +1,7 @@
 // The caller's side of running a command. supervisor.c is the other.
-#include "profiles/record/process.h"
+#include "profiles/support/process.h"
 
-#include "profiles/record/supervisor.h"
+#include "profiles/support/supervisor.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -7,7 +7,7 @@
 //
 // It is the caller's own executable, started again under another name and taken over before main.
 // That way there is no helper program to install or find.
-#include "profiles/record/supervisor.h"
+#include "profiles/support/supervisor.h"
 
 #include <errno.h>
 #include <fcntl.h>

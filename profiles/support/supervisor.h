@@ -2,10 +2,10 @@
 //
 // The supervisor's arguments are SUPERVISOR_NAME, the descriptor of a file that holds a
 // Supervision, any NAME=value settings, "--" and the command.
-#ifndef PROFILES_RECORD_SUPERVISOR_H
-#define PROFILES_RECORD_SUPERVISOR_H
+#ifndef PROFILES_SUPPORT_SUPERVISOR_H
+#define PROFILES_SUPPORT_SUPERVISOR_H
 
-#include "profiles/record/process.h"
+#include "profiles/support/process.h"
 
 #define SUPERVISOR_NAME "atpos-supervisor"
 

@@ -3,8 +3,8 @@
 // Nothing that the command starts outlives a timeout, a Ctrl-C or the death of the caller, even by
 // SIGKILL. The peak memory is the command's own, however large the caller is. Call these functions
 // from one thread at a time: they borrow the handlers of the signals that end a program.
-#ifndef PROFILES_RECORD_PROCESS_H
-#define PROFILES_RECORD_PROCESS_H
+#ifndef PROFILES_SUPPORT_PROCESS_H
+#define PROFILES_SUPPORT_PROCESS_H
 
 #include <glib.h>
 #include <signal.h>
