@@ -9,7 +9,7 @@
 
 #define BACK_END_PREFIX "atpos-ld-"
 
-static const char *const course_order[] = {"naive", "cursor", "hash", "tree", "flat"};
+static const char *const course_order[] = {"naive", "cursor", "hash", "tree", "btree", "flat"};
 
 // mold usually leaves a child to tidy up while it exits; --no-fork counts that time and memory.
 static const Linker peers[] = {
