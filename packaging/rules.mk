@@ -36,8 +36,8 @@ deb: all ## build a Debian package in build/
 	@packaging/build-deb $(VERSION) $(BUILD) $(PRODUCTS:$(BUILD)/%=%)
 
 # The folders are named, not asked of git, so that a tarball can make the next one.
-DIST_FILES = $(wildcard Makefile README.md LICENSE .ci .clang-format .clang-tidy .eslintrc.json \
-  .gitignore benchmarks docs include linker packaging profiles tests)
+DIST_FILES = $(wildcard Makefile README.md LICENSE .ci .clang-format .clang-tidy .devcontainer \
+  .dockerignore .eslintrc.json .gitattributes .gitignore benchmarks docs include linker packaging profiles tests)
 
 dist: ## pack the sources as build/atpos-VERSION.tar.gz
 	@mkdir -p $(BUILD)

@@ -7,9 +7,10 @@
 //   AtposStopwatchStop(&watch);
 //   printf("%g s\n", AtposStopwatchSeconds(&watch, watch.last_interval));
 //
-// A tick is one step of x86's time-stamp counter where that counter is invariant, which means that
-// it keeps its rate whatever the core's speed. Elsewhere, or with ATPOS_CLOCK=monotonic in the
-// environment, a tick is a nanosecond of the monotonic clock. Either way ticks are wall time.
+// A tick is one step of a counter that keeps its rate whatever the core's speed: arm64's virtual
+// counter, or x86's time-stamp counter where that is invariant. arm64's may step as seldom as every
+// 40 ns, so time many repetitions of anything short. Elsewhere, or with ATPOS_CLOCK=monotonic in
+// the environment, a tick is a nanosecond of the monotonic clock. Either way ticks are wall time.
 #ifndef ATPOS_STOPWATCH_H
 #define ATPOS_STOPWATCH_H
 
@@ -57,15 +58,17 @@ ATPOS_CLOCK_FUNCTION AtposClock AtposChooseClock(void) {
   const char *wanted = getenv("ATPOS_CLOCK");
   if (wanted && strcmp(wanted, "monotonic") == 0)
     return ATPOS_CLOCK_MONOTONIC;
-#ifdef __x86_64__
+#if defined(__aarch64__)
+  return ATPOS_CLOCK_COUNTER;
+#elif defined(__x86_64__)
   const unsigned power_management_leaf = 0x80000007; // every x86-64 processor has it
   const unsigned invariant_counter_bit = 1U << 8;
   unsigned eax, ebx, ecx, edx;
   __cpuid(power_management_leaf, eax, ebx, ecx, edx);
-  if (edx & invariant_counter_bit)
-    return ATPOS_CLOCK_COUNTER;
-#endif
+  return edx & invariant_counter_bit ? ATPOS_CLOCK_COUNTER : ATPOS_CLOCK_MONOTONIC;
+#else
   return ATPOS_CLOCK_MONOTONIC;
+#endif
 }
 
 ATPOS_CLOCK_FUNCTION uint64_t AtposReadNanoseconds(void) {
@@ -76,17 +79,23 @@ ATPOS_CLOCK_FUNCTION uint64_t AtposReadNanoseconds(void) {
 
 // The cheapest reading. The processor may take it a few instructions early or late.
 ATPOS_CLOCK_FUNCTION uint64_t AtposReadClock(AtposClock source) {
-#ifdef __x86_64__
-  if (__builtin_expect(source == ATPOS_CLOCK_COUNTER, 1))
+  if (__builtin_expect(source == ATPOS_CLOCK_COUNTER, 1)) {
+#if defined(__aarch64__)
+    uint64_t ticks;
+    __asm__ volatile("mrs %0, cntvct_el0" : "=r"(ticks));
+    return ticks;
+#elif defined(__x86_64__)
     return __builtin_ia32_rdtsc();
 #endif
-  (void)source;
+  }
   return AtposReadNanoseconds();
 }
 
-// Neither the compiler nor the processor moves memory accesses across this.
+// Neither the compiler nor the processor moves a reading of the clock across this.
 ATPOS_CLOCK_FUNCTION void AtposFence(void) {
-#ifdef __x86_64__
+#if defined(__aarch64__)
+  __asm__ volatile("isb" ::: "memory");
+#elif defined(__x86_64__)
   __asm__ volatile("lfence" ::: "memory");
 #else
   __atomic_thread_fence(__ATOMIC_SEQ_CST);

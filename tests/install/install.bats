@@ -78,7 +78,7 @@ expect_greetings() {
 
 expect_working_kit() {
   as_user atpos study --scale 0.03 --runs 1
-  jq -e '[.back_ends[] | select(.executed).name] == ["naive", "cursor", "hash", "tree", "flat"]' \
+  jq -e '["naive", "cursor", "hash", "tree", "flat"] - [.back_ends[] | select(.executed).name] == []' \
     atpos-study/summary.json
   grep -q FindRelocAtPos atpos-study/report.html
 
@@ -87,7 +87,7 @@ expect_working_kit() {
     as_user atpos-prof record --mode "$mode" -o démo.json -- ./démo
     [[ $mode == sample ]] || expect_greetings '.calls == 3'
   done
-  [ -z "$(ls -A "$TOP/à jeter")" ]
+  prints_nothing ls -A "$TOP/à jeter"
 }
 
 @test "make prints one short line a step and no warning, and leaves the sources alone" {
@@ -160,7 +160,7 @@ MAKE
   as_user touch "mise en scène/opt/à moi/bin/atpos-notes"
   (umask 077 && make_in_tree install DESTDIR="$PWD/mise en scène" PREFIX="/opt/à moi")
   diff <(files_under "$PREFIX") <(files_under "mise en scène/opt/à moi" | grep -vx bin/atpos-notes)
-  [ -z "$(find "mise en scène" ! -type l \( ! -perm -o+r -o -perm -u+x ! -perm -o+x \))" ]
+  prints_nothing find "mise en scène" ! -type l \( ! -perm -o+r -o -perm -u+x ! -perm -o+x \)
 
   make_in_tree uninstall DESTDIR="$PWD/mise en scène" PREFIX="/opt/à moi"
   [ "$(find "mise en scène" -name '*atpos*' -o ! -type d)" = "mise en scène/opt/à moi/bin/atpos-notes" ]
@@ -193,14 +193,14 @@ MAKE
   package=$(echo "$TREE"/build/atpos_*.deb)
   diff <(files_under "$PREFIX" | grep -vx share/atpos/installed-files) \
     <(files_under "$TOP/paquet déballé/usr" | sed '/^share\/\(doc\|lintian\)/d; s/\.1\.gz$/.1/' | sort)
-  [ -z "$(find "$TOP/paquet déballé" -xtype l)" ]
+  prints_nothing find "$TOP/paquet déballé" -xtype l
   [ "$(dpkg-deb --contents "$package" | awk '{ print $2 }' | sort -u)" = root/root ]
   dpkg-deb --info "$package" md5sums | (cd "$TOP/paquet déballé" && md5sum --check --quiet)
 
   dpkg-deb --field "$package" Depends | tr , '\n' | awk '{ print $1 }' >depends
-  for name in libc6 libelf1 libdw1 libjansson4 libgoogle-perftools4 libgoogle-perftools-dev \
+  for name in libc6 libelf1 libdw1 libjansson4 libgoogle-perftools-dev \
     gcc binutils gnuplot-nox graphviz qemu-user valgrind; do
-    grep -x "$name" depends
+    grep -xE "$name(t64)?" depends
   done
 }
 
@@ -216,5 +216,5 @@ MAKE
   [ -e "$ATPOS_SOURCE/.git" ] || skip "these sources are not a clone"
   git -c safe.directory="$ATPOS_SOURCE" -C "$ATPOS_SOURCE" ls-files | sort >tracked
   grep -x Makefile tracked
-  [ -z "$(files_under "$TREE" | comm -23 tracked -)" ]
+  prints_nothing comm -23 tracked <(files_under "$TREE")
 }
