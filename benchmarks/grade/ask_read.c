@@ -1,8 +1,8 @@
 // Lab 1. Every answer is worked out from the profile of 2008, and the seed picks the what-ifs.
 #include "benchmarks/grade/quiz.h"
 #include "benchmarks/grade/seed.h"
-#include "profiles/analysis/profile_file.h"
 #include "profiles/analysis/totals.h"
+#include "profiles/import/load.h"
 #include "profiles/support/arrays.h"
 #include "profiles/support/error.h"
 

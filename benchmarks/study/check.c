@@ -4,7 +4,7 @@
 #include <math.h>
 
 #include "profiles/analysis/diff.h"
-#include "profiles/analysis/profile_file.h"
+#include "profiles/import/load.h"
 #include "profiles/support/arrays.h"
 #include "profiles/support/error.h"
 

@@ -4,7 +4,7 @@
 
 #include "benchmarks/study/study.h"
 #include "profiles/analysis/order.h"
-#include "profiles/analysis/profile_file.h"
+#include "profiles/import/load.h"
 #include "profiles/support/arrays.h"
 #include "profiles/support/embed.h"
 

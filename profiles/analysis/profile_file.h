@@ -1,4 +1,4 @@
-// Profiles on disk: the kit's own JSON, described in docs/profile-format.md, and gprof text.
+// Profiles on disk: the kit's own JSON, described in docs/profile-format.md.
 #ifndef PROFILES_ANALYSIS_PROFILE_FILE_H
 #define PROFILES_ANALYSIS_PROFILE_FILE_H
 
@@ -6,13 +6,6 @@
 #include "profiles/support/json.h"
 
 enum { PROFILE_FORMAT_VERSION = 1 };
-
-// Reads either kind of file. `encoding` is a name that iconv knows, or NULL for UTF-8. Errors name
-// the file.
-Profile *LoadProfile(const char *path, const char *encoding, GError **error);
-
-// The same for bytes in memory.
-Profile *ParseProfile(const char *bytes, size_t size, const char *encoding, GError **error);
 
 // Reads the kit's own format from UTF-8 text.
 Profile *ParseProfileJson(const char *text, size_t size, GError **error);

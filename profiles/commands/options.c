@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
-#include "profiles/analysis/profile_file.h"
+#include "profiles/import/load.h"
 #include "profiles/report/terminal.h"
 #include "profiles/support/error.h"
 #include "profiles/support/files.h"

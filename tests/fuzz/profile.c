@@ -1,4 +1,5 @@
 // libFuzzer's entry to the loader of profile files. What loads must also save and load again.
+#include "profiles/import/load.h"
 #include "tests/fuzz/use_profile.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {

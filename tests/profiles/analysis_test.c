@@ -10,6 +10,7 @@
 #include "profiles/analysis/call_tree.h"
 #include "profiles/analysis/profile_file.h"
 #include "profiles/analysis/totals.h"
+#include "profiles/import/load.h"
 #include "profiles/report/units.h"
 #include "profiles/support/arrays.h"
 #include "profiles/support/text.h"

@@ -1,4 +1,6 @@
 // Turns a file's bytes into text, and hands the text to the right parser.
+#include "profiles/import/load.h"
+
 #include "profiles/analysis/profile_file.h"
 #include "profiles/import/gprof_text.h"
 #include "profiles/support/error.h"
