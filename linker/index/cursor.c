@@ -10,6 +10,8 @@
 const BackEnd back_end = {
     .description = "The same lists, but each scan starts where the last one ended.",
     .schedule = SCHEDULE_SWEEP,
+    .builds_on = "naive",
+    .fixed_functions = "FindRelocAtPos FindSymbolAtPos FindSegmentAtPos",
 };
 
 ATPOS_HELPER Item *Seek(List *list, Position position) {

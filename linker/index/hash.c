@@ -15,6 +15,8 @@
 const BackEnd back_end = {
     .description = "Hash tables by name and by original position, with a Fenwick tree of the cuts.",
     .schedule = SCHEDULE_SWEEP,
+    .builds_on = "cursor",
+    .fixed_functions = "CutRange AdjustLocationForRangeCut JoinSections ResolveLocation",
 };
 
 // uthash grows a table when a chain has ten entries. Block numbers hardly collide, so this one can

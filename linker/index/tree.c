@@ -15,6 +15,8 @@
 const BackEnd back_end = {
     .description = "Balanced interval trees with lazy shifts, and a hash table of names.",
     .schedule = SCHEDULE_SWEEP,
+    .builds_on = "cursor",
+    .fixed_functions = "CutRange AdjustLocationForRangeCut JoinSections ResolveLocation",
 };
 
 // By how many ids a prefetch is ahead: enough to hide a load from main memory.

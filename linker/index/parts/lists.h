@@ -29,9 +29,14 @@ typedef struct {
   char name[256];
 } SymbolNode;
 
+// A relocation's record in that linker has 80 bytes on x86-64. This one needs only 32, and is
+// filled up for no other reason than to cost what the original did.
+enum { RELOC_RECORD_BYTES = 80 };
+
 typedef struct {
   Item item;
   Location target;
+  char unused[RELOC_RECORD_BYTES - sizeof(Item) - sizeof(Location)];
 } RelocNode;
 
 typedef struct {
