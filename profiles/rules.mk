@@ -3,7 +3,7 @@
 PROFILES_COMMANDS := $(wildcard profiles/commands/*.c)
 PROFILES_SOURCES := $(filter-out profiles/runtime/% profiles/commands/%,$(wildcard profiles/*/*.c))
 PROFILES_LIBRARY := $(BUILD)/obj/profiles/libprofiles.a
-PROFILES_LIBS := $(shell pkg-config --libs glib-2.0 jansson libdw 2>/dev/null) -lm
+PROFILES_LIBS := $(shell pkg-config --libs glib-2.0 jansson libdw 2>/dev/null) -liberty -lm
 
 PRODUCTS += $(BUILD)/bin/atpos-prof
 

@@ -59,6 +59,11 @@ static double ReadTime(Reader *reader, const json_t *value, const char *field) {
   return fabs(time);
 }
 
+// For a time of which an unknown amount is as good as none.
+static double ReadTimeOrZero(Reader *reader, const json_t *value, const char *field) {
+  return IsAbsent(value) ? 0 : ReadTime(reader, value, field);
+}
+
 static uint64_t ReadCount(Reader *reader, const json_t *value, const char *field,
                           Presence presence) {
   if (presence == OPTIONAL && IsAbsent(value))
@@ -94,6 +99,8 @@ static void ReadFunction(Reader *reader, const json_t *row) {
   FunctionId id = AddFunction(reader->profile, name, module, line);
   FunctionAt(reader->profile, id)->estimated_total_seconds =
       ReadTime(reader, json_array_get(row, 3), "estimated_total_seconds");
+  FunctionAt(reader->profile, id)->object =
+      g_strdup(ReadText(reader, json_array_get(row, 4), "object", OPTIONAL));
 }
 
 static void ReadPath(Reader *reader, const json_t *row) {
@@ -109,6 +116,7 @@ static void ReadPath(Reader *reader, const json_t *row) {
   path.hook_seconds = ReadTime(reader, json_array_get(row, 5), "hook_seconds");
   path.errors = ReadCount(reader, json_array_get(row, 6), "errors", OPTIONAL);
   path.collisions = ReadCount(reader, json_array_get(row, 7), "collisions", OPTIONAL);
+  path.waiting_seconds = ReadTimeOrZero(reader, json_array_get(row, 8), "waiting_seconds");
   if (reader->error != NULL)
     return;
 
@@ -164,6 +172,29 @@ static void ReadSource(Reader *reader, const json_t *row) {
   }
 }
 
+static void ReadLineTime(Reader *reader, const json_t *row) {
+  Profile *profile = reader->profile;
+  LineTime time;
+  time.path = ReadId(reader, json_array_get(row, 0), "path", profile->paths->len, REQUIRED);
+  time.source = ReadId(reader, json_array_get(row, 1), "source", profile->sources->len, REQUIRED);
+  time.line = ReadId(reader, json_array_get(row, 2), "line", UINT32_MAX, REQUIRED);
+  time.self_seconds = ReadTimeOrZero(reader, json_array_get(row, 3), "self_seconds");
+  time.with_inlined_seconds =
+      ReadTimeOrZero(reader, json_array_get(row, 4), "with_inlined_seconds");
+  time.total_seconds = ReadTimeOrZero(reader, json_array_get(row, 5), "total_seconds");
+  g_array_append_val(profile->line_times, time);
+}
+
+static void ReadRun(Reader *reader, const json_t *row) {
+  if (!json_is_array(row))
+    Reject(reader, "the run", "must be an array");
+  RunTotals run;
+  run.total_seconds = ReadTime(reader, json_array_get(row, 0), "total_seconds");
+  run.cpu_seconds = ReadTime(reader, json_array_get(row, 1), "cpu_seconds");
+  run.wall_seconds = ReadTime(reader, json_array_get(row, 2), "wall_seconds");
+  g_array_append_val(reader->profile->runs, run);
+}
+
 static void ReadWarning(Reader *reader, const json_t *row) {
   AddWarning(reader->profile, "%s", ReadText(reader, row, "the warning", REQUIRED));
 }
@@ -174,9 +205,14 @@ static const struct {
   void (*read_row)(Reader *reader, const json_t *row);
   Presence presence;
 } tables[] = {
-    {"functions", ReadFunction, REQUIRED},     {"paths", ReadPath, REQUIRED},
-    {"allocations", ReadAllocation, OPTIONAL}, {"arcs", ReadArc, OPTIONAL},
-    {"sources", ReadSource, OPTIONAL},         {"warnings", ReadWarning, OPTIONAL},
+    {"functions", ReadFunction, REQUIRED},
+    {"paths", ReadPath, REQUIRED},
+    {"allocations", ReadAllocation, OPTIONAL},
+    {"arcs", ReadArc, OPTIONAL},
+    {"sources", ReadSource, OPTIONAL},
+    {"line_times", ReadLineTime, OPTIONAL},
+    {"runs", ReadRun, OPTIONAL},
+    {"warnings", ReadWarning, OPTIONAL},
 };
 
 static void ReadTables(Reader *reader, const json_t *root) {
@@ -209,6 +245,10 @@ static void ReadHeader(Reader *reader, const json_t *root) {
   profile->cpu_seconds = ReadTime(reader, json_object_get(root, "cpu_seconds"), "cpu_seconds");
   profile->wall_seconds = ReadTime(reader, json_object_get(root, "wall_seconds"), "wall_seconds");
   profile->samples = ReadCount(reader, json_object_get(root, "samples"), "samples", OPTIONAL);
+  const json_t *is_distorted = json_object_get(root, "is_distorted");
+  if (!json_is_boolean(is_distorted) && !IsAbsent(is_distorted))
+    Reject(reader, "is_distorted", "must be true or false");
+  profile->is_distorted = json_is_true(is_distorted);
 
   json_t *facts = json_object_get(root, "facts");
   if (!json_is_object(facts) && !IsAbsent(facts))

@@ -3,6 +3,7 @@
 
 #include <math.h>
 
+#include "profiles/analysis/demangle.h"
 #include "profiles/support/arrays.h"
 
 typedef struct {
@@ -37,6 +38,8 @@ Profile *NewProfile(const char *mode) {
       .allocations = NEW_ARRAY(Allocation),
       .arcs = NEW_ARRAY(Arc),
       .sources = NEW_ARRAY(SourceFile),
+      .line_times = NEW_ARRAY(LineTime),
+      .runs = NEW_ARRAY(RunTotals),
       .facts = NEW_ARRAY(Fact),
       .warnings = g_ptr_array_new_with_free_func(g_free),
       .path_ids = g_hash_table_new_full(HashPathKey, PathKeysEqual, g_free, NULL),
@@ -50,7 +53,9 @@ void FreeProfile(Profile *profile) {
     return;
   FOR_EACH (Function, function, profile->functions) {
     g_free(function->name);
+    g_free(function->symbol);
     g_free(function->module);
+    g_free(function->object);
   }
   FOR_EACH (Allocation, allocation, profile->allocations)
     g_free(allocation->type);
@@ -64,7 +69,8 @@ void FreeProfile(Profile *profile) {
     g_free(fact->value);
   }
   GArray *arrays[] = {profile->functions, profile->paths,   profile->allocations,
-                      profile->arcs,      profile->sources, profile->facts};
+                      profile->arcs,      profile->sources, profile->line_times,
+                      profile->runs,      profile->facts};
   for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++)
     g_array_unref(arrays[i]);
   g_ptr_array_unref(profile->warnings);
@@ -75,8 +81,9 @@ void FreeProfile(Profile *profile) {
   g_free(profile);
 }
 
-FunctionId AddFunction(Profile *profile, const char *name, const char *module, uint32_t line) {
-  Function function = {CopyText(name), CopyText(module), line, NAN};
+FunctionId AddFunction(Profile *profile, const char *symbol, const char *module, uint32_t line) {
+  g_autofree char *name = Demangle(symbol);
+  Function function = {CopyText(name), CopyText(symbol), CopyText(module), line, NAN, NULL};
   g_array_append_val(profile->functions, function);
   return profile->functions->len - 1;
 }

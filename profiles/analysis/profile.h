@@ -33,10 +33,12 @@ enum {
 typedef enum { BASIS_UNKNOWN, BASIS_MEASURED, BASIS_SAMPLED, BASIS_ESTIMATED } Basis;
 
 typedef struct {
-  char *name;
-  char *module;                   // its source file, or NULL
-  uint32_t line;                  // where it starts there, or 0
+  char *name;    // for people: a C++ name is demangled
+  char *symbol;  // for programs: the name as it was recorded, which JSON calls "name"
+  char *module;  // its source file, or NULL
+  uint32_t line; // where it starts there, or 0
   double estimated_total_seconds; // what gprof propagated to it, or NAN
+  char *object; // the executable or library that holds it, such as "libc.so.6", or NULL
 } Function;
 
 typedef struct {
@@ -45,6 +47,7 @@ typedef struct {
   uint64_t calls;
   double self_seconds;    // with the cost of the hooks taken off
   double blocked_seconds; // the part of self_seconds spent off the CPU, or NAN
+  double waiting_seconds; // the part of self_seconds spent waiting for another thread, or 0
   double hook_seconds;    // what was taken off, or 0
   uint64_t errors;
   uint64_t collisions;
@@ -76,8 +79,30 @@ typedef struct {
 typedef struct {
   char *path;
   char *text;    // the source as it was when recorded, or NULL
-  GArray *lines; // LineCount, ascending
+  GArray *lines; // LineCount, ascending; empty in a sampled profile
 } SourceFile;
+
+// The sampled time of one line of a path's function. Each of the three times includes the one
+// before.
+//
+// An inlined function has a path of its own, with its own lines. A line that is on a stack twice,
+// as in a recursion, counts only at the inner place. So the rows of one line can simply be added
+// up.
+typedef struct {
+  PathId path;
+  uint32_t source; // in `sources`
+  uint32_t line;
+  double self_seconds;         // in the line's own instructions
+  double with_inlined_seconds; // and in the code that was inlined into it
+  double total_seconds;        // and in the functions that it calls
+} LineTime;
+
+// One run of the recorded command. An unknown time is NAN.
+typedef struct {
+  double total_seconds;
+  double cpu_seconds;
+  double wall_seconds;
+} RunTotals;
 
 // A fact about the run, such as "command", "machine", "compiler", "seed", "commit" or "credit".
 typedef struct {
@@ -85,6 +110,7 @@ typedef struct {
   char *value;
 } Fact;
 
+// A profile of several runs holds their mean, in every time and count. Only `samples` is their sum.
 typedef struct {
   char *mode;           // "trace", "light", "sample", "gprof" or "lines"
   char *unit;           // "seconds", unless a vendor's gprof counted something else
@@ -95,12 +121,15 @@ typedef struct {
   double cpu_seconds;   // as the kernel measured it, or NAN
   double wall_seconds;  // of the recorded command, or NAN
   uint64_t samples;     // UNKNOWN_COUNT where nothing was sampled
+  bool is_distorted; // whether the hooks cost so much that the times mislead; a warning says so too
 
   GArray *functions;   // Function, by FunctionId
   GArray *paths;       // CallPath, by PathId
   GArray *allocations; // Allocation
   GArray *arcs;        // Arc
   GArray *sources;     // SourceFile
+  GArray *line_times;  // LineTime, in no order
+  GArray *runs;        // RunTotals; empty where they are not known
   GArray *facts;       // Fact
   GPtrArray *warnings; // char *: what is missing or not to be trusted
 
@@ -115,7 +144,7 @@ void FreeProfile(Profile *profile);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Profile, FreeProfile)
 
 // Always adds: two static functions may share a name, and only the caller can tell them apart.
-FunctionId AddFunction(Profile *profile, const char *name, const char *module, uint32_t line);
+FunctionId AddFunction(Profile *profile, const char *symbol, const char *module, uint32_t line);
 
 // The path that calls `function` from `parent`. A new one has zero counters and NAN blocked time.
 PathId InternPath(Profile *profile, PathId parent, FunctionId function);

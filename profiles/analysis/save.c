@@ -18,16 +18,17 @@ static json_t *JsonTime(double seconds) {
 
 static json_t *FunctionRow(const void *item) {
   const Function *function = item;
-  return json_pack("[ooIo]", JsonText(function->name), JsonText(function->module),
-                   (json_int_t)function->line, JsonTime(function->estimated_total_seconds));
+  return json_pack("[ooIoo]", JsonText(function->symbol), JsonText(function->module),
+                   (json_int_t)function->line, JsonTime(function->estimated_total_seconds),
+                   JsonText(function->object));
 }
 
 static json_t *PathRow(const void *item) {
   const CallPath *path = item;
-  return json_pack("[oooooooo]", JsonId(path->parent), JsonId(path->function),
-                   JsonCount(path->calls), JsonTime(path->self_seconds),
-                   JsonTime(path->blocked_seconds), JsonTime(path->hook_seconds),
-                   JsonCount(path->errors), JsonCount(path->collisions));
+  return json_pack(
+      "[ooooooooo]", JsonId(path->parent), JsonId(path->function), JsonCount(path->calls),
+      JsonTime(path->self_seconds), JsonTime(path->blocked_seconds), JsonTime(path->hook_seconds),
+      JsonCount(path->errors), JsonCount(path->collisions), JsonTime(path->waiting_seconds));
 }
 
 static json_t *AllocationRow(const void *item) {
@@ -49,6 +50,19 @@ static json_t *SourceRow(const void *item) {
     json_array_append_new(lines, json_pack("[Ioo]", (json_int_t)line->line, JsonCount(line->count),
                                            JsonId(line->function)));
   return json_pack("[ooo]", JsonText(source->path), JsonText(source->text), lines);
+}
+
+static json_t *LineTimeRow(const void *item) {
+  const LineTime *time = item;
+  return json_pack("[ooIooo]", JsonId(time->path), JsonId(time->source), (json_int_t)time->line,
+                   JsonTime(time->self_seconds), JsonTime(time->with_inlined_seconds),
+                   JsonTime(time->total_seconds));
+}
+
+static json_t *RunRow(const void *item) {
+  const RunTotals *run = item;
+  return json_pack("[ooo]", JsonTime(run->total_seconds), JsonTime(run->cpu_seconds),
+                   JsonTime(run->wall_seconds));
 }
 
 static void AppendMember(GString *out, const char *key, json_t *value) {
@@ -91,6 +105,7 @@ void AppendProfileJson(GString *out, const Profile *profile) {
   AppendMember(out, "cpu_seconds", JsonTime(profile->cpu_seconds));
   AppendMember(out, "wall_seconds", JsonTime(profile->wall_seconds));
   AppendMember(out, "samples", JsonCount(profile->samples));
+  AppendMember(out, "is_distorted", json_boolean(profile->is_distorted));
   AppendMember(out, "facts", JsonFacts(profile));
   AppendMember(out, "warnings", JsonWarnings(profile));
   AppendRows(out, "functions", profile->functions, FunctionRow);
@@ -98,6 +113,8 @@ void AppendProfileJson(GString *out, const Profile *profile) {
   AppendRows(out, "allocations", profile->allocations, AllocationRow);
   AppendRows(out, "arcs", profile->arcs, ArcRow);
   AppendRows(out, "sources", profile->sources, SourceRow);
+  AppendRows(out, "line_times", profile->line_times, LineTimeRow);
+  AppendRows(out, "runs", profile->runs, RunRow);
   g_string_append(out, "\n}\n");
 }
 
