@@ -20,6 +20,9 @@ const BackEnd back_end = {
         "Flat arrays and prefix sums, visiting only what can still shrink, on all cores.",
     .schedule = SCHEDULE_PENDING,
     .uses_threads = true,
+    .builds_on = "btree",
+    .fixed_functions = "InsertReloc JoinSections CutRange GetRelocPosition GetTargetPosition "
+                       "ResolveLocation DefineName",
 };
 
 typedef struct {
