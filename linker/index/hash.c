@@ -79,12 +79,6 @@ ATPOS_HELPER void AddEntry(Table *table, uint32_t id, Point point) {
   *link = &table->entries[id];
 }
 
-// A window of a merged section, as positions on the whole line. It ends just behind the section.
-typedef struct {
-  Position from;
-  Position to;
-} Window;
-
 ATPOS_HELPER Window WindowOnLine(Index *index, SectionId section, Position from, Position to) {
   Position start = PositionOf(&index->cuts, StartOfRun(&index->line, section));
   Position end = PositionOf(&index->cuts, index->line.sections[section].end) + 1;

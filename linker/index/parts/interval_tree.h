@@ -9,7 +9,6 @@
 //
 //   insert, find, start of a node, join   O(log n)
 //   cut                                   O(log n + the nodes inside the cut)
-//   find just behind the last find        O(1) amortised
 #ifndef LINKER_INDEX_PARTS_INTERVAL_TREE_H
 #define LINKER_INDEX_PARTS_INTERVAL_TREE_H
 
@@ -22,7 +21,7 @@ typedef struct TreeNode {
   struct TreeNode *parent;
   int32_t offset;
   int32_t length; // at least 1
-  int32_t reach;  // measured from this node's start
+  int32_t max_end;  // measured from this node's start
   int32_t height;
 } TreeNode;
 
@@ -41,15 +40,15 @@ ATPOS_HELPER int32_t HeightOf(const TreeNode *tree) {
 }
 
 // The furthest end in a child's subtree, measured from its parent's start.
-ATPOS_HELPER int32_t ReachOf(const TreeNode *child) {
-  return child ? child->offset + child->reach : INT32_MIN;
+ATPOS_HELPER int32_t MaxEndOf(const TreeNode *child) {
+  return child ? child->offset + child->max_end : INT32_MIN;
 }
 
 ATPOS_HELPER TreeNode *Refresh(TreeNode *node) {
   const TreeNode *left = node->child[LEFT];
   const TreeNode *right = node->child[RIGHT];
   node->height = 1 + Larger(HeightOf(left), HeightOf(right));
-  node->reach = Larger(node->length, Larger(ReachOf(left), ReachOf(right)));
+  node->max_end = Larger(node->length, Larger(MaxEndOf(left), MaxEndOf(right)));
   return node;
 }
 
@@ -161,7 +160,7 @@ ATPOS_HELPER Found FirstEndingBehind(const TreeNode *node, Position from) {
   for (int32_t start = 0; node;) {
     start += node->offset;
     int32_t distance = (int32_t)from - start;
-    if (ReachOf(node->child[LEFT]) > distance)
+    if (MaxEndOf(node->child[LEFT]) > distance)
       node = node->child[LEFT];
     else if (node->length > distance)
       return (Found){node, start};
@@ -181,33 +180,6 @@ ATPOS_HELPER Found NextInOrder(Found found) {
   for (; node->parent && node == node->parent->child[RIGHT]; node = node->parent)
     found.start -= node->offset;
   return (Found){node->parent, found.start - node->offset};
-}
-
-// Remembers a search. What lies in front of its answer ends too early for any later `from` as well,
-// so the next search can go on from there, until the tree changes. All zeros is no search.
-typedef struct {
-  const TreeNode *tree;
-  Position from;
-  Found found;
-} Finger;
-
-enum { MOST_FINGER_STEPS = 8 }; // beyond that, the way from the root is shorter
-
-ATPOS_HELPER bool EndsTooEarly(Found found, Position from) {
-  return found.node && (Position)(found.start + found.node->length) <= from;
-}
-
-// FirstEndingBehind, from the finger if that is near.
-ATPOS_HELPER Found MoveFinger(Finger *finger, const TreeNode *tree, Position from) {
-  bool is_behind_finger = finger->tree == tree && finger->from <= from;
-  Found found = finger->found;
-  for (int step = 0; is_behind_finger && step < MOST_FINGER_STEPS && EndsTooEarly(found, from);
-       step++)
-    found = NextInOrder(found);
-  if (!is_behind_finger || EndsTooEarly(found, from))
-    found = FirstEndingBehind(tree, from);
-  *finger = (Finger){tree, from, found};
-  return found;
 }
 
 #endif

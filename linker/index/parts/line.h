@@ -30,6 +30,12 @@ typedef struct {
   SectionId section;
 } Point;
 
+// The positions [from, to), measured from the start of the line as it is now.
+typedef struct {
+  Position from;
+  Position to;
+} Window;
+
 ATPOS_HELPER void ExtendLine(Line *line, SectionId id, Position size, Position gap) {
   Origin start = (id ? line->sections[id - 1].end : 0) + gap;
   line->sections[id] = (Stretch){start, start + size, id, id};
@@ -50,14 +56,18 @@ ATPOS_HELPER void JoinRuns(Line *line, SectionId front, SectionId back) {
   line->sections[back].first = line->sections[front].first;
 }
 
-// Where the merged section that holds `section` starts.
-ATPOS_HELPER Origin StartOfRun(Line *line, SectionId section) {
+// The merged section that holds `section`. Each step on the way to the root shortens that way.
+ATPOS_HELPER SectionId RunOf(Line *line, SectionId section) {
   Stretch *sections = line->sections;
   while (sections[section].joined_to != section) {
     sections[section].joined_to = sections[sections[section].joined_to].joined_to;
     section = sections[section].joined_to;
   }
-  return sections[sections[section].first].start;
+  return section;
+}
+
+ATPOS_HELPER Origin StartOfRun(Line *line, SectionId section) {
+  return line->sections[line->sections[RunOf(line, section)].first].start;
 }
 
 ATPOS_HELPER bool IsInRun(const Line *line, SectionId run, SectionId section) {
