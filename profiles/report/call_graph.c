@@ -92,11 +92,12 @@ static void AppendNode(GString *out, const CallGraph *graph, const Row *function
                                 : "");
 }
 
-static void AppendEdge(GString *out, const Profile *profile, const Edge *edge) {
+// `tail` is 'f' for an arrow from a function, and 'o' for one from the callee's other callers.
+static void AppendEdge(GString *out, const Profile *profile, char tail, const Edge *edge) {
   double share = ShareOf(profile, edge->seconds);
   g_autofree char *percent = FormatShare(share);
   g_autofree char *calls = FormatCount(edge->calls);
-  g_string_append_printf(out, "  f%u -> f%u [label=\"", edge->caller, edge->callee);
+  g_string_append_printf(out, "  %c%u -> f%u [label=\"", tail, edge->caller, edge->callee);
   if (!isnan(share))
     g_string_append_printf(out, "   %s%s\\l", EstimateSign(profile), percent);
   if (edge->calls != UNKNOWN_COUNT)
@@ -105,12 +106,62 @@ static void AppendEdge(GString *out, const Profile *profile, const Edge *edge) {
                          1 + (HEAVIEST_PEN - 1) * fmin(fmax(share, 0), 1));
 }
 
-static void AppendDotGraph(GString *out, const CallGraph *graph) {
+// What is known of one function's callers, once its arrows are drawn.
+typedef struct {
+  uint32_t drawn, others;
+  uint64_t drawn_calls;
+  double other_seconds;
+} Callers;
+
+// One more arrow stands for the callers that have none, so that a function's arrows add up to its
+// calls. That includes callers that the profile does not name, as in a cut gprof listing.
+static void AppendOtherCallers(GString *out, const Profile *profile, const Row *function,
+                               Callers callers) {
+  bool has_more_calls = function->calls != UNKNOWN_COUNT && function->calls > callers.drawn_calls;
+  if (callers.others == 0 && (callers.drawn == 0 || !has_more_calls))
+    return;
+  g_autofree char *label =
+      callers.others == 0
+          ? g_strdup("unnamed callers")
+          : g_strdup_printf("%u other caller%s", callers.others, callers.others > 1 ? "s" : "");
+  g_string_append_printf(out, "  o%u [label=\"%s\", shape=plaintext, style=\"\", fontsize=12];\n",
+                         function->id, label);
+  // Callers that call each other would count the same time twice.
+  double seconds = callers.other_seconds > function->total_seconds ? function->total_seconds
+                                                                   : callers.other_seconds;
+  AppendEdge(out, profile, 'o',
+             &(Edge){function->id, function->id,
+                     has_more_calls ? function->calls - callers.drawn_calls : UNKNOWN_COUNT,
+                     callers.others > 0 ? seconds : NAN});
+}
+
+static void AppendEdges(GString *out, const CallGraph *graph, GArray *edges, const bool *is_shown) {
+  const Totals *totals = graph->totals;
+  size_t edges_left = graph->is_shown != NULL ? SIZE_MAX : PAGE_EDGES;
+  g_autofree Callers *all_callers = NEW_ZEROED(Callers, totals->functions->len);
+  FOR_EACH (Edge, edge, edges) {
+    Callers *callers = &all_callers[edge->callee];
+    if (is_shown[edge->caller] && is_shown[edge->callee] && edges_left > 0) {
+      AppendEdge(out, totals->profile, 'f', edge);
+      edges_left--;
+      callers->drawn++;
+      callers->drawn_calls = AddCounts(callers->drawn_calls, edge->calls);
+    } else {
+      callers->other_seconds =
+          AddTimes(callers->others++ > 0 ? callers->other_seconds : NAN, edge->seconds);
+    }
+  }
+  FOR_EACH (Row, function, totals->functions)
+    if (is_shown[function->id] && !graph->is_export)
+      AppendOtherCallers(out, totals->profile, function, all_callers[function->id]);
+}
+
+// Returns the number of functions drawn.
+static size_t AppendDotGraph(GString *out, const CallGraph *graph) {
   const Profile *profile = graph->totals->profile;
   g_autoptr(GArray) edges = ListEdges(profile);
   g_autofree bool *chosen = graph->is_shown == NULL ? ChooseFunctions(graph, edges) : NULL;
   const bool *is_shown = graph->is_shown != NULL ? graph->is_shown : chosen;
-  size_t edges_left = graph->is_shown != NULL ? SIZE_MAX : PAGE_EDGES;
 
   // Graphviz numbers the elements of each SVG from 1, under the graph's id.
   static unsigned graph_count;
@@ -124,16 +175,19 @@ static void AppendDotGraph(GString *out, const CallGraph *graph) {
       "  edge [color=\"#666666\", arrowsize=0.7, fontname=Helvetica, fontsize=12, style=%s];\n",
       BasisName(profile->total_basis), ++graph_count,
       profile->total_basis == BASIS_ESTIMATED ? "dashed" : "solid");
-  FOR_EACH (Row, function, graph->totals->functions)
-    if (is_shown[function->id])
+  size_t drawn = 0;
+  FOR_EACH (Row, function, graph->totals->functions) {
+    if (is_shown[function->id]) {
       AppendNode(out, graph, function);
-  FOR_EACH (Edge, edge, edges) {
-    if (is_shown[edge->caller] && is_shown[edge->callee] && edges_left > 0) {
-      AppendEdge(out, profile, edge);
-      edges_left--;
+      drawn++;
     }
   }
+  AppendEdges(out, graph, edges, is_shown);
+  if (graph->is_export && drawn < graph->totals->functions->len)
+    g_string_append_printf(out, "  label=\"%zu of %u functions, and only the calls among them\";\n",
+                           drawn, graph->totals->functions->len);
   g_string_append(out, "}\n");
+  return drawn;
 }
 
 // The source goes through a file in memory, which no interruption can leave behind.
@@ -160,7 +214,7 @@ static char *RunDot(const char *source, GError **error) {
 
 bool AppendCallGraph(GString *out, const CallGraph *graph, GError **error) {
   g_autoptr(GString) source = g_string_new(NULL);
-  AppendDotGraph(source, graph);
+  size_t drawn = AppendDotGraph(source, graph);
   g_autofree char *svg = RunDot(source->str, error);
   if (svg == NULL)
     return false;
@@ -168,7 +222,8 @@ bool AppendCallGraph(GString *out, const CallGraph *graph, GError **error) {
   g_autofree char *width = g_strndup(digits, strspn(digits, "0123456789"));
   Basis basis = graph->totals->profile->total_basis;
   g_autofree char *caption = g_strdup_printf(
-      "Shares of the run, with callees, are %s%s. × counts calls.", BasisName(basis),
+      "%zu of %u functions are drawn. Shares of the run, with callees, are %s%s. × counts calls.",
+      drawn, graph->totals->functions->len, BasisName(basis),
       basis == BASIS_ESTIMATED ? ": gprof divides a function's time among its callers by call count"
                                : " on real stacks");
   FILL_SLOTS(out, call_graph_html, {"width", width}, {"svg", svg}, {"caption", caption});
@@ -179,6 +234,7 @@ bool AppendDotReport(GString *out, const Report *report, G_GNUC_UNUSED GError **
   g_autoptr(Palette) palette = NewPalette();
   AssignColoursByTime(palette, report->view->totals, 0);
   g_autofree bool *is_shown = ListShownFunctions(report->view);
-  AppendDotGraph(out, &(CallGraph){report->view->totals, palette, .is_shown = is_shown});
+  AppendDotGraph(
+      out, &(CallGraph){report->view->totals, palette, .is_shown = is_shown, .is_export = true});
   return true;
 }

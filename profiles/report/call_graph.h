@@ -10,6 +10,7 @@ typedef struct {
   const Palette *palette;
   const bool *is_shown;      // by FunctionId; NULL for the functions with the most total time
   const char *const *marked; // names to draw with a heavy double border, ending in NULL; or NULL
+  bool is_export;            // other programs read it, so every node is a function
 } CallGraph;
 
 // A figure with the graph as inline SVG. A page may hold any number. Fails if `dot` does.

@@ -40,6 +40,7 @@ typedef struct {
   Widths widths;
   const Palette *palette; // NULL to colour by change
   double largest_change;
+  bool has_recursion;
 } Flame;
 
 static Box *BoxAt(const Flame *flame, PathId id) {
@@ -52,8 +53,10 @@ static PathId InternBox(Flame *flame, PathId parent, const char *name) {
     known = GUINT_TO_POINTER(AddFunction(flame->tree, name, NULL, 0));
     g_hash_table_insert(flame->function_ids, (void *)name, known);
   }
-  if (PathAt(flame->tree, parent)->function == GPOINTER_TO_UINT(known))
+  if (PathAt(flame->tree, parent)->function == GPOINTER_TO_UINT(known)) {
+    flame->has_recursion = true;
     return parent;
+  }
   PathId id = InternPath(flame->tree, parent, GPOINTER_TO_UINT(known));
   g_array_set_size(flame->boxes, flame->tree->paths->len);
   BoxAt(flame, id)->depth = BoxAt(flame, parent)->depth + 1;
@@ -158,6 +161,18 @@ static void AppendBox(GString *out, const Flame *flame, PathId id) {
              name, name, description, is_marked ? (change < 0 ? "▼ " : "▲ ") : "", name);
 }
 
+static char *DescribeOmissions(const Flame *flame, size_t drawn) {
+  size_t timed = 0;
+  for (PathId id = 0; id < flame->boxes->len; id++)
+    timed += WidthOf(flame, id) > 0;
+  g_autofree char *count = FormatCount(timed - drawn);
+  if (timed == drawn)
+    return g_strdup("");
+  return g_strdup_printf(" Boxes too narrow or too deep to draw or search: %s. Their time is in "
+                         "their callers' boxes.",
+                         count);
+}
+
 static void AppendBoxes(GString *out, Flame *flame, const char *caption) {
   g_autoptr(GArray) chosen = ChooseBoxes(flame);
   PlaceBoxes(flame, chosen);
@@ -168,8 +183,10 @@ static void AppendBoxes(GString *out, Flame *flame, const char *caption) {
     row_count = MAX(row_count, BoxAt(flame, *id)->depth + 1);
   }
   g_autofree char *rows = g_strdup_printf("%u", row_count);
-  g_autofree char *full_caption = g_strconcat(
-      caption, row_count == MAX_ROWS ? " Deeper calls are part of the last row." : "", NULL);
+  g_autofree char *omissions = DescribeOmissions(flame, chosen->len);
+  g_autofree char *full_caption =
+      g_strconcat(caption, flame->has_recursion ? " A function that calls itself is one box." : "",
+                  omissions, NULL);
   FILL_SLOTS(out, flame_graph_html, {"rows", rows}, {"frames", frames->str},
              {"caption", full_caption});
 }
@@ -195,7 +212,7 @@ static void DrawFlame(GString *out, const Profile *before, const Profile *after,
   g_autoptr(GHashTable) function_ids = g_hash_table_new(g_str_hash, g_str_equal);
   g_autoptr(GArray) boxes = g_array_set_size(NEW_ARRAY(Box), 1);
   InternPath(tree, NO_PATH, AddFunction(tree, "whole run", NULL, 0));
-  Flame flame = {tree, function_ids, boxes, before->unit, widths, palette, 0};
+  Flame flame = {tree, function_ids, boxes, before->unit, widths, palette, 0, false};
   MergeProfile(&flame, before, WIDTHS_BEFORE);
   if (after != NULL)
     MergeProfile(&flame, after, WIDTHS_AFTER);

@@ -1,6 +1,38 @@
-// Sorts tables, and zooms and searches flame graphs. The page is complete without this script, which
-// only rearranges what is there and never makes markup from a name.
+// Sorts and fits tables, zooms and searches flame graphs, and unfolds the page for printing. The page
+// is complete without this script, which only rearranges what is there and never makes markup from a
+// name.
 "use strict";
+
+const LEAST_FOCUSED_PIXELS = 2;
+const MOST_NAMED_MATCHES = 4;
+
+/**
+ * @param {Element} element
+ * @param {function(): void} react called once the element is shown, and when its width changes
+ * @returns {void}
+ */
+function watchWidth(element, react) {
+  let width = 0;
+  // An observer may not change the size of what it observes, so the reaction waits for a frame.
+  new ResizeObserver(() => {
+    if (element.clientWidth !== width) requestAnimationFrame(react);
+    width = element.clientWidth;
+  }).observe(element);
+}
+
+/**
+ * A table that would have to scroll sideways is stacked instead; see page.css.
+ * @param {HTMLTableElement} table
+ * @param {HTMLElement} scroller
+ * @returns {void}
+ */
+function fitTable(table, scroller) {
+  table.classList.remove("stacked");
+  if (scroller.scrollWidth <= scroller.clientWidth) return;
+  table.classList.add("stacked");
+  const labels = [...(table.tHead?.rows[0].cells ?? [])].map((heading) => heading.textContent ?? "");
+  for (const cell of table.querySelectorAll("td")) cell.dataset.label ??= labels[cell.cellIndex] ?? "";
+}
 
 /**
  * @param {HTMLTableCellElement} left
@@ -34,6 +66,8 @@ function sortTable(table, heading) {
   const rows = [...table.tBodies[0].rows];
   rows.sort((left, right) => compareCells(left.cells[column], right.cells[column], descends ? -1 : 1));
   for (const row of rows) table.tBodies[0].append(row);
+  table.closest(".scroller")?.scrollTo({ top: 0 });
+  heading.scrollIntoView({ block: "nearest" });
 }
 
 /**
@@ -97,9 +131,22 @@ function search(frames, text) {
   /** @type {function(Frame): boolean} */
   const matches = (frame) => text !== "" && frame.depth > 0 && frame.name.toLowerCase().includes(text.toLowerCase());
   for (const frame of frames) frame.element.classList.toggle("match", matches(frame));
+  const names = [...new Set(frames.filter(matches).map((frame) => frame.name))];
+  if (names.length === 0) return text === "" ? "" : "No box has that in its name.";
   const outermost = frames.filter((frame) => matches(frame) && !isUnder(frame.parent, matches));
-  if (outermost.length === 0) return text === "" ? "" : "No match";
-  return `Matched ${outermost.reduce((sum, frame) => sum + frame.width, 0).toFixed(1)}% of the run`;
+  const share = outermost.reduce((sum, frame) => sum + frame.width, 0).toFixed(1);
+  const more = names.length > MOST_NAMED_MATCHES ? ` and ${names.length - MOST_NAMED_MATCHES} more` : "";
+  return `${share}% of the run, counting callees, is in boxes whose name contains “${text}”: ` +
+    `${names.slice(0, MOST_NAMED_MATCHES).join(", ")}${more}.`;
+}
+
+/**
+ * @param {Frame[]} frames
+ * @returns {void}
+ */
+function skipSliversOnTab(frames) {
+  const widths = frames.map((frame) => frame.element.getBoundingClientRect().width);
+  frames.forEach((frame, at) => (frame.element.tabIndex = widths[at] < LEAST_FOCUSED_PIXELS ? -1 : 0));
 }
 
 /**
@@ -119,18 +166,43 @@ function driveFlameGraph(graph) {
       });
     frame.element.addEventListener("click", () => {
       zoom(frames, frame);
+      skipSliversOnTab(frames);
       reset.disabled = frame === frames[0];
     });
   }
-  reset.addEventListener("click", () => frames[0].element.click());
-  input.addEventListener("input", () => {
+  const showMatches = () => {
     graph.classList.toggle("searching", input.value !== "");
     output.textContent = search(frames, input.value);
+  };
+  reset.addEventListener("click", () => {
+    frames[0].element.click();
+    frames[0].element.focus({ preventScroll: true });
   });
+  input.addEventListener("input", showMatches);
+  document.addEventListener("keydown", (event) => {
+    // With the focus in no graph, Escape resets them all.
+    if (event.key !== "Escape" || (document.activeElement?.closest(".flame") ?? graph) !== graph) return;
+    frames[0].element.click();
+    input.value = "";
+    showMatches();
+  });
+  watchWidth(graph, () => skipSliversOnTab(frames));
+}
+
+/** @returns {void} */
+function unfoldUntilPrinted() {
+  const folded = [...document.querySelectorAll("details")].filter((fold) => !fold.open);
+  for (const fold of folded) fold.open = true;
+  addEventListener("afterprint", () => folded.forEach((fold) => (fold.open = false)), { once: true });
 }
 
 for (const table of /** @type {NodeListOf<HTMLTableElement>} */ (document.querySelectorAll("table.sortable")))
   for (const heading of table.querySelectorAll("th"))
     heading.addEventListener("click", () => sortTable(table, heading));
+for (const table of /** @type {NodeListOf<HTMLTableElement>} */ (document.querySelectorAll(".scroller > table"))) {
+  const scroller = /** @type {HTMLElement} */ (table.parentElement);
+  watchWidth(scroller, () => fitTable(table, scroller));
+}
 for (const graph of /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll(".flame")))
   driveFlameGraph(graph);
+addEventListener("beforeprint", unfoldUntilPrinted);

@@ -1,54 +1,52 @@
-// The colours, most of them from the schemes of Okabe and Ito and of Paul Tol.
+// A function's colour follows from its name alone, so it is the same on every page.
 #include "profiles/report/palette.h"
-
-#include "profiles/analysis/view.h"
-#include "profiles/support/arrays.h"
 
 #define DARK_INK "#111111"
 #define LIGHT_INK "#ffffff"
-#define LEAST_COLOURED_SHARE 0.01
 
-// Dark and light take turns, so that neighbours in a ranking differ most. The first two are warm
-// and the next five cool, so that the leaders stand out.
-static const Colour strong_colours[] = {
-    {"#a63603", LIGHT_INK}, {"#e69f00", DARK_INK}, {"#332288", LIGHT_INK}, {"#88ccee", DARK_INK},
-    {"#0072b2", LIGHT_INK}, {"#44aa99", DARK_INK}, {"#225555", LIGHT_INK}, {"#cc79a7", DARK_INK},
-    {"#661141", LIGHT_INK}, {"#f0e442", DARK_INK}, {"#117733", LIGHT_INK}, {"#999933", DARK_INK},
+// The case study's functions stand side by side in its pictures, so they must not share a colour by
+// chance. These are from the schemes of Okabe and Ito and of Paul Tol. Dark and light take turns,
+// which holds in greyscale and for colour-blind eyes.
+static const struct {
+  const char *name;
+  Colour colour;
+} reserved[] = {
+    {"FindRelocAtPos", {"#a63603", LIGHT_INK}},    {"FindSymbolAtPos", {"#e69f00", DARK_INK}},
+    {"CutRange", {"#332288", LIGHT_INK}},          {"ResolveLocation", {"#88ccee", DARK_INK}},
+    {"JoinSections", {"#0072b2", LIGHT_INK}},      {"M68kFixReloc", {"#44aa99", DARK_INK}},
+    {"GetRelocPosition", {"#225555", LIGHT_INK}},  {"GetTargetPosition", {"#cc79a7", DARK_INK}},
+    {"FindSegmentAtPos", {"#661141", LIGHT_INK}},  {"LoadInputs", {"#f0e442", DARK_INK}},
+    {"RelaxPendingSites", {"#117733", LIGHT_INK}}, {"ApplyRelocs", {"#999933", DARK_INK}},
 };
 
-static const Colour pale_colours[] = {
-    {"#e4e1db", DARK_INK}, {"#dcdfe3", DARK_INK}, {"#eae7e2", DARK_INK}, {"#d9d7d2", DARK_INK}};
-
-struct Palette {
-  GHashTable *colours; // name to const Colour *
+// All others get one of these, by a hash.
+static const char *const tints[] = {
+    "#f6c7c0", "#f3cfae", "#e9dba6", "#d3e2ab", "#b8e3c0", "#a9e2d9", "#b2dcef",
+    "#c5d2f6", "#dbc9f0", "#eec5dc", "#e0a99f", "#d6b58a", "#c4c283", "#9fc795",
+    "#84c6bb", "#93bbdd", "#b3aede", "#d3a6c6", "#e4e1db",
 };
+
+Colour ColourOf(G_GNUC_UNUSED const Palette *palette, const char *label) {
+  const char *module = strstr(label, " (");
+  g_autofree char *name = g_strndup(label, module ? (size_t)(module - label) : strlen(label));
+  for (size_t i = 0; i < G_N_ELEMENTS(reserved); i++)
+    if (g_str_equal(reserved[i].name, name))
+      return reserved[i].colour;
+  return (Colour){tints[g_str_hash(name) % G_N_ELEMENTS(tints)], DARK_INK};
+}
 
 Palette *NewPalette(void) {
-  Palette *palette = g_new(Palette, 1);
-  palette->colours = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-  return palette;
+  return g_malloc(1);
 }
 
 void FreePalette(Palette *palette) {
-  g_hash_table_unref(palette->colours);
   g_free(palette);
 }
 
-bool AssignColour(Palette *palette, const char *name) {
-  guint used = g_hash_table_size(palette->colours);
-  if (used < G_N_ELEMENTS(strong_colours) && !g_hash_table_contains(palette->colours, name))
-    g_hash_table_insert(palette->colours, g_strdup(name), (void *)&strong_colours[used]);
-  return g_hash_table_contains(palette->colours, name);
+bool AssignColour(G_GNUC_UNUSED Palette *palette, G_GNUC_UNUSED const char *name) {
+  return true;
 }
 
-void AssignColoursByTime(Palette *palette, const Totals *totals, size_t count) {
-  g_autoptr(View) view = SelectRows(totals, (Selection){.top = count});
-  FOR_EACH (Row, function, view->functions)
-    if (ShareOf(totals->profile, function->self_seconds) >= LEAST_COLOURED_SHARE)
-      AssignColour(palette, function->name);
-}
-
-Colour ColourOf(const Palette *palette, const char *name) {
-  const Colour *strong = g_hash_table_lookup(palette->colours, name);
-  return strong != NULL ? *strong : pale_colours[g_str_hash(name) % G_N_ELEMENTS(pale_colours)];
+void AssignColoursByTime(G_GNUC_UNUSED Palette *palette, G_GNUC_UNUSED const Totals *totals,
+                         G_GNUC_UNUSED size_t count) {
 }

@@ -25,6 +25,7 @@ bool AssignColour(Palette *palette, const char *name);
 // run.
 void AssignColoursByTime(Palette *palette, const Totals *totals, size_t count);
 
-Colour ColourOf(const Palette *palette, const char *name);
+// `label` is a function's name, with or without its module in brackets.
+Colour ColourOf(const Palette *palette, const char *label);
 
 #endif

@@ -3,13 +3,14 @@
 //   const { withPage } = require("../tools/browser.js");
 //   withPage("report.html", async (page) => { await page.click("th"); ... });
 //
-// Run as a program, it saves a screenshot of a whole page:
+// Run as a program, it saves a screenshot of a whole page, or prints it:
 //
 //   node tests/tools/browser.js PAGE.html OUT.png [WIDTH [achromatopsia | deuteranopia]]
+//   node tests/tools/browser.js PAGE.html OUT.pdf
 "use strict";
 
 const assert = require("node:assert/strict");
-const { spawn } = require("node:child_process");
+const { execFileSync, spawn } = require("node:child_process");
 const { once } = require("node:events");
 const fs = require("node:fs");
 const os = require("node:os");
@@ -17,7 +18,9 @@ const path = require("node:path");
 const { pathToFileURL } = require("node:url");
 
 const PROJECTOR = 1920;
-const PHONE = 375;
+const PHONE = 390;
+const PAPER_INCHES = { A4: [8.27, 11.69], Letter: [8.5, 11] };
+const FIGURE = /\d+(?:[.,]\d+)*/g;
 const TIMEOUT_MILLISECONDS = 120_000;
 
 const FLAGS = [
@@ -80,11 +83,18 @@ class Page {
     const loaded = new Promise((resolve) => this.waiting.set("Page.loadEventFired", resolve));
     await this.send("Page.navigate", { url: this.url });
     await loaded;
+    await this.settle();
   }
 
-  /** @param {number} width @returns {Promise<object>} */
-  resize(width) {
-    return this.send("Emulation.setDeviceMetricsOverride", { width, height: 1080, deviceScaleFactor: 1, mobile: false });
+  /** @returns {Promise<void>} once the page's script has seen the latest layout, and answered it */
+  async settle() {
+    for (let frame = 0; frame < 3; frame++) await this.evaluate(() => new Promise(requestAnimationFrame));
+  }
+
+  /** @param {number} width @returns {Promise<void>} */
+  async resize(width) {
+    await this.send("Emulation.setDeviceMetricsOverride", { width, height: 1080, deviceScaleFactor: 1, mobile: false });
+    await this.settle();
   }
 
   /**
@@ -94,7 +104,7 @@ class Page {
    */
   async evaluate(code, ...values) {
     const expression = `(${code})(...${JSON.stringify(values)})`;
-    const { result, exceptionDetails } = await this.send("Runtime.evaluate", { expression, returnByValue: true });
+    const { result, exceptionDetails } = await this.send("Runtime.evaluate", { expression, returnByValue: true, awaitPromise: true });
     if (exceptionDetails) throw new Error(exceptionDetails.exception.description);
     return result.value;
   }
@@ -127,13 +137,73 @@ class Page {
     await this.send("Input.insertText", { text });
   }
 
-  /** @returns {Promise<void>} fails if the page scrolls sideways on a phone or a projector */
-  async expectToFit() {
-    for (const width of [PHONE, PROJECTOR]) {
-      await this.resize(width);
-      const excess = await this.evaluate(() => document.documentElement.scrollWidth - document.documentElement.clientWidth);
-      assert.equal(excess, 0, `the page is too wide at ${width} pixels`);
+  /** @param {string} key such as "Tab" @param {number} code its virtual key code @returns {Promise<void>} */
+  async press(key, code) {
+    for (const type of ["keyDown", "keyUp"])
+      await this.send("Input.dispatchKeyEvent", { type, key, windowsVirtualKeyCode: code });
+  }
+
+  /** @param {function(): Promise<*>} look called with every fold open @returns {Promise<*>} its result */
+  async unfolded(look) {
+    await this.evaluate(() => {
+      window.folds = [...document.querySelectorAll("details:not([open])")];
+      for (const fold of window.folds) fold.open = true;
+    });
+    await this.settle();
+    const result = await look();
+    await this.evaluate(() => window.folds.forEach((fold) => (fold.open = false)));
+    return result;
+  }
+
+  /** @returns {Promise<void>} fails if a phone or a projector cuts a cell, or has to scroll sideways */
+  expectToFit() {
+    return this.unfolded(async () => {
+      for (const width of [PHONE, PROJECTOR]) {
+        await this.resize(width);
+        const cut = await this.evaluate(() => [...document.querySelectorAll("html, .scroller, th, td, dd")]
+          .filter((element) => element.scrollWidth > element.clientWidth + 1)
+          .map((element) => element.outerHTML.slice(0, 200)));
+        assert.deepEqual(cut, [], `too wide at ${width} pixels`);
+      }
+    });
+  }
+
+  /** @param {string} paper a key of PAPER_INCHES @returns {Promise<Buffer>} a PDF */
+  async print(paper) {
+    const [paperWidth, paperHeight] = PAPER_INCHES[paper];
+    return Buffer.from((await this.send("Page.printToPDF", { paperWidth, paperHeight })).data, "base64");
+  }
+
+  /**
+   * Fails unless each figure of the page, folded or not, is whole in print as often as it is in the
+   * page. A flame graph's boxes are left out, since they cut their names short on purpose.
+   * @returns {Promise<string[]>} the text of each printed sheet, for all kinds of paper
+   */
+  async expectToPrint() {
+    await this.send("Emulation.setEmulatedMedia", { media: "print" });
+    const text = await this.unfolded(() => this.evaluate(() => {
+      const walker = document.createTreeWalker(document.querySelector("main"), NodeFilter.SHOW_TEXT);
+      const texts = [];
+      while (walker.nextNode()) {
+        const element = walker.currentNode.parentElement;
+        if (!element.closest(".frames, svg, .name") && element.checkVisibility()) texts.push(walker.currentNode.data);
+      }
+      return texts.join(" ");
+    }));
+    await this.send("Emulation.setEmulatedMedia", { media: "" });
+    const figures = text.match(FIGURE);
+    assert.ok(figures, "the page has no figures");
+
+    const sheets = [];
+    for (const paper of Object.keys(PAPER_INCHES)) {
+      const printed = execFileSync("pdftotext", ["-layout", "-", "-"], { input: await this.print(paper), encoding: "utf8" });
+      const left = new Map();
+      for (const figure of printed.match(FIGURE) ?? []) left.set(figure, (left.get(figure) ?? 0) + 1);
+      const lost = figures.filter((figure) => left.set(figure, (left.get(figure) ?? 0) - 1).get(figure) < 0);
+      assert.deepEqual(lost, [], `figures are cut or missing on ${paper}`);
+      sheets.push(...printed.split("\f"));
     }
+    return sheets;
   }
 
   /** @param {string} file @returns {Promise<void>} */
@@ -180,6 +250,7 @@ module.exports = { withPage, PHONE, PROJECTOR };
 if (require.main === module) {
   const [file, picture, width = PROJECTOR, vision = "none"] = process.argv.slice(2);
   withPage(file, async (page) => {
+    if (picture.endsWith(".pdf")) return fs.writeFileSync(picture, await page.print("A4"));
     await page.resize(Number(width));
     await page.send("Emulation.setEmulatedVisionDeficiency", { type: vision });
     await page.screenshot(picture);
