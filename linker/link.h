@@ -73,7 +73,11 @@ typedef struct {
   uint64_t file_size;
   uint32_t first_global_symbol;
 
+  // For --stats.
   uint32_t relax_rounds;
+  _Atomic uint64_t sites_relaxed;
+  _Atomic uint64_t bytes_cut;
+  _Atomic uint64_t padding_trimmed;
 } Link;
 
 ATPOS_HELPER unsigned WordSize(const Link *link) {

@@ -100,6 +100,15 @@ UNTRACED static Instruction Recognise(const RelocContext *context) {
   }
 }
 
+// The field ends the instruction. It lies behind the opcode word or, as a byte, inside it.
+ATPOS_NAMED static void M68kFixReloc(const RelocVisit *visit) {
+  const FormShape *shape = visit->shape;
+  uint32_t field_size = shape ? (uint32_t)(shape->size - shape->field) : visit->field_size;
+  uint32_t opcode_size = field_size == 1 ? 1 : M68K_OPCODE_SIZE;
+  if (visit->position >= opcode_size)
+    visit->fix_instruction(visit, visit->position - opcode_size, visit->position + field_size);
+}
+
 // The opcode of the medium form.
 ATPOS_HELPER unsigned RelativeOpcode(uint16_t opcode) {
   if (IsBranch(opcode))
@@ -145,6 +154,7 @@ const Target m68k_target = {
     .addends_follow_cuts = true,
     .cuttable_mark = M68K_CUTTABLE_MARK,
     .recognise = Recognise,
+    .fix_reloc = M68kFixReloc,
     .encode = Encode,
     .fill_with_nops = FillWithNops,
 };

@@ -209,6 +209,14 @@ UNTRACED static Instruction Recognise(const RelocContext *context) {
   return (Instruction){FORM_LONG, can_compress ? FORM_SHORT : FORM_MEDIUM};
 }
 
+// Only a call can shrink, and only a call's field is as long as the long form.
+ATPOS_NAMED static void RiscvFixReloc(const RelocVisit *visit) {
+  const FormShape *call = &riscv64_target.forms[FORM_LONG];
+  if (visit->field_size == call->size)
+    visit->fix_instruction(visit, visit->position,
+                           visit->position + (visit->shape ? visit->shape : call)->size);
+}
+
 UNTRACED static void Encode(uint8_t *to, const uint8_t *from, Form form, int64_t displacement) {
   if (form == FORM_SHORT) {
     WriteLittle16(to, C_J | ScatterShortJump((uint64_t)displacement));
@@ -242,6 +250,7 @@ const Target riscv64_target = {
               [FORM_MEDIUM] = {4, 0, EVEN_BITS(21)},
               [FORM_SHORT] = {2, 0, EVEN_BITS(12)}},
     .recognise = Recognise,
+    .fix_reloc = RiscvFixReloc,
     .encode = Encode,
     .fill_with_nops = FillWithNops,
 };

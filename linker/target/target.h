@@ -81,6 +81,15 @@ typedef struct {
   Form smallest_form; // the same as `form` if there is nothing to relax
 } Instruction;
 
+// A relocation in code, as the sweep schedule meets it.
+typedef struct RelocVisit {
+  uint32_t position;      // where its field is now
+  uint32_t field_size;    // in the input
+  const FormShape *shape; // the present form of its instruction, if that is a site; or NULL
+  // Shrinks the instruction [start, end) if it can.
+  void (*fix_instruction)(const struct RelocVisit *visit, uint32_t start, uint32_t end);
+} RelocVisit;
+
 typedef struct {
   const char *name;
   const char *emulation; // for -m
@@ -103,6 +112,8 @@ typedef struct {
   const char *cuttable_mark; // if not NULL, only objects that define this symbol are cut
 
   Instruction (*recognise)(const RelocContext *context);
+  // Works out which bytes the relocation's instruction has, and passes them to fix_instruction.
+  void (*fix_reloc)(const RelocVisit *visit);
   // Writes the input instruction `from` in a smaller form.
   void (*encode)(uint8_t *to, const uint8_t *from, Form form, int64_t displacement);
   void (*fill_with_nops)(uint8_t *bytes, size_t size);
