@@ -24,6 +24,9 @@ json_t *TimingJson(const Timing *timing) {
   json_object_set_new(object, "seconds_low", JsonNumber(timing->time.low));
   json_object_set_new(object, "seconds_high", JsonNumber(timing->time.high));
   json_object_set_new(object, "runs", runs);
+  json_object_set_new(object, "cpu_seconds", JsonNumber(timing->usage.cpu_seconds));
+  json_object_set_new(object, "system_seconds", JsonNumber(timing->usage.system_seconds));
+  json_object_set_new(object, "page_faults", JsonCount(timing->usage.page_faults));
   json_object_set_new(object, "peak_bytes", JsonCount(timing->peak_bytes));
   json_object_set_new(object, "code_bytes", JsonCount(timing->code_bytes));
   json_object_set_new(object, "sha256", JsonText(timing->checksum));
@@ -41,20 +44,20 @@ json_t *GoalsJson(const GArray *goals) {
   return list;
 }
 
-json_t *SweepJson(const GPtrArray *sweep) {
+json_t *SeriesJson(const GPtrArray *series) {
   json_t *points = json_array();
-  for (guint i = 0; i < sweep->len; i++) {
-    const Trial *trial = sweep->pdata[i];
+  for (guint i = 0; i < series->len; i++) {
+    const Trial *trial = series->pdata[i];
     json_t *timings = json_array();
-    FOR_EACH (Timing, timing, trial->timings)
-      json_array_append_new(timings, TimingJson(timing));
+    FOR_EACH (Timing, first, TrialAt(series, 0)->timings)
+      json_array_append_new(timings, TimingJson(FindTiming(trial, first->linker->name)));
     json_array_append_new(points,
                           json_pack("{sfso}", "size", trial->link.size, "linkers", timings));
   }
   json_t *exponents = json_object();
-  FOR_EACH (Timing, timing, TrialAt(sweep, 0)->timings)
+  FOR_EACH (Timing, timing, TrialAt(series, 0)->timings)
     json_object_set_new(exponents, timing->linker->name,
-                        JsonNumber(GrowthExponent(sweep, timing->linker->name)));
+                        JsonNumber(GrowthExponent(series, timing->linker->name)));
   return json_pack("{soso}", "exponents", exponents, "points", points);
 }
 

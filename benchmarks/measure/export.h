@@ -9,8 +9,9 @@ json_t *FactsJson(const GArray *facts);
 json_t *TimingJson(const Timing *timing);
 json_t *GoalsJson(const GArray *goals);
 
-// Each size with its timings, and each linker's exponent.
-json_t *SweepJson(const GPtrArray *sweep);
+// Each size with its timings, and each linker's exponent, for the linkers of the first size.
+json_t *SeriesJson(const GPtrArray *series);
+#define SweepJson SeriesJson
 
 // null for an untested difference.
 json_t *DifferenceJson(Difference difference);

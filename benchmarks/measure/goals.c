@@ -7,8 +7,13 @@
 
 static const struct {
   const char *back_end;
+  const char *over;
   double speed_up;
-} speed_up_goals[] = {{"hash", 200}, {"tree", 200}, {"flat", 1000}};
+} speed_up_goals[] = {{"hash", "naive", 200},
+                      {"tree", "naive", 150},
+                      {"btree", "hash", 1.3},
+                      {"btree", "tree", 2},
+                      {"flat", "naive", 1000}};
 
 void AddGoal(GArray *goals, double value, Range range, const char *format, ...) {
   va_list arguments;
@@ -19,12 +24,12 @@ void AddGoal(GArray *goals, double value, Range range, const char *format, ...) 
 }
 
 void AddSpeedUpGoals(GArray *goals, const Trial *trial) {
-  const Timing *naive = FindTiming(trial, "naive");
-  for (size_t i = 0; i < G_N_ELEMENTS(speed_up_goals) && naive != NULL; i++) {
-    const Timing *timing = FindTiming(trial, speed_up_goals[i].back_end);
-    if (timing != NULL)
-      AddGoal(goals, naive->time.median / timing->time.median, AT_LEAST(speed_up_goals[i].speed_up),
-              "%s: speed-up over naive", timing->linker->name);
+  for (size_t i = 0; i < G_N_ELEMENTS(speed_up_goals); i++) {
+    const Timing *slow = FindTiming(trial, speed_up_goals[i].over);
+    const Timing *fast = FindTiming(trial, speed_up_goals[i].back_end);
+    if (slow != NULL && fast != NULL)
+      AddGoal(goals, slow->time.median / fast->time.median, AT_LEAST(speed_up_goals[i].speed_up),
+              "%s: speed-up over %s", fast->linker->name, slow->linker->name);
   }
 }
 

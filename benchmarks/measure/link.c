@@ -23,12 +23,11 @@ bool GenerateLink(const char *folder, double scale, uint64_t seed, Link *link, G
   return true;
 }
 
-GStrv LinkCommand(const Link *link, const char *program, const char *option, const char *output) {
+GStrv LinkCommand(const Link *link, const char *program, const char *options, const char *output) {
   g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-  g_strv_builder_add(builder, program);
-  if (option != NULL)
-    g_strv_builder_add(builder, option);
-  g_strv_builder_add_many(builder, "-o", output, NULL);
+  g_auto(GStrv) words = g_strsplit(options != NULL ? options : "", " ", -1);
+  g_strv_builder_add_many(builder, program, "-o", output, NULL);
+  g_strv_builder_addv(builder, (const char **)words);
   g_strv_builder_addv(builder, (const char **)link->arguments);
   return g_strv_builder_end(builder);
 }

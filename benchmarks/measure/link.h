@@ -6,7 +6,7 @@
 
 typedef struct {
   const char *name;
-  double size; // its place in a sweep: a scale or a number of calls
+  double size; // its place in a series: a scale or a number of calls
   const Toolchain *toolchain;
   GStrv arguments;             // all but -o, with absolute paths
   const char *expected_output; // NULL for a user's program, which is never run
@@ -15,8 +15,8 @@ typedef struct {
 // Writes the generated workload into `folder`, which is an absolute path.
 bool GenerateLink(const char *folder, double scale, uint64_t seed, Link *link, GError **error);
 
-// `program [option] -o output arguments...`
-GStrv LinkCommand(const Link *link, const char *program, const char *option, const char *output);
+// `program -o output options... arguments...`. The options have spaces between; NULL is none.
+GStrv LinkCommand(const Link *link, const char *program, const char *options, const char *output);
 
 // The SHA-256 of a linked program, or NULL.
 char *ChecksumProgram(const char *path, GError **error);

@@ -14,7 +14,7 @@ static const char *const course_order[] = {"naive", "cursor", "hash", "tree", "b
 // mold usually leaves a child to tidy up while it exits; --no-fork counts that time and memory.
 static const Linker peers[] = {
     {.name = "gnu-ld", .is_peer = true},
-    {.name = "mold", .program = "mold", .option = "--no-fork", .is_peer = true},
+    {.name = "mold", .program = "mold", .options = "--no-fork", .is_peer = true},
 };
 
 static int PlaceInCourse(const Linker *linker) {

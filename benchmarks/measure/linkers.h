@@ -7,7 +7,7 @@
 typedef struct {
   const char *name;
   const char *program; // NULL for GNU ld, which has one for each target
-  const char *option;  // that goes on each of its command lines, or NULL
+  const char *options; // for each of its command lines, with spaces between; or NULL
   bool is_peer;
 } Linker;
 

@@ -11,6 +11,10 @@ static int CompareNumbers(const void *left, const void *right) {
   return (a > b) - (a < b);
 }
 
+void SortNumbers(double *values, size_t count) {
+  qsort(values, count, sizeof *values, CompareNumbers);
+}
+
 // The chance of exactly so many heads in so many tosses of a fair coin.
 static double ChanceOfHeads(double heads, double tosses) {
   return exp(lgamma(tosses + 1) - lgamma(heads + 1) - lgamma(tosses - heads + 1) - tosses * M_LN2);
@@ -34,7 +38,7 @@ Estimate EstimateMedian(const double *values, size_t count) {
   if (count == 0)
     return estimate;
   g_autofree double *sorted = g_memdup2(values, count * sizeof *values);
-  qsort(sorted, count, sizeof *sorted, CompareNumbers);
+  SortNumbers(sorted, count);
   estimate.median = (sorted[(count - 1) / 2] + sorted[count / 2]) / 2;
   size_t rank = IntervalRank(count);
   if (rank > 0) {
@@ -42,6 +46,14 @@ Estimate EstimateMedian(const double *values, size_t count) {
     estimate.high = sorted[count - rank];
   }
   return estimate;
+}
+
+Estimate EstimateShare(double share, double samples) {
+  const double deviations = 1.96; // of a bell curve, for CONFIDENCE
+  double extra = deviations * deviations / samples;
+  double centre = (share + extra / 2) / (1 + extra);
+  double margin = sqrt(extra * share * (1 - share) + extra * extra / 4) / (1 + extra);
+  return (Estimate){share, MIN(share, centre - margin), MAX(share, centre + margin)};
 }
 
 Difference TestDifference(const double *left, const double *right, size_t pairs) {

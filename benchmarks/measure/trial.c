@@ -1,6 +1,7 @@
 // Interleaved runs of linkers.
 #include "benchmarks/measure/trial.h"
 
+#include <math.h>
 #include <unistd.h>
 
 #include "benchmarks/measure/elf_file.h"
@@ -31,12 +32,22 @@ static void Fail(Timing *timing, const GError *error) {
   timing->failure = g_strdup(error->message);
 }
 
-// Returns the wall time, and changes the status if there is none.
-static double LinkOnce(const Trial *trial, Timing *timing, const char *output) {
+typedef struct {
+  double seconds;
+  Usage usage;
+} Run;
+
+static void KeepRun(Timing *timing, Run run) {
+  g_array_append_val(timing->seconds, run.seconds);
+  g_array_append_val(timing->usages, run.usage);
+}
+
+// Changes the status if the link does not succeed.
+static Run LinkOnce(const Trial *trial, Timing *timing, const char *output) {
   // Overwriting a file and making one cost different amounts, and linkers differ in which they do.
   unlink(output);
   const char *program = LinkerProgram(timing->linker, trial->link.toolchain);
-  g_auto(GStrv) arguments = LinkCommand(&trial->link, program, timing->linker->option, output);
+  g_auto(GStrv) arguments = LinkCommand(&trial->link, program, timing->linker->options, output);
   Job job = {.arguments = (const char **)arguments,
              .timeout_seconds = trial->plan.timeout_seconds,
              .captures = true};
@@ -49,7 +60,9 @@ static double LinkOnce(const Trial *trial, Timing *timing, const char *output) {
   else
     Fail(timing, error);
   ClearOutcome(&outcome);
-  return outcome.wall_seconds;
+  timing->spent_seconds += outcome.wall_seconds;
+  return (Run){outcome.wall_seconds,
+               {outcome.cpu_seconds, outcome.system_seconds, outcome.page_faults}};
 }
 
 static bool Execute(const Link *link, Timing *timing, GError **error) {
@@ -71,20 +84,18 @@ static bool Execute(const Link *link, Timing *timing, GError **error) {
                                           g_strchomp(printed), g_strchomp(expected));
 }
 
-// Returns the time that it took.
-static double WarmUp(const Trial *trial, Timing *timing) {
+static void WarmUp(const Trial *trial, Timing *timing) {
   ShowProgress("%s: linking with %s", trial->link.name, timing->linker->name);
-  double seconds = LinkOnce(trial, timing, timing->output);
+  Run run = LinkOnce(trial, timing, timing->output);
   if (timing->status != STATUS_MEASURED)
-    return seconds;
+    return;
   g_autoptr(GError) error = NULL;
   timing->code_bytes = ReadElfFacts(timing->output).code_bytes;
   timing->checksum = ChecksumProgram(timing->output, &error);
   if (timing->checksum == NULL || !Execute(&trial->link, timing, &error))
     Fail(timing, error);
-  if (seconds >= trial->plan.budget_seconds)
-    g_array_append_val(timing->seconds, seconds);
-  return seconds;
+  if (run.seconds >= trial->plan.budget_seconds)
+    KeepRun(timing, run);
 }
 
 static Status StatusAtStart(const Link *link, const Linker *linker, const Timing *smaller) {
@@ -104,10 +115,11 @@ Trial *StartTrial(const Link *link, const GArray *linkers, Plan plan, const Tria
         .linker = linker,
         .status = StatusAtStart(link, linker, smaller != NULL ? TimingAt(smaller, i) : NULL),
         .seconds = NEW_ARRAY(double),
+        .usages = NEW_ARRAY(Usage),
         .output = ScratchPath("linked-by-%s", linker->name),
     };
     if (timing.status == STATUS_MEASURED)
-      timing.spent_seconds = WarmUp(trial, &timing);
+      WarmUp(trial, &timing);
     g_array_append_val(trial->timings, timing);
   }
   return trial;
@@ -122,19 +134,37 @@ static void RunRound(const Trial *trial, unsigned round) {
       continue;
     ShowProgress("%s: timing %s, round %u of %u", trial->link.name, timing->linker->name, round + 1,
                  trial->plan.runs);
-    double seconds = LinkOnce(trial, timing, output);
-    g_array_append_val(timing->seconds, seconds);
-    timing->spent_seconds += seconds;
+    KeepRun(timing, LinkOnce(trial, timing, output));
   }
+}
+
+// Linux splits a run's CPU time between the program and itself by where the clock ticks fell, and a
+// fast link sees one or two. So the split is taken from all runs together.
+static Usage TypicalUsage(const GArray *usages) {
+  if (usages->len == 0)
+    return (Usage){NAN, NAN, UNKNOWN_COUNT};
+  g_autoptr(GArray) cpu_seconds = NEW_ARRAY(double);
+  Usage sum = {0};
+  FOR_EACH (Usage, usage, usages) {
+    g_array_append_val(cpu_seconds, usage->cpu_seconds);
+    sum.cpu_seconds += usage->cpu_seconds;
+    sum.system_seconds += usage->system_seconds;
+    sum.page_faults += usage->page_faults;
+  }
+  double median = EstimateMedian((double *)(void *)cpu_seconds->data, cpu_seconds->len).median;
+  return (Usage){median, median * sum.system_seconds / sum.cpu_seconds,
+                 sum.page_faults / usages->len};
 }
 
 static void EstimateTimes(const Trial *trial) {
   FOR_EACH (Timing, timing, trial->timings) {
     if (timing->status != STATUS_MEASURED) {
       g_array_set_size(timing->seconds, 0);
+      g_array_set_size(timing->usages, 0);
       timing->peak_bytes = timing->code_bytes = UNKNOWN_COUNT;
     }
     timing->time = EstimateMedian((double *)(void *)timing->seconds->data, timing->seconds->len);
+    timing->usage = TypicalUsage(timing->usages);
   }
 }
 
@@ -190,12 +220,12 @@ Difference CompareTimings(const Timing *left, const Timing *right) {
                         MIN(left->seconds->len, right->seconds->len));
 }
 
-double GrowthExponent(const GPtrArray *sweep, const char *name) {
-  g_autofree double *sizes = NEW_ZEROED(double, sweep->len);
-  g_autofree double *seconds = NEW_ZEROED(double, sweep->len);
+double GrowthExponent(const GPtrArray *series, const char *name) {
+  g_autofree double *sizes = NEW_ZEROED(double, series->len);
+  g_autofree double *seconds = NEW_ZEROED(double, series->len);
   size_t count = 0;
-  for (guint i = 0; i < sweep->len; i++) {
-    const Trial *trial = sweep->pdata[i];
+  for (guint i = 0; i < series->len; i++) {
+    const Trial *trial = series->pdata[i];
     const Timing *timing = FindMeasured(trial, name);
     if (timing == NULL)
       continue;

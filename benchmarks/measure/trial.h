@@ -19,10 +19,17 @@ typedef struct {
 typedef enum {
   STATUS_MEASURED,
   STATUS_TIMED_OUT,
-  STATUS_NOT_RUN,       // it timed out on a smaller size of the same sweep
+  STATUS_NOT_RUN,       // it timed out on a smaller size of the same series
   STATUS_NOT_INSTALLED, // a peer
   STATUS_FAILED,        // it did not link, or its program is wrong
 } Status;
+
+// What the kernel counted in one run.
+typedef struct {
+  double cpu_seconds;
+  double system_seconds; // the kernel's own part of that
+  uint64_t page_faults;
+} Usage;
 
 // Without STATUS_MEASURED, times are NAN and sizes UNKNOWN_COUNT. Nothing is ever estimated.
 typedef struct {
@@ -31,6 +38,8 @@ typedef struct {
   char *failure;        // with STATUS_FAILED: what went wrong
   GArray *seconds;      // double: the wall time of each run, by round
   Estimate time;        // of those
+  GArray *usages;       // Usage, by round
+  Usage usage;          // of a typical run
   double spent_seconds; // of the budget
   uint64_t peak_bytes;  // the most in any run
   uint64_t code_bytes;
@@ -45,12 +54,12 @@ typedef struct {
   GArray *timings; // Timing, in the linkers' order
 } Trial;
 
-// Makes the warm-ups. `smaller` is the previous trial of a sweep, or NULL. Needs the scratch
+// Makes the warm-ups. `smaller` is the previous trial of a series, or NULL. Needs the scratch
 // folder.
 Trial *StartTrial(const Link *link, const GArray *linkers, Plan plan, const Trial *smaller);
 
-// Makes the timed runs of one or more started trials with one plan. Each round goes through all of
-// them, so that the sizes of a sweep share the slow spells too.
+// Makes the timed runs of one or more started trials that plan as many runs. Each round goes
+// through all of them, so that the sizes of a series share the slow spells too.
 void FinishTrials(const GPtrArray *trials);
 
 // Starts and finishes one trial.
@@ -66,8 +75,8 @@ const Timing *FindMeasured(const Trial *trial, const char *name);
 // Compares the rounds in which both ran.
 Difference CompareTimings(const Timing *left, const Timing *right);
 
-// How a linker's time grows over a sweep, an array of Trial pointers; NAN of fewer than two sizes.
-double GrowthExponent(const GPtrArray *sweep, const char *name);
+// How a linker's time grows over a series, an array of Trial pointers; NAN of fewer than two sizes.
+double GrowthExponent(const GPtrArray *series, const char *name);
 
 // "measured", "timed out" and so on.
 const char *StatusName(Status status);
@@ -76,8 +85,8 @@ static inline Timing *TimingAt(const Trial *trial, size_t index) {
   return &g_array_index(trial->timings, Timing, index);
 }
 
-static inline const Trial *TrialAt(const GPtrArray *sweep, size_t index) {
-  return sweep->pdata[index];
+static inline const Trial *TrialAt(const GPtrArray *series, size_t index) {
+  return series->pdata[index];
 }
 
 #endif

@@ -46,7 +46,9 @@ typedef struct {
   bool timed_out;
   bool left_processes; // whether any are still running in the background
   double wall_seconds;
-  double cpu_seconds;  // user and system, of all its processes that have ended
+  double cpu_seconds;    // user and system, of all its processes that have ended
+  double system_seconds; // the kernel's part of that
+  uint64_t page_faults;
   uint64_t peak_bytes; // resident, of its largest process
   char *output;        // stdout and stderr, if captured
   char *errors;

@@ -149,6 +149,8 @@ static void MeasureChildren(Outcome *outcome) {
   struct rusage usage = {0};
   getrusage(RUSAGE_CHILDREN, &usage);
   outcome->cpu_seconds = Seconds(usage.ru_utime) + Seconds(usage.ru_stime);
+  outcome->system_seconds = Seconds(usage.ru_stime);
+  outcome->page_faults = (uint64_t)(usage.ru_minflt + usage.ru_majflt);
   outcome->peak_bytes = (uint64_t)usage.ru_maxrss * 1024;
 }
 

@@ -1,0 +1,153 @@
+// Signs of a busy machine, and gains that noise cannot explain.
+#include "benchmarks/measure/noise.h"
+
+#include <math.h>
+
+#include "profiles/report/units.h"
+#include "profiles/support/arrays.h"
+
+// Even on a quiet machine, starting a process and noticing its end leaves it off the CPU this long.
+#define USUAL_WAIT_SECONDS 0.002
+
+// Of the wall time of all runs together, and of one linker's middle run.
+#define MOST_WAITING_IN_ALL 0.08
+#define MOST_WAITING_OF_ONE 0.25
+
+// Between the ends of the middle half of one linker's runs: a ratio, unless it is only a moment.
+#define MOST_SPREAD 1.5
+#define NEGLIGIBLE_SPREAD_SECONDS 0.01
+enum { FEWEST_FOR_SPREAD = 4 };
+
+// A time may be off by this factor in ways that its own runs do not show: a neighbour on the same
+// core or cache slows even the CPU time, and a few runs may all fall into one slow spell.
+typedef struct {
+  double with_interval;
+  double without;
+} Slack;
+
+static const Slack quiet_slack = {1.01, 1.25};
+static const Slack noisy_slack = {1.2, 1.5};
+
+static double WallSeconds(const Timing *timing, guint run) {
+  return g_array_index(timing->seconds, double, run);
+}
+
+// The wall time without the waiting. Threads can make the CPU time the larger of the two.
+static double WorkingSeconds(const Timing *timing, guint run) {
+  return MIN(WallSeconds(timing, run), g_array_index(timing->usages, Usage, run).cpu_seconds);
+}
+
+static double WaitingSeconds(const Timing *timing, guint run) {
+  return MAX(0, WallSeconds(timing, run) - WorkingSeconds(timing, run) - USUAL_WAIT_SECONDS);
+}
+
+// One figure for each run, the smallest first. The caller frees them.
+static double *SortRuns(const Timing *timing, double (*figure)(const Timing *, guint)) {
+  double *values = NEW_ZEROED(double, timing->seconds->len);
+  for (guint run = 0; run < timing->seconds->len; run++)
+    values[run] = figure(timing, run);
+  SortNumbers(values, timing->seconds->len);
+  return values;
+}
+
+typedef struct {
+  double wall_seconds;
+  double waiting_seconds;
+  double worst_waiting; // a share of one linker's time
+  const Timing *most_delayed;
+  double worst_spread;
+  char *spread_warning;
+} Evidence;
+
+static void WeighWaiting(Evidence *evidence, const Timing *timing) {
+  guint runs = timing->seconds->len;
+  for (guint run = 0; run < runs; run++) {
+    evidence->wall_seconds += WallSeconds(timing, run);
+    evidence->waiting_seconds += WaitingSeconds(timing, run);
+  }
+  g_autofree double *waits = SortRuns(timing, WaitingSeconds);
+  double share = waits[(runs - 1) / 2] / timing->time.median;
+  if (share > evidence->worst_waiting) {
+    evidence->worst_waiting = share;
+    evidence->most_delayed = timing;
+  }
+}
+
+static void WeighSpread(Evidence *evidence, const Trial *trial, const Timing *timing) {
+  guint runs = timing->seconds->len;
+  g_autofree double *seconds = SortRuns(timing, WallSeconds);
+  double low = seconds[runs / 4];
+  double high = seconds[runs - 1 - runs / 4];
+  if (runs < FEWEST_FOR_SPREAD || high - low < NEGLIGIBLE_SPREAD_SECONDS ||
+      high / low <= MAX(MOST_SPREAD, evidence->worst_spread))
+    return;
+  g_autofree char *from = FormatSeconds(low);
+  g_autofree char *to = FormatSeconds(high);
+  evidence->worst_spread = high / low;
+  g_free(evidence->spread_warning);
+  evidence->spread_warning =
+      g_strdup_printf("The machine's speed changed from run to run: even the middle half of %s's "
+                      "runs on %s took from %s to %s.",
+                      timing->linker->name, trial->link.name, from, to);
+}
+
+static char *WarnOfWaiting(const char *whose, double share) {
+  return g_strdup_printf("The machine was busy or throttled: %s spent %.0f%% of the wall time "
+                         "waiting, off the CPU.",
+                         whose, 100 * share);
+}
+
+GPtrArray *DetectNoise(const GPtrArray *trials) {
+  Evidence evidence = {.worst_waiting = MOST_WAITING_OF_ONE};
+  for (guint i = 0; i < trials->len; i++) {
+    FOR_EACH (Timing, timing, TrialAt(trials, i)->timings) {
+      if (timing->status != STATUS_MEASURED)
+        continue;
+      WeighWaiting(&evidence, timing);
+      WeighSpread(&evidence, TrialAt(trials, i), timing);
+    }
+  }
+
+  GPtrArray *warnings = g_ptr_array_new_with_free_func(g_free);
+  if (evidence.waiting_seconds > MOST_WAITING_IN_ALL * evidence.wall_seconds)
+    g_ptr_array_add(warnings, WarnOfWaiting("the timed links",
+                                            evidence.waiting_seconds / evidence.wall_seconds));
+  else if (evidence.most_delayed != NULL)
+    g_ptr_array_add(warnings,
+                    WarnOfWaiting(evidence.most_delayed->linker->name, evidence.worst_waiting));
+  if (evidence.spread_warning != NULL)
+    g_ptr_array_add(warnings, evidence.spread_warning);
+  return warnings;
+}
+
+// The least and the most that the linker may take on an undisturbed machine.
+static Estimate BoundTime(const Timing *timing, bool is_noisy) {
+  guint runs = timing->seconds->len;
+  g_autofree double *working = SortRuns(timing, WorkingSeconds);
+  g_autofree double *wall = SortRuns(timing, WallSeconds);
+  Slack slack = is_noisy ? noisy_slack : quiet_slack;
+  if (runs < FEWEST_FOR_INTERVAL)
+    return (Estimate){.low = working[0] / slack.without, .high = wall[runs - 1] * slack.without};
+  return (Estimate){.low = EstimateMedian(working, runs).low / slack.with_interval,
+                    .high = timing->time.high * slack.with_interval};
+}
+
+Gain JudgeGain(const Timing *before, const Timing *after, bool is_noisy) {
+  Gain gain = {NAN, NAN, NAN, NAN, is_noisy, DIFFERENCE_UNTESTED, NULL};
+  if (before == NULL || before->status != STATUS_MEASURED || after->status != STATUS_MEASURED)
+    return gain;
+  Estimate old = BoundTime(before, is_noisy);
+  Estimate new = BoundTime(after, is_noisy);
+  gain.ratio = before->time.median / after->time.median;
+  gain.least = old.low / new.high;
+  gain.most = old.high / new.low;
+  gain.claimed = is_noisy ? CLAMP(1, gain.least, gain.most) : gain.ratio;
+
+  const Timing *fewer = after->seconds->len < before->seconds->len ? after : before;
+  gain.rough = fewer->seconds->len < FEWEST_FOR_INTERVAL ? fewer : NULL;
+  if (gain.least > 1 || gain.most < 1)
+    gain.difference = DIFFERENCE_DETECTED;
+  else if (gain.rough == NULL)
+    gain.difference = DIFFERENCE_UNDETECTED;
+  return gain;
+}
