@@ -63,6 +63,8 @@ typedef struct {
   struct SectionName *outputs_by_name;
   InputSection *got;
   InputSection *build_id; // or NULL
+  InputSection *stubs;    // of indirect functions, or NULL
+  InputSection *stub_relocs;
   VECTOR(GotEntry) got_entries;
   const Global *got_symbol; // or NULL
   VECTOR(struct LinkerSymbol) linker_symbols;

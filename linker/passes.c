@@ -3,12 +3,15 @@
 
 #include "linker/arrange/eh_frame.h"
 #include "linker/arrange/got.h"
+#include "linker/arrange/indirect.h"
 #include "linker/arrange/linker_symbols.h"
+#include "linker/arrange/order.h"
 #include "linker/arrange/scan.h"
 #include "linker/arrange/sections.h"
 #include "linker/command/stats.h"
 #include "linker/input/load.h"
 #include "linker/output/fill_got.h"
+#include "linker/output/fill_stubs.h"
 #include "linker/output/layout.h"
 #include "linker/output/map.h"
 #include "linker/output/symbol_table.h"
@@ -33,16 +36,19 @@ static const struct {
   void (*run)(Link *link);
 } passes[] = {
     {"load inputs", LoadInputs},                // objects, archive members, global symbols
-    {"group sections", GroupSections},          // fixes the order of everything
+    {"group sections", GroupSections},          // input sections into output sections
     {"define symbols", DefineLinkerSymbols},    // _end, __start_X and the like
     {"prune unwind tables", PruneUnwindTables}, // of discarded functions
-    {"scan relocations", ScanRelocs},           // checks them; finds what needs a GOT slot
+    {"scan relocations", ScanRelocs},           // checks them; finds what needs a slot or a stub
     {"assign GOT slots", AssignGotSlots},       //
+    {"add stubs", AddStubs},                    // for indirect functions
+    {"order sections", OrderSections},          // fixes the order of everything
     {"find sites", FindSites},                  // the instructions that might shrink
     {"relax", Relax},                           // chooses each site's form: the case study
     {"record cuts", RecordCuts},                // and trims padding
     {"lay out", LayOut},                        // addresses
     {"fill GOT", FillGot},                      //
+    {"fill stubs", FillStubs},                  //
     {"build symbol table", BuildSymbolTable},   //
     {"write map", WriteMap},                    //
     {"write output", WriteOutput},              // the only time that bytes are copied

@@ -1,5 +1,6 @@
 #include "linker/arrange/got.h"
 
+#include "linker/arrange/sections.h"
 #include "linker/input/referent.h"
 
 // The head of the symbol's list of entries; NULL for a local one of an object that has none.
@@ -22,10 +23,10 @@ ATPOS_HELPER void AddEntry(Link *link, Object *object, SlotRequest request) {
   if (!SlotsOfSymbol(link, object, request.symbol))
     object->local_slots = ARENA_ARRAY(uint32_t, object->first_global);
   uint32_t *head = SlotsOfSymbol(link, object, request.symbol);
-  PUSH(link->got_entries, (GotEntry){object, request, (uint32_t)link->got->size, *head});
-  *head = link->got_entries.count;
   bool is_pair = request.kind == SLOT_MODULE_AND_OFFSET || request.kind == SLOT_MODULE;
-  link->got->size += (is_pair ? 2 : 1) * WordSize(link);
+  uint64_t offset = Extend(link->got, (is_pair ? 2 : 1) * WordSize(link));
+  PUSH(link->got_entries, (GotEntry){object, request, (uint32_t)offset, *head});
+  *head = link->got_entries.count;
 }
 
 void AssignGotSlots(Link *link) {
@@ -33,5 +34,4 @@ void AssignGotSlots(Link *link) {
     FOR_EACH (request, (*object)->slot_requests)
       if (FindGotSlot(link, *object, *request) == NO_SLOT)
         AddEntry(link, *object, *request);
-  link->got->final_size = link->got->size;
 }

@@ -4,7 +4,7 @@
 
 #include "linker/link.h"
 
-// Checks them, reports undefined symbols, and finds each object's GOT slots and sites.
+// Checks them, reports undefined symbols, and finds the GOT slots and stubs that they need.
 void ScanRelocs(Link *link);
 
 #endif

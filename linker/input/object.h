@@ -82,6 +82,7 @@ struct Object {
   uint32_t first_global;
   NameId *globals; // by symbol number - first_global
 
+  VECTOR(uint32_t) stub_requests; // the numbers of the indirect functions that it refers to
   VECTOR(SlotRequest) slot_requests;
   uint32_t *local_slots; // by symbol number, like Global's `slots`; or NULL
 };

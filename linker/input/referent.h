@@ -2,7 +2,7 @@
 #ifndef LINKER_INPUT_REFERENT_H
 #define LINKER_INPUT_REFERENT_H
 
-#include "linker/input/symbols.h"
+#include "linker/input/stubs.h"
 
 // A place that follows cuts, and a constant that is added to its address.
 typedef struct {
@@ -10,6 +10,7 @@ typedef struct {
   uint64_t offset;
   int64_t addend;
   Global *global; // NULL for a local symbol
+  uint8_t kind;   // the symbol's type, such as STT_FUNC
 } Referent;
 
 // For messages: "main.o:(.text+0x1c) in main", and the name of a relocation's symbol.
@@ -47,21 +48,32 @@ ATPOS_HELPER Referent AnchorAddend(Referent referent, const RelocType *type) {
   int64_t anchor = sum - bias < 0 ? 0 : sum - bias;
   if (anchor > (int64_t)referent.section->size)
     anchor = (int64_t)referent.section->size;
-  return (Referent){referent.section, (uint64_t)anchor, sum - anchor, NULL};
+  return (Referent){referent.section, (uint64_t)anchor, sum - anchor, NULL, referent.kind};
 }
 
-// The relocation has passed CheckedTypeOf.
-ATPOS_HELPER Referent ResolveReloc(const SymbolTable *table, const Object *object, Reloc reloc) {
+// Where the relocation's symbol is defined. The relocation has passed CheckedTypeOf.
+ATPOS_HELPER Referent FindDefinition(const SymbolTable *table, const Object *object, Reloc reloc) {
   Global *global = GlobalOfSymbol(table, object, reloc.symbol);
   if (global)
-    return (Referent){global->section, global->value, reloc.addend, global};
+    return (Referent){global->section, global->value, reloc.addend, global,
+                      ELF64_ST_TYPE(global->info)};
   ElfSymbol symbol = SymbolAt(object, reloc.symbol);
   Referent referent = {SectionOfSymbol(object, reloc.symbol, symbol), symbol.value, reloc.addend,
-                       NULL};
+                       NULL, ELF64_ST_TYPE(symbol.info)};
   if (object->target->addends_follow_cuts && referent.section &&
-      referent.section->fate == SECTION_KEPT && ELF64_ST_TYPE(symbol.info) == STT_SECTION)
+      referent.section->fate == SECTION_KEPT && referent.kind == STT_SECTION)
     return AnchorAddend(referent, &object->target->reloc_types[reloc.type]);
   return referent;
+}
+
+// What the running program means by the symbol: its definition, or an indirect function's stub.
+ATPOS_HELPER Referent ResolveReloc(const SymbolTable *table, const Object *object, Reloc reloc) {
+  Referent referent = FindDefinition(table, object, reloc);
+  if (referent.kind != STT_GNU_IFUNC)
+    return referent;
+  const Stub *stub = FindStub(table, (Place){referent.section, referent.offset});
+  return stub ? (Referent){stub->code.section, stub->code.offset, reloc.addend, NULL, STT_FUNC}
+              : referent;
 }
 
 // Once the layout is known.

@@ -68,7 +68,9 @@ ATPOS_HELPER void MakeClaim(Global *global, Object *object, ElfSymbol symbol,
     global->section = defines ? section : NULL;
     global->value = defines ? symbol.value : 0;
     global->size = defines ? symbol.size : 0;
-    global->info = symbol.info;
+    // What kind of thing a name stands for is up to its definition.
+    global->info =
+        defines ? symbol.info : (uint8_t)ELF64_ST_INFO(ELF64_ST_BIND(symbol.info), STT_NOTYPE);
     global->other = symbol.other;
   } else if (claim == CLAIM_COMMON && global->claim == CLAIM_COMMON) {
     global->value = symbol.value > global->value ? symbol.value : global->value;
@@ -92,6 +94,7 @@ void AddSymbolsOfObject(SymbolTable *table, Object *object) {
       CheckCommon(object, symbol, name);
     if (mark && symbol.section_number == SHN_ABS && strcmp(name, mark) == 0)
       object->is_cuttable = true;
+    table->has_indirect_functions |= ELF64_ST_TYPE(symbol.info) == STT_GNU_IFUNC;
     NameId id = object->globals[number - object->first_global] = InternName(table, name);
     MakeClaim(&table->globals.items[id], object, symbol, SectionOfSymbol(object, number, symbol));
   }

@@ -31,7 +31,9 @@ typedef struct {
 
 typedef struct {
   NameTable *names;
-  VECTOR(Global) globals; // by NameId
+  VECTOR(Global) globals;      // by NameId
+  struct Stub *stubs;          // a hash table; see stubs.h
+  bool has_indirect_functions; // among the globals
 } SymbolTable;
 
 // Adds a record for the name if there is none.

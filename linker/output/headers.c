@@ -37,6 +37,12 @@ static void AddSectionNames(Link *link) {
   AppendToFile(link, table->output);
 }
 
+ATPOS_HELPER uint64_t SizeOfEntries(const Link *link, const OutputSection *output) {
+  if (output->type == SHT_SYMTAB)
+    return SIZE_OF(link, Sym);
+  return output->type == SHT_RELA ? SIZE_OF(link, Rela) : 0;
+}
+
 static Block BuildSectionHeaders(Link *link) {
   Block block = {.size = (link->outputs.count + 1) * SIZE_OF(link, Shdr),
                  .file_offset = AlignUp(link->file_size, WordSize(link))};
@@ -57,7 +63,7 @@ static Block BuildSectionHeaders(Link *link) {
     Emit32(&out, is_symbol_table ? output->number + 1 : 0); // its strings follow it
     Emit32(&out, is_symbol_table ? link->first_global_symbol : 0);
     EmitWord(&out, output->alignment);
-    EmitWord(&out, is_symbol_table ? SIZE_OF(link, Sym) : 0);
+    EmitWord(&out, SizeOfEntries(link, output));
     name += strlen(output->name) + 1;
   }
   return block;
@@ -87,6 +93,8 @@ static Block BuildFileHeader(Link *link, uint64_t section_headers) {
   block.bytes[EI_CLASS] = link->target->is_64_bit ? ELFCLASS64 : ELFCLASS32;
   block.bytes[EI_DATA] = link->target->is_64_bit ? ELFDATA2LSB : ELFDATA2MSB;
   block.bytes[EI_VERSION] = EV_CURRENT;
+  // Indirect functions are GNU's addition to ELF, and tools know them only in a file that says so.
+  block.bytes[EI_OSABI] = link->stubs ? ELFOSABI_GNU : ELFOSABI_NONE;
 
   Emitter out = EmitTo(link->target, block.bytes + EI_NIDENT);
   Emit16(&out, ET_EXEC);

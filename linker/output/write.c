@@ -89,7 +89,8 @@ UNTRACED static void WriteChunk(void *context, uint32_t number) {
   const InputSection *first = chunk->items[0];
   uint64_t size = chunk->end - first->address;
   // The linker's own tables are finished already.
-  uint8_t *buffer = first->object ? BuildChunk(writer->link, chunk) : NULL;
+  bool is_finished = !first->object && first->size == size;
+  uint8_t *buffer = is_finished ? NULL : BuildChunk(writer->link, chunk);
   const uint8_t *bytes = buffer ? buffer : first->bytes;
   if (writer->link->build_id)
     writer->digests[number] = HashBytes(bytes, size);

@@ -226,6 +226,15 @@ UNTRACED static void Encode(uint8_t *to, const uint8_t *from, Form form, int64_t
   }
 }
 
+// The ABI leaves the register t3 to the linker, for just this.
+enum { AUIPC_T3 = 0x00000E17, LD_T3_FROM_T3 = 0x000E3E03, JR_T3 = 0x000E0067, STUB_SIZE = 12 };
+
+static void WriteStub(uint8_t *to, int64_t distance) {
+  WriteLittle32(to, AUIPC_T3 | ScatterUpper((uint64_t)distance + LOW_PART_BIAS));
+  WriteLittle32(to + 4, LD_T3_FROM_T3 | ScatterImmediate((uint64_t)distance));
+  WriteLittle32(to + 8, JR_T3);
+}
+
 UNTRACED static void FillWithNops(uint8_t *bytes, size_t size) {
   memset(bytes, 0, size % 2);
   if (size & 2)
@@ -246,6 +255,7 @@ const Target riscv64_target = {
     .flags_that_add_up = EF_RISCV_RVC,
     .reloc_types = reloc_types,
     .reloc_type_count = LENGTH(reloc_types),
+    .stub = {STUB_SIZE, R_RISCV_IRELATIVE, WriteStub},
     .forms = {[FORM_LONG] = {8, 0, PAIR_RANGE},
               [FORM_MEDIUM] = {4, 0, EVEN_BITS(21)},
               [FORM_SHORT] = {2, 0, EVEN_BITS(12)}},

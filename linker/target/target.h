@@ -90,6 +90,14 @@ typedef struct RelocVisit {
   void (*fix_instruction)(const struct RelocVisit *visit, uint32_t start, uint32_t end);
 } RelocVisit;
 
+// What an architecture needs for indirect functions, which arrange/indirect.c explains.
+typedef struct {
+  uint8_t size;
+  uint32_t reloc_type; // that asks the start-up code to fill a slot with a resolver's answer
+  // Writes code that jumps to the address in a slot, which lies `distance` bytes from `to`.
+  void (*write)(uint8_t *to, int64_t distance);
+} StubShape;
+
 typedef struct {
   const char *name;
   const char *emulation; // for -m
@@ -104,6 +112,8 @@ typedef struct {
 
   const RelocType *reloc_types;
   size_t reloc_type_count;
+
+  StubShape stub; // all zeros if the architecture's C library has no indirect functions
 
   FormShape forms[FORM_COUNT];
   uint8_t displacement_base; // a displacement counts from this far into the instruction

@@ -79,8 +79,6 @@ END
   refused 2 "'srec' is not supported; the choices are: binary" --oformat srec main.o
   refused 2 "no input files"
   refused 1 "cannot find -lnone" main.o -lnone
-  assemble indirect <<<'.type f, @gnu_indirect_function; .globl f; f: call f'
-  refused 1 "'f' is an indirect function" main.o indirect.o
 }
 
 @test "an object for another machine is refused, with the targets that there are" {
