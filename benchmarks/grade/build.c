@@ -24,7 +24,7 @@ static const char *const compile_flags[] = {"-std=gnu17",
                                             "c",
                                             NULL};
 
-static const char *const libraries[] = {"-lelf", "-lxxhash", "-lm", "-pthread", NULL};
+static const char *const libraries[] = {"-lelf", "-lxxhash", "-lzstd", "-lm", "-pthread", NULL};
 
 // $CC, or cc, with both lists of arguments.
 static bool RunCompiler(Entrant *entrant, const char *const *first, const char *const *second,
