@@ -16,7 +16,7 @@ static GArray *ListPathsDepthFirst(const Profile *profile) {
       descendants[PathAt(profile, id)->parent] += descendants[id] + 1;
 
   // Each path takes the next free place under its parent, and reserves room for its descendants.
-  GArray *order = g_array_set_size(NEW_ARRAY(PathId), count);
+  GArray *order = g_array_set_size(NEW_GARRAY(PathId), count);
   g_autofree uint32_t *next_place = NEW_ZEROED(uint32_t, count);
   uint32_t next_root_place = 0;
   for (PathId id = 0; id < count; id++) {
@@ -104,7 +104,7 @@ static int CompareEdges(const void *left_edge, const void *right_edge) {
 }
 
 GArray *ListEdges(const Profile *profile) {
-  GArray *edges = NEW_ARRAY(Edge);
+  GArray *edges = NEW_GARRAY(Edge);
   g_autoptr(Profile) pairs = NewProfile("");
   if (profile->has_stacks)
     AddMeasuredEdges(edges, pairs, profile);

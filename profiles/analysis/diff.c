@@ -65,7 +65,7 @@ bool AreTimesComparable(const Profile *before, const Profile *after) {
 GArray *DiffProfiles(const Totals *before, const Totals *after) {
   g_autoptr(View) before_view = SelectRows(before, (Selection){0});
   g_autoptr(View) after_view = SelectRows(after, (Selection){0});
-  GArray *changes = NEW_ARRAY(Change);
+  GArray *changes = NEW_GARRAY(Change);
   FOR_EACH (Row, row, before_view->functions)
     g_array_append_val(changes,
                        ((Change){.before = &g_array_index(before->functions, Row, row->id)}));

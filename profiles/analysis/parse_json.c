@@ -179,8 +179,7 @@ static void ReadLineTime(Reader *reader, const json_t *row) {
   time.source = ReadId(reader, json_array_get(row, 1), "source", profile->sources->len, REQUIRED);
   time.line = ReadId(reader, json_array_get(row, 2), "line", UINT32_MAX, REQUIRED);
   time.self_seconds = ReadTimeOrZero(reader, json_array_get(row, 3), "self_seconds");
-  time.with_inlined_seconds =
-      ReadTimeOrZero(reader, json_array_get(row, 4), "with_inlined_seconds");
+  time.own_seconds = ReadTimeOrZero(reader, json_array_get(row, 4), "own_seconds");
   time.total_seconds = ReadTimeOrZero(reader, json_array_get(row, 5), "total_seconds");
   g_array_append_val(profile->line_times, time);
 }

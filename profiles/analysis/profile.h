@@ -82,8 +82,7 @@ typedef struct {
   GArray *lines; // LineCount, ascending; empty in a sampled profile
 } SourceFile;
 
-// The sampled time of one line of a path's function. Each of the three times includes the one
-// before.
+// The sampled time of one line of a path's function.
 //
 // An inlined function has a path of its own, with its own lines. A line that is on a stack twice,
 // as in a recursion, counts only at the inner place. So the rows of one line can simply be added
@@ -92,9 +91,9 @@ typedef struct {
   PathId path;
   uint32_t source; // in `sources`
   uint32_t line;
-  double self_seconds;         // in the line's own instructions
-  double with_inlined_seconds; // and in the code that was inlined into it
-  double total_seconds;        // and in the functions that it calls
+  double self_seconds;  // in the line's own instructions
+  double own_seconds;   // while it was the innermost of the project's own lines, not a library's
+  double total_seconds; // with all that it calls or inlines
 } LineTime;
 
 // One run of the recorded command. An unknown time is NAN.

@@ -55,7 +55,7 @@ static json_t *SourceRow(const void *item) {
 static json_t *LineTimeRow(const void *item) {
   const LineTime *time = item;
   return json_pack("[ooIooo]", JsonId(time->path), JsonId(time->source), (json_int_t)time->line,
-                   JsonTime(time->self_seconds), JsonTime(time->with_inlined_seconds),
+                   JsonTime(time->self_seconds), JsonTime(time->own_seconds),
                    JsonTime(time->total_seconds));
 }
 

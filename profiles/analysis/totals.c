@@ -37,6 +37,7 @@ static Row *RowAt(GArray *rows, uint32_t id) {
 static Row *AddRow(GArray *rows, const char *name, const char *module) {
   Row row = {.id = rows->len,
              .name = name,
+             .symbol = name,
              .module = module,
              .calls = UNKNOWN_COUNT,
              .self_seconds = NAN,
@@ -68,6 +69,7 @@ static void AddFunctionsAndModules(Totals *totals) {
     Row *module = InternRow(totals->modules, module_ids, name, name, function->module);
     Row *row = AddRow(totals->functions, function->name, function->module);
     row->module_id = module->module_id = module->id;
+    row->symbol = function->symbol;
     row->total_seconds = function->estimated_total_seconds;
 
     gpointer namesake = NULL;
@@ -86,6 +88,7 @@ static void AddPathToRow(Row *row, const CallPath *path, bool has_times) {
   if (has_times) {
     row->self_seconds = AddTimes(row->self_seconds, path->self_seconds);
     row->blocked_seconds = AddTimes(row->blocked_seconds, path->blocked_seconds);
+    row->waiting_seconds += path->waiting_seconds;
     row->hook_seconds = AddTimes(row->hook_seconds, path->hook_seconds);
   }
 }
@@ -162,7 +165,7 @@ static void MarkHotFunctions(Totals *totals) {
 
 Totals *SumProfile(const Profile *profile) {
   Totals *totals = g_new(Totals, 1);
-  *totals = (Totals){profile, NEW_ARRAY(Row), NEW_ARRAY(Row), NEW_ARRAY(Row), NEW_ARRAY(Row)};
+  *totals = (Totals){profile, NEW_GARRAY(Row), NEW_GARRAY(Row), NEW_GARRAY(Row), NEW_GARRAY(Row)};
   AddFunctionsAndModules(totals);
   SumPaths(totals);
   if (profile->has_stacks && !isnan(profile->total_seconds))

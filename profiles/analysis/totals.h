@@ -17,11 +17,13 @@
 typedef struct {
   uint32_t id;        // its place in its table before any sorting: for a function, its FunctionId
   const char *name;   // of the function, module or type
+  const char *symbol; // the same as it was recorded, which for C++ is mangled
   const char *module; // NULL if unknown, and for a type summed over all modules
   uint64_t calls;
   double self_seconds;
   double total_seconds; // with callees; recursion counts once
   double blocked_seconds;
+  double waiting_seconds;
   double hook_seconds;
   uint64_t errors;
   uint64_t collisions;

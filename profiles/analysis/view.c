@@ -52,7 +52,7 @@ static int CompareRows(const void *left_row, const void *right_row, void *orderi
 }
 
 static GArray *PickRows(GArray *rows, Ordering ordering, const Selection *selection) {
-  GArray *picked = NEW_ARRAY(Row);
+  GArray *picked = NEW_GARRAY(Row);
   FOR_EACH (Row, row, rows)
     if (selection->filter == NULL || strstr(row->name, selection->filter) != NULL)
       g_array_append_val(picked, *row);
@@ -70,7 +70,7 @@ static GArray *PickModules(const View *view) {
     FOR_EACH (Row, type, view->types)
       is_used[type->module_id] = true;
 
-  GArray *modules = NEW_ARRAY(Row);
+  GArray *modules = NEW_GARRAY(Row);
   FOR_EACH (Row, module, view->totals->modules)
     if (is_used[module->id])
       g_array_append_val(modules, *module);
@@ -170,7 +170,7 @@ static void SuggestFunctions(const Totals *totals, const char *typed, GError **e
 }
 
 GArray *MatchFunctions(const Totals *totals, const char *name, GError **error) {
-  g_autoptr(GArray) matches = NEW_ARRAY(Row);
+  g_autoptr(GArray) matches = NEW_GARRAY(Row);
   FOR_EACH (Row, function, totals->functions)
     if (IsNamed(function, name))
       g_array_append_val(matches, *function);

@@ -137,7 +137,7 @@ static const struct argp parser = {
 };
 
 int RunAmdahl(int argc, char **argv) {
-  g_autoptr(GArray) speed_ups = NEW_ARRAY(SpeedUp);
+  g_autoptr(GArray) speed_ups = NEW_GARRAY(SpeedUp);
   CommonOptions common = {.least_operands = 1, .most_operands = 1, .passes_on_the_rest = true};
   ParseOptions(&parser, argc, argv, speed_ups, &common);
   const Format *format = CHOOSE_ROW("format", common.format, formats);

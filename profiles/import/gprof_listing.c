@@ -230,16 +230,16 @@ GprofListing *ReadGprofListing(const char *text, size_t size, GError **error) {
   g_autoptr(GprofListing) listing = NEW_ZEROED(GprofListing, 1);
   *listing = (GprofListing){
       .text = g_utf8_make_valid(text, (gssize)size),
-      .flat_rows = NEW_ARRAY(GprofLine),
+      .flat_rows = NEW_GARRAY(GprofLine),
       .symbols = g_ptr_array_new_with_free_func(FreeSymbol),
       .by_index = g_hash_table_new(NULL, NULL),
-      .arcs = NEW_ARRAY(GprofArc),
+      .arcs = NEW_GARRAY(GprofArc),
       .unit = "seconds",
       .per_call_scale = NAN,
       .sample_seconds = NAN,
       .stated_total = NAN,
   };
-  g_autoptr(GArray) waiting_arcs = NEW_ARRAY(GprofLine);
+  g_autoptr(GArray) waiting_arcs = NEW_GARRAY(GprofLine);
   g_autoptr(GHashTable) seen_arcs = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
   Reader reader = {.listing = listing, .waiting_arcs = waiting_arcs, .seen_arcs = seen_arcs};
 

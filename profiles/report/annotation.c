@@ -94,7 +94,7 @@ static void ClearLine(void *line) {
 }
 
 static GArray *ListLines(const Annotation *annotation) {
-  GArray *lines = NEW_ARRAY(Line);
+  GArray *lines = NEW_GARRAY(Line);
   g_array_set_clear_func(lines, ClearLine);
   for (guint i = 0; i < annotation->sources->len; i++)
     AddLines(lines, annotation->sources->pdata[i]);
@@ -107,7 +107,7 @@ static int CompareCounts(const void *left, const void *right) {
 
 // These borrow their text from `lines`.
 static GArray *FindHottest(GArray *lines, size_t top) {
-  GArray *hottest = NEW_ARRAY(Line);
+  GArray *hottest = NEW_GARRAY(Line);
   FOR_EACH (Line, line, lines)
     if (line->count != UNKNOWN_COUNT && line->count > 0)
       g_array_append_val(hottest, *line);

@@ -27,7 +27,7 @@ bool AppendFoldedReport(GString *out, const Report *report, GError **error) {
   if (!CheckStacksFit(profile, frame_bytes, error))
     return false;
 
-  g_autoptr(GArray) stack = NEW_ARRAY(FunctionId);
+  g_autoptr(GArray) stack = NEW_GARRAY(FunctionId);
   for (PathId id = 0; id < profile->paths->len; id++) {
     uint64_t weight = WholeTicks(profile, PathAt(profile, id)->self_seconds);
     if (weight == 0)

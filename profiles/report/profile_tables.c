@@ -148,7 +148,7 @@ void AppendHtmlTables(GString *out, const View *view, const Palette *palette) {
     const char *heading;
     Table *table;
     bool is_wanted;
-  } sections[] = {
+  } parts[] = {
       {"Functions", NewFunctionTable(view, FOR_PAGE), true},
       {"Modules", NewModuleTable(view, FOR_PAGE), KnowsModules(view->totals)},
       {"Types", NewTypeTable(view, FOR_PAGE), true},
@@ -156,12 +156,12 @@ void AppendHtmlTables(GString *out, const View *view, const Palette *palette) {
   g_autofree char *hook_cost = DescribeHookCost(view);
   if (hook_cost != NULL)
     AppendHtml(out, "<p class=\"note\">%s</p>\n", hook_cost);
-  for (size_t i = 0; i < G_N_ELEMENTS(sections); i++) {
-    if (sections[i].is_wanted && CountRows(sections[i].table) > 0) {
-      AppendHtml(out, "<h3>%s</h3>\n", sections[i].heading);
-      AppendHtmlTable(out, sections[i].table, palette);
+  for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
+    if (parts[i].is_wanted && CountRows(parts[i].table) > 0) {
+      AppendHtml(out, "<h3>%s</h3>\n", parts[i].heading);
+      AppendHtmlTable(out, parts[i].table, palette);
     }
-    FreeTable(sections[i].table);
+    FreeTable(parts[i].table);
   }
 }
 

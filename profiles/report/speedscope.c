@@ -28,7 +28,7 @@ static json_t *SampledProfile(const Profile *profile, const char *title) {
   json_t *samples = json_array();
   json_t *weights = json_array();
   uint64_t total = 0;
-  g_autoptr(GArray) stack = NEW_ARRAY(FunctionId);
+  g_autoptr(GArray) stack = NEW_GARRAY(FunctionId);
   for (PathId id = 0; id < profile->paths->len; id++) {
     uint64_t weight = WholeTicks(profile, PathAt(profile, id)->self_seconds);
     if (weight == 0)

@@ -9,7 +9,7 @@
 
 Table *NewTable(void) {
   Table *table = g_new(Table, 1);
-  *table = (Table){NEW_ARRAY(Column), NEW_ARRAY(Cell)};
+  *table = (Table){NEW_GARRAY(Column), NEW_GARRAY(Cell)};
   return table;
 }
 

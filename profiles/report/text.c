@@ -5,7 +5,7 @@
 #include "profiles/report/terminal.h"
 #include "profiles/support/arrays.h"
 
-static void AppendSection(GString *out, const char *heading, Table *table, bool colour) {
+static void AppendPart(GString *out, const char *heading, Table *table, bool colour) {
   if (CountRows(table) > 0) {
     g_string_append_c(out, '\n');
     AppendStyled(out, heading, STYLE_BOLD, colour);
@@ -94,13 +94,13 @@ bool AppendTextReport(GString *out, const Report *report, G_GNUC_UNUSED GError *
     AppendParagraph(out, "warning: %s", (const char *)profile->warnings->pdata[i]);
 
   if (report->with_calls) {
-    AppendSection(out, "Callers and callees", NewCallTable(view), report->colour);
+    AppendPart(out, "Callers and callees", NewCallTable(view), report->colour);
     return true;
   }
-  AppendSection(out, "Functions", NewFunctionTable(view, FOR_TERMINAL), report->colour);
+  AppendPart(out, "Functions", NewFunctionTable(view, FOR_TERMINAL), report->colour);
   AppendLegend(out, view);
   if (!view->selection.by_module && KnowsModules(view->totals))
-    AppendSection(out, "Modules", NewModuleTable(view, FOR_TERMINAL), report->colour);
-  AppendSection(out, "Types", NewTypeTable(view, FOR_TERMINAL), report->colour);
+    AppendPart(out, "Modules", NewModuleTable(view, FOR_TERMINAL), report->colour);
+  AppendPart(out, "Types", NewTypeTable(view, FOR_TERMINAL), report->colour);
   return true;
 }
