@@ -1,23 +1,34 @@
-// Flat arrays and prefix sums, for a linker that has stopped repeating its work.
+// Flat arrays, for a linker that has stopped asking what lies where.
 //
-// Like hash, this keeps each item at its origin and translates through the cuts. But where a
-// Fenwick tree pays O(log n) for every cut and every query, plain prefix sums answer in O(1) and go
-// stale behind a cut. That suits the pending schedule, which asks all its questions and then makes
-// all its cuts from right to left: the sums are redone once a round.
+// The other back ends file every symbol and relocation by position, so that a sweep can search for
+// them. The pending schedule never searches. It asks only where a given site and its target are
+// now, and it cuts. So this back end files nothing. It lays all sections end to end on one line,
+// and notes each item's origin: its place on that line before any cut. Origins never change. What
+// changes is a map of the bytes that are gone, which translates an origin when someone asks:
 //
-// Invariant: the sums are right up to the block `summed`.
+//     origin        0 1 2 3 4 5 6 7 8 9          relocs[0] = 1     targets[0] = 8
+//     bytes         a b c d e f g h i j          position    1                  8
 //
-//   insert, join   O(1)
-//   position       O(1), after O(n) for the first query behind a new cut
-//   cut            O(distance to the left of the last cut); the worst case is left to right
-//   find           O(log n) after a sort, or O(n) for a segment; the pending schedule never asks
+//     after cutting the positions [2, 6)
+//     gone          . . x x x x . . . .          relocs[0] = 1     targets[0] = 8
+//     position      0 1         2 3 4 5          position    1                  4
+//
+// hash does the same with a Fenwick tree, which takes a step for each bit of an origin. Here the
+// sums lie in three to five plain arrays (stacked_sums.h), and a position is a load from each.
+// Names are in a plain array too (probed_names.h). Nothing is reached through a chain of pointers.
+//
+// A search is still possible, as --schedule sweep needs one. The first sorts the items by origin,
+// an order that no cut changes, and each is then a binary search.
+//
+//   insert, join    O(1)
+//   position, cut   O(log n), where the logarithm is to base 32
+//   find            O(log n) positions
 #include "linker/index/parts/line.h"
 #include "linker/index/parts/probed_names.h"
-#include "linker/support/cut_map.h"
+#include "linker/index/parts/stacked_sums.h"
 
 const BackEnd back_end = {
-    .description =
-        "Flat arrays and prefix sums, visiting only what can still shrink, on all cores.",
+    .description = "Flat arrays and stacked prefix sums, with nothing filed by position.",
     .schedule = SCHEDULE_PENDING,
     .uses_threads = true,
     .builds_on = "btree",
@@ -27,51 +38,40 @@ const BackEnd back_end = {
 
 typedef struct {
   Point *points;    // by id
-  uint32_t *sorted; // the ids in the index's order; NULL until someone needs them
+  uint32_t *sorted; // the ids in the index's order; NULL until someone searches
   uint32_t count;
 } Items;
 
+// A merged section, and where it starts on the line. Its own cuts do not move that.
+typedef struct {
+  SectionId first;
+  SectionId last;
+  Position start;
+} Run;
+
 struct Index {
   Line line;
-  CutBlock *cuts;
-  uint32_t last_block;
-  uint32_t summed;
+  StackedSums cuts;
   Items symbols;
   Items relocs;
-  Point *targets;
+  Point *targets; // by RelocId
+  Run recent;     // the last one that was asked about or cut, as a schedule stays in one for long
 };
 
-ATPOS_HELPER void SumAllCuts(Index *index) {
-  SumCuts(index->cuts, index->summed, index->last_block);
-  index->summed = index->last_block;
-}
+static const Run no_run = {.first = NO_ID};
 
-ATPOS_HELPER Position PositionOf(Index *index, Origin origin) {
-  if (origin / BLOCK_BYTES > index->summed)
-    SumAllCuts(index);
-  return OffsetAfterCuts(index->cuts, origin);
-}
-
-ATPOS_HELPER Position StartOfBlock(const Index *index, uint32_t block) {
-  return block * BLOCK_BYTES - index->cuts[block].before;
-}
-
-// Where the byte now at `position` came from.
-ATPOS_HELPER Origin OriginOf(Index *index, Position position) {
-  uint32_t block = index->summed;
-  if (position >= StartOfBlock(index, block) + BLOCK_BYTES - CountBits(index->cuts[block].cut)) {
-    SumAllCuts(index);
-    block = index->last_block;
+// Where the merged section that holds `section` starts now.
+ATPOS_HELPER Position StartOf(Index *index, SectionId section) {
+  if (section < index->recent.first || section > index->recent.last) {
+    SectionId last = RunOf(&index->line, section);
+    index->recent = (Run){index->line.sections[last].first, last,
+                          PositionOf(&index->cuts, StartOfRun(&index->line, last))};
   }
-  while (StartOfBlock(index, block) > position)
-    block--;
-  return block * BLOCK_BYTES +
-         SelectRemaining(index->cuts[block].cut, position - StartOfBlock(index, block));
+  return index->recent.start;
 }
 
 ATPOS_HELPER Position PositionInRun(Index *index, Point point) {
-  return PositionOf(index, point.origin) -
-         PositionOf(index, StartOfRun(&index->line, point.section));
+  return PositionOf(&index->cuts, point.origin) - StartOf(index, point.section);
 }
 
 Position GetRelocPosition(Index *index, RelocId id) {
@@ -83,17 +83,12 @@ Position GetTargetPosition(Index *index, RelocId id) {
 }
 
 ATPOS_NAMED void CutRange(Index *index, SectionId section, Position from, Position to) {
-  Position start = PositionOf(index, StartOfRun(&index->line, section));
-  Origin origin = OriginOf(index, start + from);
-  index->summed = origin / BLOCK_BYTES;
-  for (Position count = to - from; count > 0; origin++) {
-    count -= !IsCut(index->cuts, origin);
-    MarkCut(index->cuts, origin, origin + 1);
-  }
+  CutBytes(&index->cuts, StartOf(index, section) + from, to - from);
 }
 
 ATPOS_NAMED void JoinSections(Index *index, SectionId front, SectionId back) {
   JoinRuns(&index->line, front, back);
+  index->recent = no_run;
 }
 
 ATPOS_HELPER int CompareIds(const void *left, const void *right, void *context) {
@@ -116,11 +111,11 @@ ATPOS_HELPER uint32_t FindItem(Index *index, Items *items, SectionId section, Po
                                Position to, uint32_t except) {
   if (!items->sorted)
     SortItems(items);
-  Position start = PositionOf(index, StartOfRun(&index->line, section));
+  Position start = StartOf(index, section);
   uint32_t low = 0;
   for (uint32_t high = items->count; low < high;) {
     uint32_t middle = low + (high - low) / 2;
-    if (PositionOf(index, items->points[items->sorted[middle]].origin) >= start + from)
+    if (PositionOf(&index->cuts, items->points[items->sorted[middle]].origin) >= start + from)
       high = middle;
     else
       low = middle + 1;
@@ -128,7 +123,7 @@ ATPOS_HELPER uint32_t FindItem(Index *index, Items *items, SectionId section, Po
   for (; low < items->count; low++) {
     uint32_t id = items->sorted[low];
     Point point = items->points[id];
-    if (point.section > section || PositionOf(index, point.origin) >= start + to)
+    if (point.section > section || PositionOf(&index->cuts, point.origin) >= start + to)
       break;
     if (id != except && IsInRun(&index->line, section, point.section))
       return id;
@@ -147,9 +142,12 @@ ATPOS_NAMED RelocId FindRelocAtPos(Index *index, SectionId section, Position fro
 
 ATPOS_NAMED SectionId FindSegmentAtPos(Index *index, SectionId section, Position from,
                                        Position to) {
-  Position start = PositionOf(index, StartOfRun(&index->line, section));
-  SectionId found = SectionFrom(&index->line, section, OriginOf(index, start + from));
-  if (found == NO_ID || PositionOf(index, index->line.sections[found].start) >= start + to)
+  const Stretch *sections = index->line.sections;
+  Position start = StartOf(index, section);
+  if (start + from >= PositionOf(&index->cuts, sections[section].end))
+    return NO_ID;
+  SectionId found = SectionFrom(&index->line, section, OriginOf(&index->cuts, start + from));
+  if (found == NO_ID || PositionOf(&index->cuts, sections[found].start) >= start + to)
     return NO_ID;
   return found;
 }
@@ -157,11 +155,11 @@ ATPOS_NAMED SectionId FindSegmentAtPos(Index *index, SectionId section, Position
 Index *NewIndex(IndexSize size) {
   Index *index = NEW(Index);
   index->line.sections = NEW_ARRAY(Stretch, size.sections);
-  index->cuts = NEW_ARRAY(CutBlock, BlocksFor(size.bytes));
-  index->last_block = BlocksFor(size.bytes) - 1;
+  index->cuts = NewStackedSums(size.bytes);
   index->symbols.points = NEW_ARRAY(Point, size.symbols);
   index->relocs.points = NEW_ARRAY(Point, size.relocs);
   index->targets = NEW_ARRAY(Point, size.relocs);
+  index->recent = no_run;
   return index;
 }
 

@@ -1,67 +1,61 @@
-// The sweep schedule asks about every relocation, a dozen times. This one notices three things.
+// The pending schedule: look only at what can shrink, and look again only when it may fit.
 //
-// Whether a site's bytes are plain never changes, so that is checked once, with no index. Only
-// sites can shrink, so only they go into the index. And a site that is n bytes too far from its
-// target need not be measured again before n bytes have been cut.
+// rule.h explains sites, spans and cuts. The sweep schedule asks the index about every relocation
+// in the program, again and again. Nearly all of those questions have an answer that no cut can
+// change, or concern an instruction that cannot shrink. This schedule does without them:
 //
-// A round measures first and cuts afterwards, from right to left, so that no cut moves a position
-// that the round still needs.
+//   1. Whether a site's bytes are plain never changes, so that is checked once (plain.c).
+//   2. Only the sites that could ever shrink go into the index: no symbols, no other relocations.
+//   3. A first round measures each site, and shrinks it if it fits.
+//   4. A site that is n bytes too far from its target is pending. It is left alone until n bytes
+//      have been cut from its span (watch.c).
+//
+// Step 4 matters most on a chain, in which each cut brings just one more site within reach:
+//
+//     A: jump ---------------> a                    too far by 2 bytes
+//                  B: jump ---------------> b       too far by 2 bytes
+//                               C: jump ---> c      fits
+//
+//     first round   A waits, B waits, C shrinks
+//     then          C lay in B's span: B shrinks.   B lay in A's span: A shrinks.
+//
+// To go through all pending sites once for each link would take n rounds of n measurements.
 #include "linker/relax/pending.h"
 
-#include "linker/input/referent.h"
 #include "linker/relax/order.h"
+#include "linker/relax/plain.h"
 #include "linker/relax/rule.h"
 #include "linker/relax/segments.h"
+#include "linker/relax/watch.h"
 #include "linker/support/parallel.h"
-#include <stdlib.h>
-
-#define NEVER UINT32_MAX
 
 typedef struct {
-  Site *site;
-  RelocId id;
-  uint32_t wake_at; // the number of bytes cut at which it could fit, or NEVER
-  Cut cut;          // in this round; empty for none
+  Link *link;
+  Index *index;
+  struct {
+    Site **items;
+    uint32_t count;
+  } sites;           // by RelocId
+  SectionId section; // the merged section that is being relaxed
 } Pending;
 
-typedef struct {
-  Pending *items; // from left to right
-  uint32_t count;
-} PendingList;
-
-ATPOS_HELPER bool IsOnSite(const InputSection *section, Reloc reloc) {
-  return section->object->target->reloc_types[reloc.type].formula != FORMULA_MARKER &&
-         (IsInsideSite(section, reloc.offset) || IsInsideSite(section, reloc.offset + 1));
-}
-
-ATPOS_HELPER void PinSitesWithForeignRelocs(const InputSection *section) {
-  // Each site has one of its own, so counting nearly always settles it.
-  uint32_t count = 0;
-  for (uint32_t number = 0; number < section->reloc_count; number++)
-    count += IsOnSite(section, RelocAt(section, number));
-  if (count == section->relaxation->sites.count)
-    return;
-  for (uint32_t number = 0; number < section->reloc_count; number++) {
-    Reloc reloc = RelocAt(section, number);
-    Site *site = IsOnSite(section, reloc) ? SiteAt(section->relaxation, reloc.offset) : NULL;
-    if (site && site->reloc != number)
+ATPOS_HELPER void PinHopelessSites(const Target *target, const InputSection *section) {
+  FOR_EACH (site, section->relaxation->sites) {
+    // This leaves out the padding between sections, which only adds to a distance.
+    int64_t distance = (int64_t)site->target->bytes_in_front + site->target_offset -
+                       section->bytes_in_front - site->offset;
+    if (!CouldEverFit(target, site->form + 1, distance))
       PinSite(site);
   }
 }
 
-// IsBinaryDataRange turned around: each symbol and relocation looks whether it lies in a site.
-INNER_LOOP static void PinSitesThatAreNotPlain(void *context, uint32_t object_number) {
+INNER_LOOP static void PinSitesOfObject(void *context, uint32_t number) {
   const Link *link = context;
-  const Object *object = link->objects.items[object_number];
-  for (uint32_t number = 1; number < object->symbol_count; number++) {
-    ElfSymbol symbol = SymbolAt(object, number);
-    const InputSection *section = SectionOfSymbol(object, number, symbol);
-    if (section && IsInsideSite(section, symbol.value))
-      PinSite(SiteAt(section->relaxation, symbol.value));
-  }
+  const Object *object = link->objects.items[number];
+  PinSitesThatAreNotPlain(object);
   FOR_EACH (section, object->sections)
     if (section->relaxation)
-      PinSitesWithForeignRelocs(section);
+      PinHopelessSites(link->target, section);
 }
 
 ATPOS_HELPER uint32_t CountSites(const Segments *segments) {
@@ -71,98 +65,79 @@ ATPOS_HELPER uint32_t CountSites(const Segments *segments) {
   return count;
 }
 
-// Appends the output section's sites to `all`, and returns those. Each goes into the index at its
-// instruction's start, which no cut of its own moves.
-static PendingList InsertSites(Index *index, const OutputSection *output, PendingList *all) {
-  uint32_t first = all->count;
+// A site goes into the index at its instruction's start, which no cut of its own moves.
+static void InsertSites(Pending *pending, const OutputSection *output) {
   FOR_EACH (member, output->members) {
     if (!(*member)->relaxation)
       continue;
     FOR_EACH (site, (*member)->relaxation->sites) {
       if (!CanShrink(site))
         continue;
-      RelocId id = all->count++;
-      InsertReloc(index, id, (Location){(*member)->id, site->offset},
+      InsertReloc(pending->index, pending->sites.count, (Location){(*member)->id, site->offset},
                   (Location){site->target->id, site->target_offset});
-      all->items[id] = (Pending){.site = site, .id = id};
+      pending->sites.items[pending->sites.count++] = site;
     }
   }
-  return (PendingList){all->items + first, all->count - first};
 }
 
-// Were there nothing but sites in between, the distance could shrink as much as a site can.
-ATPOS_HELPER bool CouldEverFit(const Target *target, Form form, int64_t distance) {
-  const FormShape *forms = target->forms;
-  int64_t longest = forms[form].reach.highest + forms[FORM_LONG].size;
-  return llabs(distance) * forms[FORM_SHORT].size <= longest * forms[FORM_LONG].size;
-}
-
-ATPOS_HELPER void Measure(const Target *target, Index *index, Pending *pending,
-                          uint32_t bytes_cut) {
-  Site *site = pending->site;
-  Position start = GetRelocPosition(index, pending->id);
-  int64_t distance = (int64_t)GetTargetPosition(index, pending->id) - start;
+// Gives the site the smallest form that fits now, and says what it needs for the next one.
+UNTRACED static Wait ShrinkSite(void *context, RelocId id) {
+  const Pending *pending = context;
+  const Target *target = pending->link->target;
+  Site *site = pending->sites.items[id];
+  Position start = GetRelocPosition(pending->index, id);
+  int64_t distance = (int64_t)GetTargetPosition(pending->index, id) - start;
   Form form = SmallestFormThatFits(target, site, distance);
-  pending->cut = CutForShrinking(target, start, site->form, form);
-  pending->wake_at = NEVER;
-  if (form < site->smallest_form && CouldEverFit(target, form + 1, distance))
-    pending->wake_at = bytes_cut + (uint32_t)Shortfall(target, site, form + 1, distance);
-  site->form = (uint8_t)form;
+  if (form != site->form) {
+    Cut cut = CutForShrinking(target, start, site->form, form);
+    CutRange(pending->index, pending->section, cut.from, cut.to);
+    distance = DistanceAfterShrinking(target, site, form, distance);
+    site->form = (uint8_t)form;
+  }
+  if (!CanShrink(site) || !CouldEverFit(target, form + 1, distance))
+    return (Wait){0};
+  return (Wait){(int32_t)distance, Shortfall(target, site, form + 1, distance)};
 }
 
-// Returns how many bytes it cut, and leaves in the list what may yet shrink.
-ATPOS_NAMED static uint32_t RunRound(const Link *link, Index *index, SectionId section,
-                                     PendingList *list, uint32_t bytes_cut) {
-  uint64_t seed = link->options.visit_seed;
-  Order order = seed ? Shuffled(list->count, seed) : Forwards(list->count);
-  for (uint32_t done = 0; done < list->count; done++) {
-    Pending *pending = &list->items[TakeNext(&order)];
-    if (pending->wake_at <= bytes_cut)
-      Measure(link->target, index, pending, bytes_cut);
+ATPOS_NAMED static Wait *RunFirstRound(Pending *pending, RelocId first, uint32_t count) {
+  Wait *waits = ARENA_ARRAY(Wait, count);
+  uint64_t seed = pending->link->options.visit_seed;
+  Order order = seed ? Shuffled(count, seed) : Forwards(count);
+  for (uint32_t done = 0; done < count; done++) {
+    uint32_t at = TakeNext(&order);
+    waits[at] = ShrinkSite(pending, first + at);
   }
-
-  uint32_t cut_now = 0;
-  Pending *end = list->items + list->count;
-  Pending *kept = end;
-  for (uint32_t at = list->count; at-- > 0;) {
-    Pending pending = list->items[at];
-    if (pending.cut.from < pending.cut.to)
-      CutRange(index, section, pending.cut.from, pending.cut.to);
-    cut_now += pending.cut.to - pending.cut.from;
-    if (pending.wake_at != NEVER)
-      *--kept = (Pending){.site = pending.site, .id = pending.id, .wake_at = pending.wake_at};
-  }
-  *list = (PendingList){kept, (uint32_t)(end - kept)};
-  return cut_now;
+  return waits;
 }
 
-static void RelaxOutputSection(Link *link, Index *index, const OutputSection *output,
-                               PendingList list) {
-  SectionId first = output->members.items[0]->id;
-  SectionId last = first + output->members.count - 1;
-  for (SectionId front = last; front-- > first;)
-    JoinSections(index, front, last);
+// Its sites are the `count` from `first` on.
+static void RelaxOutputSection(Pending *pending, const OutputSection *output, RelocId first,
+                               uint32_t count) {
+  SectionId first_segment = output->members.items[0]->id;
+  pending->section = first_segment + output->members.count - 1;
+  for (SectionId front = pending->section; front-- > first_segment;)
+    JoinSections(pending->index, front, pending->section);
 
-  for (uint32_t bytes_cut = 0; list.count > 0;) {
-    link->relax_rounds++;
-    uint32_t cut_now = RunRound(link, index, last, &list, bytes_cut);
-    if (cut_now == 0)
-      break;
-    bytes_cut += cut_now;
-  }
+  const Wait *waits = RunFirstRound(pending, first, count);
+  pending->link->relax_rounds +=
+      1 + WatchSites((WaitingSites){pending->index, first, count, waits, ShrinkSite, pending});
 }
 
 void RelaxPendingSites(Link *link) {
-  ParallelFor(link->objects.count, PinSitesThatAreNotPlain, link);
+  ParallelFor(link->objects.count, PinSitesOfObject, link);
 
   Segments segments = NumberSegments(link, SHF_EXECINSTR);
   uint32_t site_count = CountSites(&segments);
-  Index *index = IndexSegments(&segments, 0, site_count);
-  PendingList all = {ARENA_ARRAY(Pending, site_count), 0};
-  PendingList *lists = ARENA_ARRAY(PendingList, link->outputs.count);
+  Pending pending = {.link = link,
+                     .index = IndexSegments(&segments, 0, site_count),
+                     .sites.items = ARENA_ARRAY(Site *, site_count)};
+  // The index wants all of its items before the first question.
+  RelocId *first = ARENA_ARRAY(RelocId, link->outputs.count + 1); // by output section
+  for (uint32_t at = 0; at < link->outputs.count; at++) {
+    InsertSites(&pending, link->outputs.items[at]);
+    first[at + 1] = pending.sites.count;
+  }
   for (uint32_t at = 0; at < link->outputs.count; at++)
-    lists[at] = InsertSites(index, link->outputs.items[at], &all);
-  for (uint32_t at = 0; at < link->outputs.count; at++)
-    if (lists[at].count > 0)
-      RelaxOutputSection(link, index, link->outputs.items[at], lists[at]);
+    if (first[at] < first[at + 1])
+      RelaxOutputSection(&pending, link->outputs.items[at], first[at], first[at + 1] - first[at]);
 }

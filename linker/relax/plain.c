@@ -1,0 +1,37 @@
+// The sweep schedule has each site ask the index what lies in its bytes. This turns the question
+// around: each symbol and relocation looks whether it lies in a site, which is one bit to test.
+#include "linker/relax/plain.h"
+
+#include "linker/relax/sites.h"
+
+ATPOS_HELPER bool IsOnSite(const InputSection *section, Reloc reloc) {
+  return section->object->target->reloc_types[reloc.type].formula != FORMULA_MARKER &&
+         (IsInsideSite(section, reloc.offset) || IsInsideSite(section, reloc.offset + 1));
+}
+
+ATPOS_HELPER void PinSitesWithForeignRelocs(const InputSection *section) {
+  // Each site has one of its own, so counting nearly always settles it.
+  uint32_t count = 0;
+  for (uint32_t number = 0; number < section->reloc_count; number++)
+    count += IsOnSite(section, RelocAt(section, number));
+  if (count == section->relaxation->sites.count)
+    return;
+  for (uint32_t number = 0; number < section->reloc_count; number++) {
+    Reloc reloc = RelocAt(section, number);
+    Site *site = IsOnSite(section, reloc) ? SiteAt(section->relaxation, reloc.offset) : NULL;
+    if (site && site->reloc != number)
+      PinSite(site);
+  }
+}
+
+INNER_LOOP void PinSitesThatAreNotPlain(const Object *object) {
+  for (uint32_t number = 1; number < object->symbol_count; number++) {
+    ElfSymbol symbol = SymbolAt(object, number);
+    const InputSection *section = SectionOfSymbol(object, number, symbol);
+    if (section && IsInsideSite(section, symbol.value))
+      PinSite(SiteAt(section->relaxation, symbol.value));
+  }
+  FOR_EACH (section, object->sections)
+    if (section->relaxation)
+      PinSitesWithForeignRelocs(section);
+}
