@@ -14,8 +14,8 @@
 #include "profiles/support/arrays.h"
 #include "profiles/support/embed.h"
 #include "profiles/support/error.h"
+#include "profiles/support/names.h"
 #include "profiles/support/process.h"
-#include "profiles/support/text.h"
 
 EMBED_FILE(call_graph_html, "profiles/report/call_graph.html");
 
@@ -28,7 +28,7 @@ enum { DOT_SECONDS = 60 };
 
 // Graphviz reads backslash escapes and HTML entities in a label.
 static void AppendLabelText(GString *out, const char *text, size_t width) {
-  g_autofree char *printable = ShortenText(text, width);
+  g_autofree char *printable = ShortenName(text, width);
   for (const char *at = printable; *at != '\0'; at++) {
     if (*at == '"' || *at == '\\')
       g_string_append_c(out, '\\');

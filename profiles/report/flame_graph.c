@@ -11,7 +11,7 @@
 #include "profiles/report/units.h"
 #include "profiles/support/arrays.h"
 #include "profiles/support/embed.h"
-#include "profiles/support/text.h"
+#include "profiles/support/names.h"
 
 EMBED_FILE(flame_graph_html, "profiles/report/flame_graph.html");
 
@@ -95,7 +95,7 @@ static int CompareWidths(const void *left, const void *right, void *flame) {
 
 // The widest boxes, widest first. The sort is stable, so callers come before their callees.
 static GArray *ChooseBoxes(Flame *flame) {
-  GArray *chosen = NEW_ARRAY(PathId);
+  GArray *chosen = NEW_GARRAY(PathId);
   for (PathId id = 0; id < flame->boxes->len; id++)
     if (BoxAt(flame, id)->depth < MAX_ROWS &&
         WidthOf(flame, id) >= NARROWEST_SHARE * WidthOf(flame, 0))
@@ -152,7 +152,7 @@ static void AppendBox(GString *out, const Flame *flame, PathId id) {
   bool is_marked = flame->palette == NULL && fabs(change) >= LEAST_MARKED_CHANGE;
   Colour colour =
       flame->palette != NULL ? ColourOf(flame->palette, full_name) : ColourOfChange(change);
-  g_autofree char *name = ShortenText(full_name, MAX_NAME_WIDTH);
+  g_autofree char *name = ShortenName(full_name, MAX_NAME_WIDTH);
   g_autofree char *description = DescribeBox(flame, box, share);
   AppendHtml(out,
              "<button class=\"frame\" style=\"--depth:%u;left:%.5f%%;width:%.5f%%;background:%s;"
@@ -210,7 +210,7 @@ static void DrawFlame(GString *out, const Profile *before, const Profile *after,
                       const Palette *palette, const char *caption) {
   g_autoptr(Profile) tree = NewProfile("");
   g_autoptr(GHashTable) function_ids = g_hash_table_new(g_str_hash, g_str_equal);
-  g_autoptr(GArray) boxes = g_array_set_size(NEW_ARRAY(Box), 1);
+  g_autoptr(GArray) boxes = g_array_set_size(NEW_GARRAY(Box), 1);
   InternPath(tree, NO_PATH, AddFunction(tree, "whole run", NULL, 0));
   Flame flame = {tree, function_ids, boxes, before->unit, widths, palette, 0, false};
   MergeProfile(&flame, before, WIDTHS_BEFORE);
