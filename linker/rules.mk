@@ -2,7 +2,7 @@
 
 BACK_ENDS := $(basename $(notdir $(wildcard linker/index/*.c)))
 LINKER_SOURCES := $(filter-out linker/index/%,$(wildcard linker/*.c linker/*/*.c))
-LINKER_LIBS := -lelf -lxxhash -pthread
+LINKER_LIBS := -lelf -lxxhash -lzstd -pthread
 PROFILE_MODES := trace gprof sample
 
 # Translating a position counts bits. Every x86-64 processor since 2008 has an instruction for that.
