@@ -11,6 +11,13 @@ typedef struct {
   uint32_t removed; // so far
 } Walk;
 
+// What was done to one object, for --stats.
+typedef struct {
+  uint64_t sites_relaxed;
+  uint64_t bytes_cut; // from sites
+  uint64_t bytes_removed;
+} Tally;
+
 ATPOS_HELPER void RemoveBytes(Walk *walk, uint32_t start, uint32_t end, Cut cut) {
   if (start < walk->done)
     Fail("%s: damaged object: alignment padding overlaps an instruction or other padding",
@@ -30,7 +37,7 @@ ATPOS_HELPER void TrimPadding(Walk *walk, const Padding *padding) {
   RemoveBytes(walk, padding->offset, end, (Cut){padding->offset + needed, end});
 }
 
-ATPOS_HELPER void RecordCutsOfSection(const Target *target, InputSection *section) {
+ATPOS_HELPER void RecordCutsOfSection(const Target *target, InputSection *section, Tally *tally) {
   const Relaxation *relaxation = section->relaxation;
   Walk walk = {.section = section};
   uint32_t padding = 0;
@@ -43,17 +50,24 @@ ATPOS_HELPER void RecordCutsOfSection(const Target *target, InputSection *sectio
       TrimPadding(&walk, &relaxation->paddings.items[padding++]);
     RemoveBytes(&walk, site->offset, EndOfSite(target, site),
                 CutForShrinking(target, site->offset, site->input_form, site->form));
+    tally->sites_relaxed++;
+    tally->bytes_cut += BytesSaved(target, site->input_form, site->form);
   }
   while (padding < relaxation->paddings.count)
     TrimPadding(&walk, &relaxation->paddings.items[padding++]);
   FinishCuts(section);
+  tally->bytes_removed += walk.removed;
 }
 
 UNTRACED static void RecordCutsOfObject(void *context, uint32_t number) {
-  const Link *link = context;
+  Link *link = context;
+  Tally tally = {0};
   FOR_EACH (section, link->objects.items[number]->sections)
     if (section->relaxation)
-      RecordCutsOfSection(link->target, section);
+      RecordCutsOfSection(link->target, section, &tally);
+  link->sites_relaxed += tally.sites_relaxed;
+  link->bytes_cut += tally.bytes_cut;
+  link->padding_trimmed += tally.bytes_removed - tally.bytes_cut;
 }
 
 void RecordCuts(Link *link) {

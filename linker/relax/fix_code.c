@@ -1,17 +1,28 @@
-// This is where the 454 seconds went. For every relocation that points into its own section, the
-// sweep first asks the index whether the instruction's bytes are free of other symbols and
-// relocations, and only then whether the instruction could shrink at all. Each question is one
-// FindSymbolAtPos and one FindRelocAtPos, and each sweep asks them all again.
+// This is where the 454 seconds went. A sweep visits every relocation, and a visit goes like this:
+//
+//     FixCodePreMerge       where is the relocation now?          GetRelocPosition
+//       IsCodeRange         is that in code?                      FindSegmentAtPos
+//       M68kFixReloc        which bytes does its instruction have?
+//         FixInstruction    is its target in this section?
+//           IsBinaryDataRange   is a symbol among those bytes?    FindSymbolAtPos
+//                               or another relocation?            FindRelocAtPos
+//                           could the instruction shrink at all?
+//                           is its target within reach?           GetTargetPosition
+//                           then shrink it                        CutRange
+//
+// The order is that of 2008. The two searches come before the cheap question that would rule out
+// most visits, and each sweep makes them again, although no cut can change their answers.
 #include "linker/relax/fix_code.h"
 
 #include "linker/relax/order.h"
 #include "linker/relax/rule.h"
-#include "linker/target/m68k.h"
 
 typedef struct {
+  RelocVisit reloc; // what the architecture sees of it; comes first
+  RelocId id;
   Sweep *sweep;
-  Section *section;
-  const Section *next;
+  MergedSection *section;
+  const MergedSection *next;
 } Visit;
 
 ATPOS_NAMED static bool IsCodeRange(const Visit *visit, Position from, Position to) {
@@ -28,7 +39,7 @@ ATPOS_NAMED static bool IsBinaryDataRange(const Visit *visit, Position from, Pos
 }
 
 ATPOS_HELPER bool IsMerged(const Visit *visit, SectionId segment) {
-  const Section *last = visit->next ? visit->next : visit->section;
+  const MergedSection *last = visit->next ? visit->next : visit->section;
   return visit->section->first <= segment && segment <= last->id;
 }
 
@@ -40,8 +51,10 @@ ATPOS_HELPER int64_t DistanceToTarget(const Visit *visit, RelocId id, Position s
   return target - start;
 }
 
-// The instruction [start, end) holds the relocation `id`.
-ATPOS_HELPER void FixInstruction(const Visit *visit, RelocId id, Position start, Position end) {
+// The instruction [start, end) holds the relocation that is being visited.
+ATPOS_HELPER void FixInstruction(const RelocVisit *reloc, Position start, Position end) {
+  const Visit *visit = (const Visit *)reloc;
+  RelocId id = visit->id;
   Sweep *sweep = visit->sweep;
   Site *site = sweep->relocs.items[id].site;
   if (!IsMerged(visit, sweep->relocs.items[id].target) ||
@@ -58,27 +71,6 @@ ATPOS_HELPER void FixInstruction(const Visit *visit, RelocId id, Position start,
   sweep->changed = true;
 }
 
-// The field ends the instruction. It lies behind the opcode word or, as a byte, inside it.
-ATPOS_NAMED static void M68kFixReloc(const Visit *visit, RelocId id, Position position) {
-  const RelocRecord *reloc = &visit->sweep->relocs.items[id];
-  uint32_t field_size = reloc->field_size;
-  if (reloc->site)
-    field_size = m68k_target.forms[reloc->site->form].size -
-                 (uint32_t)m68k_target.forms[reloc->site->form].field;
-  Position opcode_size = field_size == 1 ? 1 : M68K_OPCODE_SIZE;
-  if (position >= opcode_size)
-    FixInstruction(visit, id, position - opcode_size, position + field_size);
-}
-
-// Here the relocation's type says what the instruction is, and only a call's field is this long.
-ATPOS_NAMED static void RiscvFixReloc(const Visit *visit, RelocId id, Position position) {
-  const RelocRecord *reloc = &visit->sweep->relocs.items[id];
-  const FormShape *forms = riscv64_target.forms;
-  if (reloc->field_size == forms[FORM_LONG].size)
-    FixInstruction(visit, id, position,
-                   position + forms[reloc->site ? reloc->site->form : FORM_LONG].size);
-}
-
 ATPOS_HELPER Order OrderOfVisits(const Sweep *sweep, uint32_t count) {
   uint64_t seed = sweep->link->options.visit_seed;
   if (seed)
@@ -86,23 +78,24 @@ ATPOS_HELPER Order OrderOfVisits(const Sweep *sweep, uint32_t count) {
   return sweep->backwards ? Backwards(count) : Forwards(count);
 }
 
-ATPOS_NAMED void FixCodePreMerge(Sweep *sweep, Section *section, const Section *next) {
-  const Visit visit = {sweep, section, next};
+ATPOS_NAMED void FixCodePreMerge(Sweep *sweep, MergedSection *section, const MergedSection *next) {
+  const Target *target = sweep->link->target;
+  Visit visit = {.sweep = sweep, .section = section, .next = next};
   RelocId first = sweep->first_reloc[section->first];
   Order order = OrderOfVisits(sweep, sweep->first_reloc[section->id + 1] - first);
   for (uint32_t done = 0; done < order.count; done++) {
-    RelocId id = first + TakeNext(&order);
-    Position position = GetRelocPosition(sweep->index, id);
+    visit.id = first + TakeNext(&order);
+    Position position = GetRelocPosition(sweep->index, visit.id);
     if (!IsCodeRange(&visit, position, position + 1))
       continue;
-    if (sweep->link->target == &m68k_target)
-      M68kFixReloc(&visit, id, position);
-    else
-      RiscvFixReloc(&visit, id, position);
+    const RelocRecord *reloc = &sweep->relocs.items[visit.id];
+    const FormShape *shape = reloc->site ? &target->forms[reloc->site->form] : NULL;
+    visit.reloc = (RelocVisit){position, reloc->field_size, shape, FixInstruction};
+    target->fix_reloc(&visit.reloc);
   }
 }
 
-ATPOS_NAMED void FixCode(Sweep *sweep, Section *section) {
+ATPOS_NAMED void FixCode(Sweep *sweep, MergedSection *section) {
   if (!(sweep->segments.items[section->id]->output->flags & SHF_EXECINSTR))
     return;
   FixCodePreMerge(sweep, section, NULL);

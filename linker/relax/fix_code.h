@@ -17,7 +17,7 @@ typedef struct {
   SectionId first;
   SectionId id;
   Position size;
-} Section;
+} MergedSection;
 
 typedef struct {
   Link *link;
@@ -34,9 +34,9 @@ typedef struct {
 
 // Sweeps `section`, which is about to be put in front of `next`. Targets in either count as merged.
 // `next` may be NULL.
-void FixCodePreMerge(Sweep *sweep, Section *section, const Section *next);
+void FixCodePreMerge(Sweep *sweep, MergedSection *section, const MergedSection *next);
 
 // Sweeps a section by itself.
-void FixCode(Sweep *sweep, Section *section);
+void FixCode(Sweep *sweep, MergedSection *section);
 
 #endif

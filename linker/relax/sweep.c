@@ -1,10 +1,37 @@
-// Everything goes into the index. Then the input sections of each output section are merged, last
-// to first, in phases. A merge sweeps the one small section that it puts in front. A phase also
-// sweeps what it starts from and what it ends with, whether or not anything has changed, and those
-// few sweeps of the whole program are what takes the time.
+// The sweep schedule, which is that of 2008: look at everything, and then look again.
 //
-// gprof cannot see that. It counts hundreds of calls of FixCodePreMerge from MergeSections and a
-// dozen from FixCode, and shares out the time in that proportion.
+// rule.h explains sites and cuts. A relocation is a note from the assembler that says "the address
+// of X goes here", and every site has one. A sweep visits all the relocations of a section in turn,
+// and shrinks each instruction that fits (fix_code.c). Every symbol and relocation is in the index.
+//
+// The input sections of a program's code are merged from last to first. Each is swept just before
+// it is put in front of the rest, and keeps its identity there as a segment:
+//
+//     a  b  c  d          sweep c, and join it to d
+//     a  b [c  d]         sweep b, and join it: a jump from b to d can now be measured
+//     a [b  c  d]
+//    [a  b  c  d]         a jump from d back to b needs a sweep of the whole
+//
+// Those sweeps of one input section each are cheap. What takes the time is seven sweeps of the
+// whole program. Merging goes in phases, and a phase sweeps the section that it starts from and the
+// one that it ends with, whether or not anything has changed:
+//
+//     phase                                  whole sweeps   needed?
+//     merge the ordinary code                1              yes: the first with all targets known
+//     merge the start-up code                none
+//     put the start-up code in front         2, 3           only because 2008 had them
+//     merge what is left, which is nothing   4, 5           only because 2008 had them
+//     after the layout                       6, 7           only because 2008 had them
+//     until a sweep cuts nothing             as it takes    yes, though 2008 did without
+//
+// The last row alone would give the same output. Sweeps 2 to 7 are kept so that the functions are
+// called as often as in the profile of 2008, and every back end has to make them.
+//
+// gprof cannot see where the time goes. It counts hundreds of calls of FixCodePreMerge from
+// MergeSections and a few from FixCode, and shares out the time in that proportion.
+//
+// A sweep follows a chain of cuts (see pending.c) only in its own direction. A chain that keeps
+// changing direction takes a sweep for each link, which is quadratic with any index.
 #include "linker/relax/sweep.h"
 
 #include "linker/arrange/sections.h"
@@ -13,11 +40,11 @@
 
 enum { SWEEPS_AFTER_LAYOUT = 2 };
 
-// Sections that are neighbours and have not been merged yet, in order.
+// Sections that have not been merged with each other yet, in order.
 typedef struct {
-  Section *items;
+  MergedSection *items;
   uint32_t count;
-} Sections;
+} Neighbours;
 
 ATPOS_HELPER Location LocationOf(const InputSection *section, uint64_t offset) {
   if (!IsIndexed(section) || offset > section->size)
@@ -81,7 +108,7 @@ static Sweep IndexEverything(Link *link) {
 }
 
 // Puts `front` before `back`. What is merged already has been swept, and is not swept here again.
-ATPOS_NAMED static void MergeSections(Sweep *sweep, Section *front, Section *back) {
+ATPOS_NAMED static void MergeSections(Sweep *sweep, MergedSection *front, MergedSection *back) {
   if (front->first == front->id && IsCode(sweep->segments.items[front->id]))
     FixCodePreMerge(sweep, front, back);
   JoinSections(sweep->index, front->id, back->id);
@@ -90,34 +117,35 @@ ATPOS_NAMED static void MergeSections(Sweep *sweep, Section *front, Section *bac
 }
 
 // One phase. It returns the one section that is left, or none.
-ATPOS_NAMED static Sections MergeAllSections(Sweep *sweep, Sections sections) {
+ATPOS_NAMED static Neighbours MergeAllSections(Sweep *sweep, Neighbours sections) {
   if (sections.count == 0)
     return sections;
-  Section *merged = &sections.items[sections.count - 1];
+  MergedSection *merged = &sections.items[sections.count - 1];
   FixCode(sweep, merged);
   for (uint32_t at = sections.count - 1; at-- > 0;)
     MergeSections(sweep, &sections.items[at], merged);
   FixCode(sweep, merged);
-  return (Sections){merged, 1};
+  return (Neighbours){merged, 1};
 }
 
-static Section MergeOutputSection(Sweep *sweep, const OutputSection *output) {
-  Sections all = {ARENA_ARRAY(Section, output->members.count), 0};
+static MergedSection MergeOutputSection(Sweep *sweep, const OutputSection *output) {
+  Neighbours all = {ARENA_ARRAY(MergedSection, output->members.count), 0};
   uint32_t startup_count = 0;
   FOR_EACH (member, output->members) {
-    all.items[all.count++] = (Section){(*member)->id, (*member)->id, (Position)(*member)->size};
+    all.items[all.count++] =
+        (MergedSection){(*member)->id, (*member)->id, (Position)(*member)->size};
     startup_count += (*member)->priority < ORDINARY_PRIORITY;
   }
-  Sections ordinary =
-      MergeAllSections(sweep, (Sections){all.items + startup_count, all.count - startup_count});
-  Sections startup = MergeAllSections(sweep, (Sections){all.items, startup_count});
+  Neighbours ordinary =
+      MergeAllSections(sweep, (Neighbours){all.items + startup_count, all.count - startup_count});
+  Neighbours startup = MergeAllSections(sweep, (Neighbours){all.items, startup_count});
 
-  Sections both = {all.items, 0};
+  Neighbours both = {all.items, 0};
   if (startup.count > 0)
     both.items[both.count++] = startup.items[0];
   if (ordinary.count > 0)
     both.items[both.count++] = ordinary.items[0];
-  Sections left = MergeAllSections(sweep, both);
+  Neighbours left = MergeAllSections(sweep, both);
   return MergeAllSections(sweep, left).items[0];
 }
 
@@ -126,7 +154,7 @@ void RelaxBySweeps(Link *link) {
   FOR_EACH (output, link->outputs) {
     if (!(*output)->is_indexed)
       continue;
-    Section section = MergeOutputSection(&sweep, *output);
+    MergedSection section = MergeOutputSection(&sweep, *output);
     for (int done = 0; done < SWEEPS_AFTER_LAYOUT; done++) {
       sweep.changed = false;
       FixCode(&sweep, &section);
