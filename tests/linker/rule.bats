@@ -3,9 +3,29 @@
 
 load linking
 
+# link_every_way SEED ARGUMENT...: each back end must write ./program under each schedule, both in
+# its usual order of visits and in a shuffled one.
+link_every_way() {
+  local name schedule seed
+  atpos-ld -o program "${@:2}"
+  for name in "${BACK_ENDS[@]}"; do
+    for schedule in sweep pending; do
+      for seed in "" "$1"; do
+        "atpos-ld-$name" --schedule $schedule ${seed:+"--shuffle-visits=$seed"} -o other "${@:2}"
+        cmp program other
+      done
+    done
+  done
+}
+
+# statistic NAME ARGUMENT...: a row of --stats.
+statistic() {
+  atpos-ld --stats -o counted "${@:2}" | sed -n "s/^$1  *//p"
+}
+
 # check_random_program SEED
 check_random_program() {
-  local checksum part name
+  local checksum part
   checksum=$(awk -v seed="$1" -v target="$TARGET" -f "$PROGRAMS/random.awk")
   for part in 0 1 2 3; do
     # One object has no compressed instructions.
@@ -15,39 +35,29 @@ check_random_program() {
       assemble "part$part" <"part$part.in"
     fi
   done
-  link_with_all part?.o
+  link_every_way "$1" part?.o
   exits_with "$checksum" program
   atpos-ld --no-relax -o unrelaxed part?.o
   exits_with "$checksum" unrelaxed
   (($(code_size program) < $(code_size unrelaxed)))
-  for name in "${BACK_ENDS[@]}"; do
-    "atpos-ld-$name" --shuffle-visits="$1" -o shuffled part?.o
-    cmp program shuffled
-  done
 }
 
-@test "random riscv64 programs run, and are the same bytes in any order of visits" {
-  for seed in {1..12}; do
+@test "random riscv64 programs run, and are the same bytes under any schedule and order" {
+  for seed in {1..8}; do
     check_random_program "$seed"
   done
 }
 
-@test "random m68k programs run, and are the same bytes in any order of visits" {
+@test "random m68k programs run, and are the same bytes under any schedule and order" {
   TARGET=m68k
-  for seed in {1..12}; do
+  for seed in {1..8}; do
     check_random_program "$seed"
   done
 }
 
-@test "the generated workload is the same bytes in any order of visits" {
-  atpos gen --scale 0.1 work
-  link_with_all work/*.o work/lib.a
-  for seed in 1 2 3; do
-    for name in tree flat; do
-      "atpos-ld-$name" --shuffle-visits="$seed" -o shuffled work/*.o work/lib.a
-      cmp program shuffled
-    done
-  done
+@test "the generated workload is the same bytes under any schedule and order" {
+  atpos gen --scale 0.05 work
+  link_every_way 1 work/*.o work/lib.a
 }
 
 @test "each cut of a chain brings the next site within reach" {
@@ -60,8 +70,45 @@ check_random_program() {
     done
     echo "land20: li a0, 9; exit"
   } | assemble chain -march=rv64gc
-  link_with_all chain.o
+  link_every_way 1 chain.o
   exits_with 9 program
   equal "$(distance jump1 after1)" 2
-  (($(atpos-ld-flat --stats -o program chain.o | awk '/^rounds/ { print $2 }') >= 10))
+  (($(statistic rounds chain.o) >= 10))
+}
+
+@test "every jump of the benchmark's chain ends in two bytes, in either direction" {
+  TARGET=m68k
+  for backwards in 0 1; do
+    cross as --defsym SIZE=300 --defsym BACKWARDS=$backwards -o chain.o \
+      "$ATPOS_SOURCE/benchmarks/bench/programs/chain.s"
+    link_every_way 1 chain.o
+    equal "$(execute program)" ok
+    equal "$(statistic "bytes cut" chain.o)" $((300 * 4))
+  done
+}
+
+@test "a site wakes with the last byte of its shortfall, and not for cuts beside its span" {
+  # The chain of jumps in the span loses 4 bytes a link, from its far end, and so does the one
+  # behind the target. bra.w reaches 32,766 bytes.
+  TARGET=m68k
+  for extra in 0 2; do
+    assemble waiting <<EOF
+      cuttable
+      .macro chain
+      .rept 50
+      jmp (.+136):l
+      .skip 104
+      .endr
+      jmp (.+28):l
+      .skip 24
+      .endm
+      start
+      jmp far:l
+after: chain
+      .skip 32764 - 50 * 106 - 26 + $extra
+far:  chain
+EOF
+    link_every_way 1 waiting.o
+    equal "$(distance _start after)" $((4 + extra))
+  done
 }

@@ -25,7 +25,7 @@
 enum { ROW_BITS = 5, ROW_LENGTH = 1 << ROW_BITS, MOST_LEVELS = 5 };
 
 typedef struct {
-  uint64_t *cut;                 // by block; bit i: byte i of the block is gone
+  uint64_t *cut;                // by block; bit i: byte i of the block is gone
   int32_t *starts[MOST_LEVELS]; // the bytes that remain under the earlier entries of the same row
   uint32_t level_count;
 } StackedSums;
