@@ -14,14 +14,14 @@
 //     position      0 1         2 3 4 5          position    1                  4
 //
 // hash does the same with a Fenwick tree, which takes a step for each bit of an origin. Here the
-// sums lie in three to five plain arrays (stacked_sums.h), and a position is a load from each.
+// sums lie in a few plain arrays (stacked_sums.h), and a position is a load from each.
 // Names are in a plain array too (probed_names.h). Nothing is reached through a chain of pointers.
 //
 // A search is still possible, as --schedule sweep needs one. The first sorts the items by origin,
 // an order that no cut changes, and each is then a binary search.
 //
 //   insert, join    O(1)
-//   position, cut   O(log n), where the logarithm is to base 32
+//   position, cut   O(log n), where the logarithm is to base 16
 //   find            O(log n) positions
 #include "linker/index/parts/line.h"
 #include "linker/index/parts/probed_names.h"

@@ -11,8 +11,8 @@
 //
 // Block 6 now starts at 250 + 128: one entry from each level. The cut changed one row on each.
 //
-// Real rows have 32 entries, so three levels cover 2 MiB, and five cover 2 GiB. A row is changed
-// or searched by a loop of fixed length without a branch, which compiles to vector instructions.
+// Real rows have 16 entries, so four levels cover 4 MiB. A row is changed or searched by a loop of
+// fixed length without a branch, which compiles to a few vector instructions.
 //
 //   origin to position              one load a level
 //   position to origin, cut a run   one row a level
@@ -22,7 +22,7 @@
 #include "linker/index/parts/line.h"
 #include "linker/support/cut_map.h"
 
-enum { ROW_BITS = 5, ROW_LENGTH = 1 << ROW_BITS, MOST_LEVELS = 5 };
+enum { ROW_BITS = 4, ROW_LENGTH = 1 << ROW_BITS, MOST_LEVELS = 7 };
 
 typedef struct {
   uint64_t *cut;                // by block; bit i: byte i of the block is gone
@@ -34,10 +34,12 @@ ATPOS_HELPER StackedSums NewStackedSums(Position bytes) {
   StackedSums sums = {.cut = NEW_ARRAY(uint64_t, BlocksFor(bytes))};
   for (uint32_t entries = BlocksFor(bytes); entries > 1; sums.level_count++) {
     uint32_t rows = (entries + ROW_LENGTH - 1) / ROW_LENGTH;
-    uint32_t bytes_under_entry = (uint32_t)BLOCK_BYTES << (sums.level_count * ROW_BITS);
+    int64_t bytes_under_entry = (int64_t)BLOCK_BYTES << (sums.level_count * ROW_BITS);
     int32_t *starts = sums.starts[sums.level_count] = NEW_ARRAY(int32_t, rows * ROW_LENGTH);
-    for (uint32_t entry = 0; entry < rows * ROW_LENGTH; entry++)
-      starts[entry] = (int32_t)(entry % ROW_LENGTH * bytes_under_entry);
+    for (uint32_t entry = 0; entry < rows * ROW_LENGTH; entry++) {
+      int64_t start = entry % ROW_LENGTH * bytes_under_entry;
+      starts[entry] = start < END_POSITION ? (int32_t)start : (int32_t)END_POSITION;
+    }
     entries = rows;
   }
   return sums;
@@ -58,6 +60,7 @@ ATPOS_HELPER Origin OriginOf(const StackedSums *sums, Position position) {
   for (uint32_t level = sums->level_count; level-- > 0;) {
     const int32_t *row = &sums->starts[level][entry * ROW_LENGTH];
     uint32_t last = ROW_LENGTH - 1; // the last entry that starts at or before `rest`
+#pragma GCC unroll 4
     for (int32_t at = 0; at < ROW_LENGTH; at++)
       last -= row[at] > rest;
     rest -= row[last];
@@ -71,8 +74,9 @@ ATPOS_HELPER void ShortenBlock(StackedSums *sums, uint32_t block, int32_t bytes)
   for (uint32_t level = 0; level < sums->level_count; level++, entry /= ROW_LENGTH) {
     int32_t own = (int32_t)(entry % ROW_LENGTH);
     int32_t *row = &sums->starts[level][entry] - own;
+#pragma GCC unroll 4
     for (int32_t at = 0; at < ROW_LENGTH; at++)
-      row[at] -= at > own ? bytes : 0;
+      row[at] -= bytes & -(at > own); // a true comparison gives a mask of ones
   }
 }
 
