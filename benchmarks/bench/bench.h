@@ -9,7 +9,7 @@
 typedef struct {
   const BenchWorkload *workload;
   const char *missing_packages; // why it was skipped, or NULL
-  GPtrArray *trials;            // Trial *: one, or one for each size of a sweep; none if skipped
+  GPtrArray *trials;            // Trial *: one, or one for each size of a series; none if skipped
 } Entry;
 
 typedef struct {
@@ -20,13 +20,13 @@ typedef struct {
   GArray *goals;   // Goal
 } Bench;
 
-// How much a linker's time and memory grow from a sweep's middle size to ten times that.
+// How much a linker's time and memory grow from a series's middle size to ten times that.
 typedef struct {
   double time; // NAN unless it was measured at both
   double memory;
 } Growth;
 
-// A sweep takes this many steps from its middle size to its largest.
+// A series takes this many steps from its middle size to its largest.
 enum { SIZES_IN_SPAN = 2 };
 
 const Trial *MiddleTrial(const Entry *entry);

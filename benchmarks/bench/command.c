@@ -19,7 +19,7 @@
 #define DEFAULT_TIMEOUT 40
 
 // Of a workload's own size. The last is SIZES_IN_SPAN steps from 1.
-static const double sweep_factors[] = {0.1, 0.3, 1, 3, 10};
+static const double series_factors[] = {0.1, 0.3, 1, 3, 10};
 #define MAX_BENCH_SCALE (MAX_SCALE / 10.0)
 
 enum { OPTION_WORKLOADS = 256, OPTION_LINKERS, OPTION_SCALE };
@@ -28,10 +28,10 @@ static const struct argp_option options[] = {
     {"out", 'o', "DIR", 0, "keep the results and the workloads here (default atpos-bench)", 0},
     {"workloads", OPTION_WORKLOADS, "LIST", 0,
      "run only these, with commas between: generated, hello, duktape, duktape-debug, libstdc++, "
-     "libgo, and the sweeps scales and calls",
+     "libgo, and the series scales, calls, chain and chain-backwards",
      0},
     {"linkers", OPTION_LINKERS, "LIST", 0, "run only these: back ends, gnu-ld and mold", 0},
-    {"scale", OPTION_SCALE, "S", 0, "multiply the sizes of generated, scales and calls by S", 0},
+    {"scale", OPTION_SCALE, "S", 0, "multiply the sizes of generated and of the series by S", 0},
     {0},
 };
 
@@ -86,23 +86,24 @@ static void NotePeerVersions(GArray *facts, const GArray *linkers) {
   }
 }
 
+// `smaller` is the trial of a smaller program, or NULL.
 static bool RunEntry(Entry *entry, const BenchRequest *request, const GArray *linkers,
-                     const char *folder, GError **error) {
+                     const char *folder, const Trial *smaller, GError **error) {
   const BenchWorkload *workload = entry->workload;
   entry->missing_packages = MissingPackages(workload);
   if (entry->missing_packages != NULL)
     return true;
 
-  Trial *trial = NULL;
-  for (size_t i = 0; i < G_N_ELEMENTS(sweep_factors); i++) {
-    double scale = request->scale * sweep_factors[i];
-    if (workload->is_sweep ? scale < MIN_SCALE : sweep_factors[i] != 1)
+  for (size_t i = 0; i < G_N_ELEMENTS(series_factors); i++) {
+    double scale = request->scale * series_factors[i];
+    if (workload->is_series ? scale < MIN_SCALE : series_factors[i] != 1)
       continue;
     Link link;
     if (!BuildWorkload(workload, folder, workload->size * scale, &link, error))
       return false;
-    trial = StartTrial(&link, linkers, request->plan, trial);
+    Trial *trial = StartTrial(&link, linkers, request->plan, smaller);
     g_ptr_array_add(entry->trials, trial);
+    smaller = trial;
   }
   FinishTrials(entry->trials);
   return true;
@@ -124,10 +125,16 @@ static bool RunEntries(Bench *bench, const BenchRequest *request, const GArray *
   AppendSetting(text, bench);
   if (!Show(text, &shown, error))
     return false;
+  // Unless the user chose an order, real programs come from small to large, and a linker that
+  // times out on one is spared the rest.
+  const Trial *last_real = NULL;
   FOR_EACH (BenchWorkload, workload, workloads) {
+    bool is_real = workload->size == 0;
     Entry entry = {.workload = workload, .trials = g_ptr_array_new()};
-    if (!RunEntry(&entry, request, linkers, folder, error))
+    if (!RunEntry(&entry, request, linkers, folder, is_real ? last_real : NULL, error))
       return false;
+    if (request->workloads == NULL && is_real && entry.trials->len > 0)
+      last_real = LargestTrial(&entry);
     g_array_append_val(bench->entries, entry);
     AppendEntry(text, &entry);
     if (!Show(text, &shown, error))
@@ -158,7 +165,7 @@ static bool RunAndPublish(Bench *bench, const BenchRequest *request, GError **er
   AddPeers(known_linkers);
   GArray *linkers = ChooseRows("linker", request->linkers, known_linkers);
   GArray *known_workloads =
-      g_array_append_vals(NEW_ARRAY(BenchWorkload), bench_workloads, BENCH_WORKLOAD_COUNT);
+      g_array_append_vals(NEW_GARRAY(BenchWorkload), bench_workloads, BENCH_WORKLOAD_COUNT);
   GArray *workloads = ChooseRows("workload", request->workloads, known_workloads);
 
   ResultsFolder folder;
@@ -175,7 +182,7 @@ static bool RunAndPublish(Bench *bench, const BenchRequest *request, GError **er
 }
 
 int RunBench(int argc, char **argv) {
-  Bench bench = {.command = QuoteInvocation(argc, argv), .entries = NEW_ARRAY(Entry)};
+  Bench bench = {.command = QuoteInvocation(argc, argv), .entries = NEW_GARRAY(Entry)};
   BenchRequest request = {
       .out = "atpos-bench", .scale = 1, .plan = {DEFAULT_RUNS, DEFAULT_BUDGET, DEFAULT_TIMEOUT}};
   const struct argp_child children[] = {{&plan_parser, 0, "Timing:", 1}, {0}};

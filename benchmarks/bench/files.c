@@ -35,7 +35,7 @@ static json_t *GrowthJson(const Entry *entry) {
         by_linker, timing->linker->name,
         json_pack("{soso}", "time", JsonNumber(growth.time), "memory", JsonNumber(growth.memory)));
   }
-  json_t *object = SweepJson(entry->trials);
+  json_t *object = SeriesJson(entry->trials);
   json_object_set_new(object, "tenfold_growth", by_linker);
   return object;
 }
@@ -44,7 +44,7 @@ static json_t *EntryJson(const Entry *entry) {
   json_t *object = json_pack("{ssso}", "name", entry->workload->name, "missing_packages",
                              JsonText(entry->missing_packages));
   if (entry->missing_packages == NULL)
-    json_object_update_new(object, entry->workload->is_sweep
+    json_object_update_new(object, entry->workload->is_series
                                        ? GrowthJson(entry)
                                        : ProgramJson(TrialAt(entry->trials, 0)));
   return object;
@@ -52,16 +52,16 @@ static json_t *EntryJson(const Entry *entry) {
 
 GString *WriteBenchJson(const Bench *bench) {
   json_t *workloads = json_array();
-  json_t *sweeps = json_array();
+  json_t *series = json_array();
   FOR_EACH (Entry, entry, bench->entries)
-    json_array_append_new(entry->workload->is_sweep ? sweeps : workloads, EntryJson(entry));
+    json_array_append_new(entry->workload->is_series ? series : workloads, EntryJson(entry));
 
   json_t *document = json_pack("{si}", "format_version", BENCH_FORMAT_VERSION);
   json_object_set_new(document, "command", JsonText(bench->command));
   json_object_set_new(document, "facts", FactsJson(bench->facts));
   json_object_set_new(document, "timeout_seconds", JsonNumber(bench->plan.timeout_seconds));
   json_object_set_new(document, "workloads", workloads);
-  json_object_set_new(document, "sweeps", sweeps);
+  json_object_set_new(document, "sweeps", series);
   json_object_set_new(document, "goals", GoalsJson(bench->goals));
   return JsonFile(document);
 }

@@ -61,7 +61,7 @@ static Table *NewProgramTable(const Trial *trial) {
   return table;
 }
 
-static void AddSweepRow(Table *table, const Entry *entry, size_t linker) {
+static void AddSeriesRow(Table *table, const Entry *entry, size_t linker) {
   const char *name = TimingAt(LargestTrial(entry), linker)->linker->name;
   AddTextCell(table, name);
   for (guint i = 0; i < entry->trials->len; i++) {
@@ -78,7 +78,7 @@ static void AddSweepRow(Table *table, const Entry *entry, size_t linker) {
   AddFigureCell(table, growth.memory, FormatGain(growth.memory));
 }
 
-static Table *NewSweepTable(const Entry *entry) {
+static Table *NewSeriesTable(const Entry *entry) {
   Table *table = NewTable();
   AddColumn(table, "linker", COLUMN_TEXT);
   for (guint i = 0; i < entry->trials->len; i++) {
@@ -90,7 +90,7 @@ static Table *NewSweepTable(const Entry *entry) {
   AddColumn(table, "memory", COLUMN_FIGURE);
   for (size_t i = 0; i < LargestTrial(entry)->timings->len; i++)
     if (TimingAt(LargestTrial(entry), i)->status != STATUS_NOT_INSTALLED)
-      AddSweepRow(table, entry, i);
+      AddSeriesRow(table, entry, i);
   return table;
 }
 
@@ -103,9 +103,9 @@ void AppendEntry(GString *out, const Entry *entry) {
     return;
   }
   g_autoptr(Table) table =
-      workload->is_sweep ? NewSweepTable(entry) : NewProgramTable(TrialAt(entry->trials, 0));
+      workload->is_series ? NewSeriesTable(entry) : NewProgramTable(TrialAt(entry->trials, 0));
   AppendTextTable(out, table, false);
-  if (workload->is_sweep)
+  if (workload->is_series)
     AppendParagraph(out, "\"time\" and \"memory\" are the growth from %s to %s.",
                     MiddleTrial(entry)->link.name, LargestTrial(entry)->link.name);
   AppendChecks(out, entry);

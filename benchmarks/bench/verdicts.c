@@ -4,15 +4,25 @@
 #include "benchmarks/bench/bench.h"
 #include "profiles/support/arrays.h"
 
-#define TIME_BESIDE_MOLD 0.75
+#define TIME_BESIDE_MOLD 0.4
+#define TIME_BESIDE_MOLD_ON_CALLS 0.6
 #define MEMORY_BESIDE_MOLD 1.0
+#define CODE_BESIDE_MOLD 1.01
 #define CODE_BESIDE_GNU_LD 1.005
+#define CHAIN_TIME_BESIDE_TREE 1.0
 #define MEMORY_GROWTH 11
 
+// How much a back end's time may grow over the tenfold step of a series.
 static const struct {
   const char *back_end;
+  const char *series;
   double time_growth;
-} growth_goals[] = {{"hash", 15}, {"tree", 15}, {"flat", 13}};
+} growth_goals[] = {
+    {"hash", "scales", 15},          {"tree", "scales", 20}, {"btree", "scales", 15},
+    {"flat", "scales", 13},          {"hash", "calls", 15},  {"tree", "calls", 20},
+    {"btree", "calls", 15},          {"flat", "calls", 13},  {"flat", "chain", 15},
+    {"flat", "chain-backwards", 15},
+};
 
 const Trial *LargestTrial(const Entry *entry) {
   return TrialAt(entry->trials, entry->trials->len - 1);
@@ -44,25 +54,36 @@ static double ByteRatio(const Timing *timing, uint64_t bytes, uint64_t peer_byte
   return timing->status == STATUS_MEASURED ? (double)bytes / (double)peer_bytes : NAN;
 }
 
-static void AddPeerGoals(GArray *goals, const char *workload, const Trial *trial) {
+static void AddPeerGoals(GArray *goals, const char *name, const Trial *trial, double most_time) {
   const Timing *flat = FindTiming(trial, "flat");
   const Timing *mold = FindMeasured(trial, "mold");
   const Timing *gnu = FindMeasured(trial, "gnu-ld");
   if (flat != NULL && mold != NULL) {
-    AddGoal(goals, flat->time.median / mold->time.median, AT_MOST(TIME_BESIDE_MOLD),
-            "%s: flat's time over mold's", workload);
+    AddGoal(goals, flat->time.median / mold->time.median, AT_MOST(most_time),
+            "%s: flat's time over mold's", name);
     AddGoal(goals, ByteRatio(flat, flat->peak_bytes, mold->peak_bytes), AT_MOST(MEMORY_BESIDE_MOLD),
-            "%s: flat's memory over mold's", workload);
+            "%s: flat's memory over mold's", name);
+    AddGoal(goals, ByteRatio(flat, flat->code_bytes, mold->code_bytes), AT_MOST(CODE_BESIDE_MOLD),
+            "%s: flat's code over mold's", name);
   }
   if (flat != NULL && gnu != NULL)
     AddGoal(goals, ByteRatio(flat, flat->code_bytes, gnu->code_bytes), AT_MOST(CODE_BESIDE_GNU_LD),
-            "%s: flat's code over GNU ld's", workload);
+            "%s: flat's code over GNU ld's", name);
+}
+
+static void AddChainGoal(GArray *goals, const Trial *trial) {
+  const Timing *flat = FindTiming(trial, "flat");
+  const Timing *tree = FindMeasured(trial, "tree");
+  if (flat != NULL && tree != NULL)
+    AddGoal(goals, flat->time.median / tree->time.median, AT_MOST(CHAIN_TIME_BESIDE_TREE),
+            "%s: flat's time over tree's", trial->link.name);
 }
 
 static void AddGrowthGoals(GArray *goals, const Entry *entry) {
   for (size_t i = 0; i < G_N_ELEMENTS(growth_goals); i++) {
     const char *name = growth_goals[i].back_end;
-    if (FindTiming(LargestTrial(entry), name) == NULL)
+    if (!g_str_equal(growth_goals[i].series, entry->workload->name) ||
+        FindTiming(LargestTrial(entry), name) == NULL)
       continue;
     Growth growth = MeasureGrowth(entry, name);
     const char *from = MiddleTrial(entry)->link.name;
@@ -75,19 +96,21 @@ static void AddGrowthGoals(GArray *goals, const Entry *entry) {
 }
 
 GArray *ListGoals(const Bench *bench) {
-  GArray *goals = NEW_ARRAY(Goal);
+  GArray *goals = NEW_GARRAY(Goal);
   FOR_EACH (Entry, entry, bench->entries) {
     if (entry->trials->len == 0)
       continue;
-    if (entry->workload->is_sweep) {
-      AddGrowthGoals(goals, entry);
-      continue;
-    }
-    // Only the generated workload has a size.
-    const Trial *trial = TrialAt(entry->trials, 0);
-    if (trial->link.size == 1)
+    const char *name = entry->workload->name;
+    const Trial *trial = LargestTrial(entry);
+    AddGrowthGoals(goals, entry);
+    if (g_str_equal(name, "generated") && trial->link.size == 1)
       AddSpeedUpGoals(goals, trial);
-    AddPeerGoals(goals, entry->workload->name, trial);
+    if (!entry->workload->is_series)
+      AddPeerGoals(goals, name, trial, TIME_BESIDE_MOLD);
+    else if (g_str_equal(name, "calls"))
+      AddPeerGoals(goals, trial->link.name, trial, TIME_BESIDE_MOLD_ON_CALLS);
+    else if (g_str_has_prefix(name, "chain"))
+      AddChainGoal(goals, trial);
   }
   return goals;
 }

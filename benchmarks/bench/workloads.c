@@ -16,13 +16,12 @@ EMBED_FILE(javascript_source, "benchmarks/bench/programs/javascript.c");
 EMBED_FILE(containers_source, "benchmarks/bench/programs/containers.cc");
 EMBED_FILE(go_library_source, "benchmarks/bench/programs/go_library.c");
 EMBED_FILE(calls_source, "benchmarks/bench/programs/calls.s");
+EMBED_FILE(chain_source, "benchmarks/bench/programs/chain.s");
 
 #define DUKTAPE_FOLDER "/usr/share/duktape"
 #define DUKTAPE_OUTPUT "[610,\"line\",1.5,\"TypeError\"]\n"
 
 enum { FOLDER_MODE = 0777, MAX_SOURCE_BYTES = 64 * 1024 * 1024 };
-
-static const Toolchain *const riscv64 = &toolchains[TOOLCHAIN_RISCV64];
 
 struct Recipe {
   const char *source_name;
@@ -30,6 +29,7 @@ struct Recipe {
   const char *library_source; // an installed file to compile with it, or NULL
   const char *archive;        // that the compiler must find, or NULL
   const char *packages;       // that hold those two
+  bool is_m68k;
   bool is_cxx;
   const char *compile_flags; // with spaces between
   const char *link_flags;
@@ -88,12 +88,27 @@ static const Recipe go_library = {
 static const Recipe calls = {
     .source_name = "calls.s",
     .source_text = calls_source,
+    .compile_flags = "-Wa,--defsym,CALLS=",
     .link_flags = "-nostdlib",
     .expected_output = "ok\n",
 };
 
+#define CHAIN(backwards)                                                                           \
+  {                                                                                                \
+    .source_name = "chain.s", .source_text = chain_source, .is_m68k = true,                        \
+    .compile_flags = "-Wa,--defsym,BACKWARDS=" #backwards ",--defsym,JUMPS=",                      \
+    .link_flags = "-nostdlib", .expected_output = "ok\n"                                           \
+  }
+
+static const Recipe chain = CHAIN(0);
+static const Recipe chain_backwards = CHAIN(1);
+
+static const Toolchain *ToolchainFor(const Recipe *recipe) {
+  return &toolchains[recipe->is_m68k ? TOOLCHAIN_M68K : TOOLCHAIN_RISCV64];
+}
+
 static const char *CompilerFor(const Recipe *recipe) {
-  return recipe->is_cxx ? riscv64->cxx_compiler : riscv64->c_compiler;
+  return recipe->is_cxx ? ToolchainFor(recipe)->cxx_compiler : ToolchainFor(recipe)->c_compiler;
 }
 
 // The compiler prints a bare name for a file that it cannot find.
@@ -107,8 +122,8 @@ const char *MissingPackages(const BenchWorkload *workload) {
   const Recipe *recipe = workload->recipe;
   if (recipe == NULL)
     return NULL;
-  if (!CompilerFinds(riscv64->c_compiler, "libc.a"))
-    return riscv64->packages;
+  if (!CompilerFinds(ToolchainFor(recipe)->c_compiler, "libc.a"))
+    return ToolchainFor(recipe)->packages;
   if ((recipe->library_source != NULL && access(recipe->library_source, R_OK) != 0) ||
       (recipe->archive != NULL && !CompilerFinds(CompilerFor(recipe), recipe->archive)))
     return recipe->packages;
@@ -162,7 +177,7 @@ static bool BuildRecipe(const Recipe *recipe, const char *folder, Link *link, GE
   g_auto(GStrv) flags = g_strsplit(recipe->link_flags, " ", -1);
   g_strv_builder_addv(builder, (const char **)flags);
   g_auto(GStrv) arguments = g_strv_builder_end(builder);
-  link->toolchain = riscv64;
+  link->toolchain = ToolchainFor(recipe);
   link->expected_output = recipe->expected_output;
   link->arguments = AskLinkLine(CompilerFor(recipe), (const char **)arguments, error);
   return link->arguments != NULL;
@@ -174,10 +189,11 @@ static bool BuildProgram(const BenchWorkload *workload, const char *folder, doub
   return BuildRecipe(workload->recipe, folder, link, error);
 }
 
-static bool BuildCalls(const BenchWorkload *workload, const char *folder, double size, Link *link,
-                       GError **error) {
-  *link = (Link){.name = g_strdup_printf("%.0f calls", size), .size = size};
-  g_autofree char *flags = g_strdup_printf("-Wa,--defsym,CALLS=%.0f", size);
+// An assembly file that repeats something. The number of times goes behind its flags.
+static bool BuildRepeated(const BenchWorkload *workload, const char *folder, double size,
+                          Link *link, GError **error) {
+  *link = (Link){.name = g_strdup_printf("%.0f %s", size, workload->unit), .size = size};
+  g_autofree char *flags = g_strdup_printf("%s%.0f", workload->recipe->compile_flags, size);
   Recipe recipe = *workload->recipe;
   recipe.compile_flags = flags;
   return BuildRecipe(&recipe, folder, link, error);
@@ -188,17 +204,27 @@ static bool BuildGenerated(G_GNUC_UNUSED const BenchWorkload *workload, const ch
   return GenerateLink(folder, size, DEFAULT_SEED, link, error);
 }
 
+#define PROGRAM(its_name, its_summary, its_recipe)                                                 \
+  { .name = (its_name), .summary = (its_summary), .build = BuildProgram, .recipe = &(its_recipe) }
+
 const BenchWorkload bench_workloads[BENCH_WORKLOAD_COUNT] = {
-    {"generated", "the generated m68k program, which the peers do not relax", 1, false,
-     BuildGenerated, NULL},
-    {"hello", "hello, world with glibc", 0, false, BuildProgram, &hello},
-    {"duktape", "the Duktape JavaScript engine", 0, false, BuildProgram, &duktape},
-    {"duktape-debug", "Duktape with -g and a section for each function", 0, false, BuildProgram,
-     &duktape_debug},
-    {"libstdc++", "a C++ program with all of libstdc++", 0, false, BuildProgram, &containers},
-    {"libgo", "all of libgo, without debug sections", 0, false, BuildProgram, &go_library},
-    {"scales", "the generated program, by scale", 1, true, BuildGenerated, NULL},
-    {"calls", "labelled calls in one riscv64 section, by number", 100000, true, BuildCalls, &calls},
+    {"generated", "the generated m68k program, which the peers do not relax", .size = 1,
+     .build = BuildGenerated},
+    // From the smallest to the largest.
+    PROGRAM("hello", "hello, world with glibc", hello),
+    PROGRAM("duktape", "the Duktape JavaScript engine", duktape),
+    PROGRAM("duktape-debug", "Duktape with -g and a section for each function", duktape_debug),
+    PROGRAM("libstdc++", "a C++ program with all of libstdc++", containers),
+    PROGRAM("libgo", "all of libgo, without debug sections", go_library),
+
+    {"scales", "the generated program, by scale", .size = 1, .is_series = true,
+     .build = BuildGenerated},
+    {"calls", "labelled calls in one riscv64 section, by number", 100000, "calls", true,
+     BuildRepeated, &calls},
+    {"chain", "m68k jumps that each fit once the next has shrunk, which the peers do not relax",
+     10000, "jumps", true, BuildRepeated, &chain},
+    {"chain-backwards", "the same, but each waits for the one before it", 10000, "jumps back", true,
+     BuildRepeated, &chain_backwards},
 };
 
 static bool WriteResponseFile(const char *folder, const Link *link, GError **error) {
@@ -215,7 +241,7 @@ static bool WriteResponseFile(const char *folder, const Link *link, GError **err
 
 bool BuildWorkload(const BenchWorkload *workload, const char *parent, double size, Link *link,
                    GError **error) {
-  g_autofree char *folder = workload->is_sweep
+  g_autofree char *folder = workload->is_series
                                 ? g_strdup_printf("%s/%s-%.10g", parent, workload->name, size)
                                 : g_build_filename(parent, workload->name, NULL);
   if (g_mkdir_with_parents(folder, FOLDER_MODE) != 0)

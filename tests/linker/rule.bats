@@ -79,7 +79,7 @@ check_random_program() {
 @test "every jump of the benchmark's chain ends in two bytes, in either direction" {
   TARGET=m68k
   for backwards in 0 1; do
-    cross as --defsym SIZE=300 --defsym BACKWARDS=$backwards -o chain.o \
+    cross as --defsym JUMPS=300 --defsym BACKWARDS=$backwards -o chain.o \
       "$ATPOS_SOURCE/benchmarks/bench/programs/chain.s"
     link_every_way 1 chain.o
     equal "$(execute program)" ok

@@ -1,4 +1,4 @@
-| A chain of SIZE jumps on m68k; assemble with --defsym SIZE=N --defsym BACKWARDS=0 or 1.
+| A chain of JUMPS jumps on m68k; assemble with --defsym JUMPS=N --defsym BACKWARDS=0 or 1.
 | Each jump passes over its neighbour, and fits into two bytes only once that one does. A linker
 | that looks at all jumps again after each cut is quadratic here.
 | The program prints "ok" if it took every jump.
@@ -29,7 +29,7 @@ _start:
         jmp (%a0)
 
 done:
-        sub.l #SIZE, %d4
+        sub.l #JUMPS, %d4
         bne.s 1f
         moveq #SYS_WRITE, %d0
         moveq #1, %d1
@@ -45,7 +45,7 @@ done:
 | Each jump lands 20 bytes in front of the one before it. The first has a target nearby.
         .fill 9, 2, NOP
         chain_link done
-        .rept SIZE - 1
+        .rept JUMPS - 1
         chain_link .-LINK_BYTES-20
         .endr
         .equ first_taken, . - LINK_BYTES
@@ -55,7 +55,7 @@ done:
 | last has a target nearby.
         .equ first_taken, .
         .equ second_taken, . + LINK_BYTES
-        .rept SIZE - 1
+        .rept JUMPS - 1
         chain_link .+LINK_BYTES+26
         .endr
         chain_link end_of_run
