@@ -4,8 +4,8 @@
 #include <inttypes.h>
 
 #include "benchmarks/gen/gen.h"
-#include "benchmarks/measure/progress.h"
 #include "profiles/support/files.h"
+#include "profiles/support/progress.h"
 
 #define MAX_PROGRAM_BYTES ((size_t)4 << 30)
 

@@ -1,4 +1,4 @@
-// Medians, their intervals, and power laws.
+// Medians, shares and their intervals.
 #include "benchmarks/measure/statistics.h"
 
 #include <glib.h>
@@ -49,8 +49,7 @@ Estimate EstimateMedian(const double *values, size_t count) {
 }
 
 Estimate EstimateShare(double share, double samples) {
-  const double deviations = 1.96; // of a bell curve, for CONFIDENCE
-  double extra = deviations * deviations / samples;
+  double extra = DEVIATIONS_FOR_CONFIDENCE * DEVIATIONS_FOR_CONFIDENCE / samples;
   double centre = (share + extra / 2) / (1 + extra);
   double margin = sqrt(extra * share * (1 - share) + extra * extra / 4) / (1 + extra);
   return (Estimate){share, MIN(share, centre - margin), MAX(share, centre + margin)};
@@ -64,18 +63,4 @@ Difference TestDifference(const double *left, const double *right, size_t pairs)
     differences[i] = left[i] - right[i];
   Estimate difference = EstimateMedian(differences, pairs);
   return difference.low > 0 || difference.high < 0 ? DIFFERENCE_DETECTED : DIFFERENCE_UNDETECTED;
-}
-
-double FitExponent(const double *sizes, const double *values, size_t count) {
-  double mean = 0;
-  for (size_t i = 0; i < count; i++)
-    mean += log(sizes[i] / sizes[0]) / (double)count;
-  double covariance = 0;
-  double variance = 0;
-  for (size_t i = 0; i < count; i++) {
-    double deviation = log(sizes[i] / sizes[0]) - mean;
-    covariance += deviation * log(values[i]);
-    variance += deviation * deviation;
-  }
-  return variance > 0 ? covariance / variance : NAN;
 }

@@ -7,7 +7,10 @@
 
 #include <stddef.h>
 
+#include "profiles/growth/fit.h" // FitExponent, until the grader includes it itself
+
 #define CONFIDENCE 0.95
+#define DEVIATIONS_FOR_CONFIDENCE 1.96 // on either side of a bell curve
 
 // All of five values lie on one side of the true median one time in 16, which is too often.
 enum { FEWEST_FOR_INTERVAL = 6 };
@@ -29,8 +32,5 @@ typedef enum { DIFFERENCE_UNTESTED, DIFFERENCE_UNDETECTED, DIFFERENCE_DETECTED }
 // The sign test on values that were measured in pairs, so that a slow spell of the machine hit both
 // alike. Too few pairs leave the difference untested.
 Difference TestDifference(const double *left, const double *right, size_t pairs);
-
-// The k of the curve c * size^k that fits best on log-log axes; NAN without two different sizes.
-double FitExponent(const double *sizes, const double *values, size_t count);
 
 #endif

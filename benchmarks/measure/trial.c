@@ -5,15 +5,18 @@
 #include <unistd.h>
 
 #include "benchmarks/measure/elf_file.h"
-#include "benchmarks/measure/progress.h"
 #include "benchmarks/measure/scratch.h"
 #include "profiles/analysis/profile.h"
+#include "profiles/growth/fit.h"
 #include "profiles/support/arrays.h"
 #include "profiles/support/error.h"
 #include "profiles/support/process.h"
+#include "profiles/support/progress.h"
 
 // A mislinked program may loop for ever, and print while it does.
 enum { EXECUTION_SECONDS = 120, EXECUTION_OUTPUT_BYTES = 1024 * 1024 };
+
+#define ERROR_OF_FEW_RUNS 0.1
 
 static const char *const status_names[] = {
     [STATUS_MEASURED] = "measured",
@@ -220,17 +223,23 @@ Difference CompareTimings(const Timing *left, const Timing *right) {
                         MIN(left->seconds->len, right->seconds->len));
 }
 
+// The standard error of the median as a share of it, from its interval if there is one.
+static double RelativeError(const Timing *timing) {
+  Estimate time = timing->time;
+  double error = (time.high - time.low) / time.median / (2 * DEVIATIONS_FOR_CONFIDENCE);
+  return isnan(error) ? ERROR_OF_FEW_RUNS : error;
+}
+
 double GrowthExponent(const GPtrArray *series, const char *name) {
-  g_autofree double *sizes = NEW_ZEROED(double, series->len);
-  g_autofree double *seconds = NEW_ZEROED(double, series->len);
+  g_autofree GrowthPoint *points = NEW_ZEROED(GrowthPoint, series->len);
   size_t count = 0;
   for (guint i = 0; i < series->len; i++) {
-    const Trial *trial = series->pdata[i];
+    const Trial *trial = TrialAt(series, i);
     const Timing *timing = FindMeasured(trial, name);
-    if (timing == NULL)
-      continue;
-    sizes[count] = trial->link.size;
-    seconds[count++] = timing->time.median;
+    if (timing != NULL)
+      points[count++] = (GrowthPoint){
+          .size = trial->link.size, .cost = timing->time.median, .noise = RelativeError(timing)};
   }
-  return FitExponent(sizes, seconds, count);
+  g_autoptr(GrowthFit) fit = FitGrowth(points, count);
+  return fit != NULL ? GuessExponent(fit).value : NAN;
 }

@@ -75,7 +75,8 @@ const Timing *FindMeasured(const Trial *trial, const char *name);
 // Compares the rounds in which both ran.
 Difference CompareTimings(const Timing *left, const Timing *right);
 
-// How a linker's time grows over a series, an array of Trial pointers; NAN of fewer than two sizes.
+// How a linker's time grows over a series, an array of Trial pointers, leaving out a fixed start-up
+// cost; NAN of fewer than two sizes.
 double GrowthExponent(const GPtrArray *series, const char *name);
 
 // "measured", "timed out" and so on.

@@ -3,13 +3,13 @@
 
 #include "benchmarks/commands.h"
 #include "benchmarks/measure/options.h"
-#include "benchmarks/measure/progress.h"
 #include "benchmarks/measure/results_folder.h"
 #include "benchmarks/measure/scratch.h"
 #include "benchmarks/study/check.h"
 #include "benchmarks/study/present.h"
 #include "profiles/analysis/profile_file.h"
 #include "profiles/support/error.h"
+#include "profiles/support/progress.h"
 
 static const struct {
   const char *program;

@@ -5,10 +5,10 @@
 #include <unistd.h>
 
 #include "benchmarks/measure/elf_file.h"
-#include "benchmarks/measure/progress.h"
 #include "benchmarks/measure/scratch.h"
 #include "benchmarks/study/study.h"
 #include "profiles/support/error.h"
+#include "profiles/support/progress.h"
 
 typedef enum { KIND_LINKER_INPUT, KIND_SOURCE, KIND_CXX_SOURCE } FileKind;
 

@@ -7,13 +7,13 @@
 
 #include "benchmarks/gen/gen.h"
 #include "benchmarks/measure/machine.h"
-#include "benchmarks/measure/progress.h"
 #include "benchmarks/measure/scratch.h"
 #include "benchmarks/study/study.h"
 #include "profiles/record/record.h"
 #include "profiles/support/arrays.h"
 #include "profiles/support/error.h"
 #include "profiles/support/files.h"
+#include "profiles/support/progress.h"
 
 // With one thread a profile's times add up to the run, and its counts are the same on any machine.
 #define PROFILED_OPTION "--threads=1"

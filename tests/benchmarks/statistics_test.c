@@ -1,4 +1,4 @@
-// Medians, intervals, the sign test and fitted exponents, against values worked out by hand.
+// Medians, intervals and the sign test, against values worked out by hand.
 #include "benchmarks/measure/statistics.h"
 
 #include <glib.h>
@@ -8,7 +8,7 @@
 
 #include <cmocka.h>
 
-#define TOLERANCE 1e-6
+#define TOLERANCE 1e-4
 
 // The estimate of the values 1 to `count`, so that each value is its own rank.
 static Estimate EstimateOfRanks(size_t count) {
@@ -69,18 +69,11 @@ static void PairingFindsASmallDifferenceUnderALargeDrift(void **state) {
   assert_int_equal(TestDifference(slower, faster, 5), DIFFERENCE_UNTESTED);
 }
 
-static void ExponentIsThatOfThePowerLaw(void **state) {
+static void ShareHasWilsonsInterval(void **state) {
   (void)state;
-  const double sizes[] = {0.1, 0.3, 1, 10};
-  assert_true(fabs(FitExponent(sizes, (double[]){0.07, 0.63, 7, 700}, 4) - 2) < TOLERANCE);
-  assert_true(fabs(FitExponent(sizes, (double[]){5, 5, 5, 5}, 4)) < TOLERANCE);
-  assert_true(fabs(FitExponent((double[]){1, 2, 4}, (double[]){1, 7, 4}, 3) - 1) < TOLERANCE);
-}
-
-static void OneSizeGivesNoExponent(void **state) {
-  (void)state;
-  assert_true(isnan(FitExponent(NULL, NULL, 0)));
-  assert_true(isnan(FitExponent((double[]){0.3, 0.3, 0.3}, (double[]){1, 2, 3}, 3)));
+  Estimate share = EstimateShare(0.9, 100);
+  assert_true(fabs(share.low - 0.8256) < TOLERANCE && fabs(share.high - 0.9448) < TOLERANCE);
+  assert_true(EstimateShare(1, 10).low < 0.75 && EstimateShare(1, 10).high >= 1);
 }
 
 int main(void) {
@@ -90,8 +83,7 @@ int main(void) {
       cmocka_unit_test(IntervalHasTheRanksOfTheBinomialTable),
       cmocka_unit_test(IntervalHoldsTheMedianOfSkewedTimesAsOftenAsPromised),
       cmocka_unit_test(PairingFindsASmallDifferenceUnderALargeDrift),
-      cmocka_unit_test(ExponentIsThatOfThePowerLaw),
-      cmocka_unit_test(OneSizeGivesNoExponent),
+      cmocka_unit_test(ShareHasWilsonsInterval),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

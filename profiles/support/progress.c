@@ -1,7 +1,6 @@
 // The progress line, on standard error.
-#include "benchmarks/measure/progress.h"
+#include "profiles/support/progress.h"
 
-#include <stdbool.h>
 #include <stdio.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
@@ -12,12 +11,12 @@
 
 enum { USUAL_COLUMNS = 80 };
 
-static bool CanRedraw(void) {
+bool CanShowProgress(void) {
   return isatty(STDERR_FILENO) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
 }
 
 void ShowProgress(const char *format, ...) {
-  if (!CanRedraw())
+  if (!CanShowProgress())
     return;
   va_list arguments;
   va_start(arguments, format);
@@ -33,6 +32,6 @@ void ShowProgress(const char *format, ...) {
 }
 
 void ClearProgress(void) {
-  if (CanRedraw())
+  if (CanShowProgress())
     fputs(ERASE_LINE, stderr);
 }
