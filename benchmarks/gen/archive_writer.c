@@ -19,7 +19,7 @@ static void AppendBigEndian(GString *to, size_t value) {
 }
 
 ArchiveWriter StartArchive(void) {
-  return (ArchiveWriter){g_string_new(NULL), g_string_new(NULL), NEW_ARRAY(uint32_t)};
+  return (ArchiveWriter){g_string_new(NULL), g_string_new(NULL), NEW_GARRAY(uint32_t)};
 }
 
 void AddMember(ArchiveWriter *archive, const char *name, GBytes *object, const Assembly *assembly) {

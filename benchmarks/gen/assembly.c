@@ -7,9 +7,9 @@ Assembly *NewAssembly(void) {
   Assembly *assembly = g_new0(Assembly, 1);
   for (Part part = 0; part < PART_COUNT; part++) {
     assembly->bytes[part] = g_byte_array_new();
-    assembly->fixups[part] = NEW_ARRAY(Fixup);
+    assembly->fixups[part] = NEW_GARRAY(Fixup);
   }
-  assembly->labels = NEW_ARRAY(LabelInfo);
+  assembly->labels = NEW_GARRAY(LabelInfo);
   assembly->labels_by_name = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
   return assembly;
 }

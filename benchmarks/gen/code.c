@@ -123,7 +123,7 @@ static void PutBlock(Assembly *assembly, const CodeBlock *block) {
   PutLabel(assembly, end);
 }
 
-static void PutFunction(Assembly *assembly, const PlannedFunction *function, Label label) {
+static void PutFunction(Assembly *assembly, const FunctionBlueprint *function, Label label) {
   Label body = NewLocalLabel(assembly);
   PutLabel(assembly, label);
   PutWord(assembly, ADD_LONG_D0);
@@ -158,7 +158,7 @@ static void PutData(Assembly *assembly, const Unit *unit, uint32_t unit_number) 
   }
 }
 
-static void PutTables(Assembly *assembly, const Plan *plan, uint32_t unit) {
+static void PutTables(Assembly *assembly, const Blueprint *blueprint, uint32_t unit) {
   assembly->part = PART_DATA;
   for (uint32_t number = 0; number < POINTERS_PER_UNIT; number++) {
     PutLabel(assembly, PointerLabel(assembly, number));
@@ -169,7 +169,7 @@ static void PutTables(Assembly *assembly, const Plan *plan, uint32_t unit) {
   for (uint32_t number = 0; number < FUNCTIONS_PER_UNIT; number++)
     PutAddress(assembly, FunctionLabel(assembly, (Reference){unit, number}));
   PutLong(assembly, 0);
-  if (unit + 1 < plan->unit_count)
+  if (unit + 1 < blueprint->unit_count)
     PutAddress(assembly, TableLabel(assembly, unit + 1));
   else
     PutLong(assembly, 0);
@@ -223,14 +223,14 @@ static void PutStartUp(Assembly *assembly) {
   EndLabel(assembly, start, STT_FUNC);
 }
 
-Assembly *AssembleUnit(const Plan *plan, uint32_t unit) {
+Assembly *AssembleUnit(const Blueprint *blueprint, uint32_t unit) {
   Assembly *assembly = NewAssembly();
   assembly->part = PART_TEXT;
   for (uint32_t number = 0; number < FUNCTIONS_PER_UNIT; number++)
-    PutFunction(assembly, &plan->units[unit].functions[number],
+    PutFunction(assembly, &blueprint->units[unit].functions[number],
                 FunctionLabel(assembly, (Reference){unit, number}));
-  PutData(assembly, &plan->units[unit], unit);
-  PutTables(assembly, plan, unit);
+  PutData(assembly, &blueprint->units[unit], unit);
+  PutTables(assembly, blueprint, unit);
   if (unit == 0)
     PutStartUp(assembly);
   return assembly;

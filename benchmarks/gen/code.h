@@ -1,11 +1,11 @@
-// From the plan to m68k code.
+// From the blueprint to m68k code.
 #ifndef BENCHMARKS_GEN_CODE_H
 #define BENCHMARKS_GEN_CODE_H
 
 #include "benchmarks/gen/assembly.h"
-#include "benchmarks/gen/plan.h"
+#include "benchmarks/gen/blueprint.h"
 
 // Unit 0 also has the start-up code.
-Assembly *AssembleUnit(const Plan *plan, uint32_t unit);
+Assembly *AssembleUnit(const Blueprint *blueprint, uint32_t unit);
 
 #endif

@@ -55,12 +55,12 @@ static bool RemoveStaleUnits(const char *directory, uint32_t first, GError **err
 }
 
 // Adds the bytes of each file to `files`, in link order.
-static bool BuildFiles(const Plan *plan, GPtrArray *files, GError **error) {
-  uint32_t direct_units = CLAMP(plan->unit_count / LEAST_ARCHIVE_SHARE, 1, DIRECT_UNITS);
+static bool BuildFiles(const Blueprint *blueprint, GPtrArray *files, GError **error) {
+  uint32_t direct_units = CLAMP(blueprint->unit_count / LEAST_ARCHIVE_SHARE, 1, DIRECT_UNITS);
   ArchiveWriter archive = StartArchive();
   bool is_built = true;
-  for (uint32_t unit = 0; is_built && unit < plan->unit_count; unit++) {
-    Assembly *assembly = AssembleUnit(plan, unit);
+  for (uint32_t unit = 0; is_built && unit < blueprint->unit_count; unit++) {
+    Assembly *assembly = AssembleUnit(blueprint, unit);
     g_autoptr(GBytes) object = WriteObject(assembly, error);
     g_autofree char *name = NameOfUnit(unit);
     is_built = object != NULL;
@@ -80,11 +80,11 @@ gboolean GenerateWorkload(const char *directory, double scale, uint64_t seed, Wo
     return SetError(error, "the scale must be from %g to %d", MIN_SCALE, MAX_SCALE);
   if (!ClaimFolder(directory, error))
     return false;
-  Plan plan = MakePlan(scale, seed);
+  Blueprint blueprint = MakeBlueprint(scale, seed);
   g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
-  bool is_built = BuildFiles(&plan, files, error);
-  *workload = (Workload){g_ptr_array_new_with_free_func(g_free), PredictChecksum(&plan)};
-  g_free(plan.units);
+  bool is_built = BuildFiles(&blueprint, files, error);
+  *workload = (Workload){g_ptr_array_new_with_free_func(g_free), PredictChecksum(&blueprint)};
+  g_free(blueprint.units);
 
   uint32_t direct_units = files->len - 1;
   for (uint32_t at = 0; at < files->len; at++) {

@@ -100,7 +100,7 @@ static Elf32_Rela RelocOf(const Writer *writer, const Fixup *fixup) {
 }
 
 static void AddRelocs(Writer *writer, Part part, uint32_t symbol_table) {
-  GArray *relocs = writer->relocs[part] = NEW_ARRAY(Elf32_Rela);
+  GArray *relocs = writer->relocs[part] = NEW_GARRAY(Elf32_Rela);
   FOR_EACH (Fixup, fixup, writer->assembly->fixups[part]) {
     Elf32_Rela reloc = RelocOf(writer, fixup);
     g_array_append_val(relocs, reloc);
@@ -165,7 +165,7 @@ static int64_t WriteToDescriptor(const Assembly *assembly, int descriptor) {
   header->e_version = EV_CURRENT;
 
   g_autoptr(GString) strings = g_string_new(NULL);
-  g_autoptr(GArray) symbols = NEW_ARRAY(Elf32_Sym);
+  g_autoptr(GArray) symbols = NEW_GARRAY(Elf32_Sym);
   g_autofree uint32_t *symbol_of_label = g_new0(uint32_t, assembly->labels->len);
   Writer writer = {elf, assembly, strings, symbols, .symbol_of_label = symbol_of_label};
   header->e_shstrndx = (Elf32_Half)AddAllSections(&writer);

@@ -6,7 +6,7 @@
 //   - a call that lands within 32 KiB is a cut (CutRange);
 //   - a cut for a call into an earlier object comes after merging, when every relocation in the
 //     program has to be adjusted for it (AdjustLocationForRangeCut).
-#include "benchmarks/gen/plan.h"
+#include "benchmarks/gen/blueprint.h"
 
 #include <math.h>
 
@@ -53,29 +53,30 @@ static bool Happens(Random *random, uint32_t thousandths) {
   return Between(random, 0, 1000) < thousandths;
 }
 
-static Reference ChooseCallee(Random *random, const Plan *plan, uint32_t unit) {
+static Reference ChooseCallee(Random *random, const Blueprint *blueprint, uint32_t unit) {
   Reference callee = {unit, Between(random, 0, FUNCTIONS_PER_UNIT)};
   if (Happens(random, CALLS_IN_THE_UNIT))
     return callee;
   if (Happens(random, CALLS_TO_A_NEIGHBOUR))
     callee.unit = Between(random, unit - MIN(unit, NEIGHBOURHOOD),
-                          MIN(unit + NEIGHBOURHOOD + 1, plan->unit_count));
+                          MIN(unit + NEIGHBOURHOOD + 1, blueprint->unit_count));
   else
-    callee.unit = Between(random, 0, plan->unit_count);
+    callee.unit = Between(random, 0, blueprint->unit_count);
   return callee;
 }
 
-static void ChooseLoad(Random *random, const Plan *plan, uint32_t unit, CodeBlock *block) {
+static void ChooseLoad(Random *random, const Blueprint *blueprint, uint32_t unit,
+                       CodeBlock *block) {
   block->action = (Action)Between(random, ACTION_ADD, ACTION_THROUGH_POINTER + 1);
   block->operand.unit = unit;
   if (block->action == ACTION_THROUGH_POINTER) {
     block->operand.number = Between(random, 0, POINTERS_PER_UNIT);
   } else if (Happens(random, LOADS_OF_ANOTHER_UNIT)) {
-    block->operand.unit = Between(random, 0, plan->unit_count);
+    block->operand.unit = Between(random, 0, blueprint->unit_count);
     block->operand.number = Between(random, 0, GLOBAL_DATA);
   } else if (Happens(random, LOADS_OF_A_LITERAL)) {
     block->operand.number = Between(random, FIRST_LITERAL, FIRST_MESSAGE);
-  } else if (plan->units[unit].has_messages && Happens(random, 1000 / 4)) {
+  } else if (blueprint->units[unit].has_messages && Happens(random, 1000 / 4)) {
     block->operand.number = Between(random, FIRST_MESSAGE, DATA_PER_UNIT);
   } else {
     block->operand.number = Between(random, 0, FIRST_LITERAL);
@@ -83,7 +84,8 @@ static void ChooseLoad(Random *random, const Plan *plan, uint32_t unit, CodeBloc
 }
 
 // One draw a statement: C leaves the order within an initialiser open.
-static void PlanBlock(Random *random, const Plan *plan, uint32_t unit, CodeBlock *block) {
+static void DraftBlock(Random *random, const Blueprint *blueprint, uint32_t unit,
+                       CodeBlock *block) {
   block->skip_below = (uint8_t)Between(random, 1, MOST_SKIP_BELOW + 1);
   block->has_word_branch = Happens(random, BLOCKS_WITH_A_WORD_BRANCH);
   block->rotation = (uint8_t)Between(random, 1, MOST_ROTATION + 1);
@@ -93,42 +95,42 @@ static void PlanBlock(Random *random, const Plan *plan, uint32_t unit, CodeBlock
     return;
   if (Happens(random, ACTIONS_THAT_CALL)) {
     block->action = ACTION_CALL;
-    block->operand = ChooseCallee(random, plan, unit);
+    block->operand = ChooseCallee(random, blueprint, unit);
   } else {
-    ChooseLoad(random, plan, unit, block);
+    ChooseLoad(random, blueprint, unit, block);
   }
 }
 
-static void PlanUnit(Random *random, const Plan *plan, uint32_t number) {
-  Unit *unit = &plan->units[number];
+static void DraftUnit(Random *random, const Blueprint *blueprint, uint32_t number) {
+  Unit *unit = &blueprint->units[number];
   unit->has_messages = Happens(random, UNITS_WITH_MESSAGES);
   for (size_t at = 0; at < DATA_PER_UNIT; at++)
     unit->data[at] = NextRandom(random);
   for (size_t at = 0; at < FUNCTIONS_PER_UNIT; at++) {
-    PlannedFunction *function = &unit->functions[at];
+    FunctionBlueprint *function = &unit->functions[at];
     function->constant = NextRandom(random);
     function->block_count = Between(random, FEWEST_BLOCKS, MOST_BLOCKS + 1);
     for (uint32_t block = 0; block < function->block_count; block++)
-      PlanBlock(random, plan, number, &function->blocks[block]);
+      DraftBlock(random, blueprint, number, &function->blocks[block]);
     function->ends_in_jump = Happens(random, FUNCTIONS_ENDING_IN_A_JUMP);
-    function->jump_target = ChooseCallee(random, plan, number);
+    function->jump_target = ChooseCallee(random, blueprint, number);
   }
 }
 
-Plan MakePlan(double scale, uint64_t seed) {
+Blueprint MakeBlueprint(double scale, uint64_t seed) {
   uint32_t count = (uint32_t)lround(scale * UNITS_IN_2008);
-  Plan plan = {g_new0(Unit, count), count};
+  Blueprint blueprint = {g_new0(Unit, count), count};
   Random random = {seed};
   for (uint32_t number = 0; number < count; number++)
-    PlanUnit(&random, &plan, number);
-  return plan;
+    DraftUnit(&random, &blueprint, number);
+  return blueprint;
 }
 
-static uint32_t ConstantOf(const Plan *plan, Reference function) {
-  return plan->units[function.unit].functions[function.number].constant;
+static uint32_t ConstantOf(const Blueprint *blueprint, Reference function) {
+  return blueprint->units[function.unit].functions[function.number].constant;
 }
 
-static uint32_t RunBlock(const Plan *plan, const CodeBlock *block, uint32_t checksum) {
+static uint32_t RunBlock(const Blueprint *blueprint, const CodeBlock *block, uint32_t checksum) {
   if ((uint8_t)checksum < block->skip_below)
     return checksum;
   checksum = checksum << block->rotation | checksum >> (32 - block->rotation);
@@ -136,21 +138,22 @@ static uint32_t RunBlock(const Plan *plan, const CodeBlock *block, uint32_t chec
   if (block->action == ACTION_NONE)
     return checksum;
   if (block->action == ACTION_CALL)
-    return checksum + ConstantOf(plan, block->operand);
-  return checksum + plan->units[block->operand.unit].data[block->operand.number];
+    return checksum + ConstantOf(blueprint, block->operand);
+  return checksum + blueprint->units[block->operand.unit].data[block->operand.number];
 }
 
-uint32_t PredictChecksum(const Plan *plan) {
+uint32_t PredictChecksum(const Blueprint *blueprint) {
   uint32_t checksum = 0;
   for (int round = 0; round < ROUNDS; round++)
-    for (const Unit *unit = plan->units; unit < plan->units + plan->unit_count; unit++)
+    for (const Unit *unit = blueprint->units; unit < blueprint->units + blueprint->unit_count;
+         unit++)
       for (size_t at = 0; at < FUNCTIONS_PER_UNIT; at++) {
-        const PlannedFunction *function = &unit->functions[at];
+        const FunctionBlueprint *function = &unit->functions[at];
         checksum += function->constant;
         for (uint32_t block = 0; block < function->block_count; block++)
-          checksum = RunBlock(plan, &function->blocks[block], checksum);
+          checksum = RunBlock(blueprint, &function->blocks[block], checksum);
         if (function->ends_in_jump)
-          checksum += ConstantOf(plan, function->jump_target);
+          checksum += ConstantOf(blueprint, function->jump_target);
       }
   return checksum;
 }

@@ -4,8 +4,8 @@
 // over. A function mixes a constant into the checksum and, if start-up code was its caller, runs
 // its blocks. A block is skipped or not depending on the checksum; it mixes in more constants and
 // then calls a function or loads a value. So a wrong call, branch or load changes what is printed.
-#ifndef BENCHMARKS_GEN_PLAN_H
-#define BENCHMARKS_GEN_PLAN_H
+#ifndef BENCHMARKS_GEN_BLUEPRINT_H
+#define BENCHMARKS_GEN_BLUEPRINT_H
 
 #include <glib.h>
 #include <stdbool.h>
@@ -55,11 +55,11 @@ typedef struct {
   CodeBlock blocks[MOST_BLOCKS];
   bool ends_in_jump;
   Reference jump_target;
-} PlannedFunction;
+} FunctionBlueprint;
 
 // One object file.
 typedef struct {
-  PlannedFunction functions[FUNCTIONS_PER_UNIT];
+  FunctionBlueprint functions[FUNCTIONS_PER_UNIT];
   uint32_t data[DATA_PER_UNIT];
   bool has_messages;
 } Unit;
@@ -67,12 +67,12 @@ typedef struct {
 typedef struct {
   Unit *units;
   uint32_t unit_count;
-} Plan;
+} Blueprint;
 
 // The caller frees `units`.
-Plan MakePlan(double scale, uint64_t seed);
+Blueprint MakeBlueprint(double scale, uint64_t seed);
 
-// What the program prints, worked out from the plan alone.
-uint32_t PredictChecksum(const Plan *plan);
+// What the program prints, worked out from the blueprint alone.
+uint32_t PredictChecksum(const Blueprint *blueprint);
 
 #endif
