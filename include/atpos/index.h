@@ -1,8 +1,30 @@
-// The contract between the linker and a back end.
+// The contract between the linker and a back end. docs/glossary.md lists its words.
 //
-// While the linker shortens instructions, everything behind a cut moves. A back end keeps track of
-// where things are now. It knows nothing of ELF or instruction sets, and hands out ids and
-// positions but no pointers, so it is free to put off any update until someone asks.
+// A linker puts the pieces of a program together. A piece is a *section*: a run of bytes, such as
+// the code of one source file. Two kinds of mark lie on those bytes. A *symbol* is a named place,
+// such as the start of a function. A *relocation* is a blank that the linker must fill with the
+// address of some other place, which is its *target*.
+//
+// A compiler cannot know how far a jump will go, so it writes the longest kind. Where the target
+// turns out to be near, the linker makes the jump shorter, and *cuts* the spare bytes out.
+// Everything after them moves:
+//
+//   position   0      2            6           10
+//   before     | jump | relocation | ......... | symbol ...     the target is at 10
+//
+//   position   0      2      4           8
+//   after      | jump | rel. | ......... | symbol ...           [2, 4) is cut: the target is at 8
+//
+// The linker also *joins* neighbouring sections into one merged section. What was a section of its
+// own is then a *segment* of that, and its positions count from the new start:
+//
+//   before     section 0: | 6 bytes |       section 1: | 8 bytes |, with a gap of 2
+//   after      section 1: | segment 0 | gap | segment 1 |
+//              position   0           6     8           16
+//
+// Before it shortens an instruction, the linker asks what lies there: in which segment it is, and
+// whether a symbol or another relocation is inside it. The *index* answers, and a *back end* is one
+// way to build an index. It knows nothing of file formats or machine code, only ids and positions.
 //
 // To add a back end, put one .c file that defines everything below into linker/index/.
 #ifndef ATPOS_INDEX_H
@@ -32,9 +54,10 @@ typedef struct {
 
 // ---- What the back end is --------------------------------------------------------------------
 
+// Which questions the linker asks, and in what order. A back end must be right under both.
 typedef enum {
-  SCHEDULE_SWEEP,  // as in 2008: index everything, and visit every relocation again and again
-  SCHEDULE_PENDING // index only the instructions that can shrink, and visit only those
+  SCHEDULE_SWEEP,  // linker/relax/sweep.c, as in 2008
+  SCHEDULE_PENDING // linker/relax/pending.c
 } Schedule;
 
 typedef struct {
@@ -52,6 +75,7 @@ extern const BackEnd back_end;
 
 // ---- Names -----------------------------------------------------------------------------------
 
+// One file refers to a symbol of another by its name, so a back end also keeps tables of names.
 // A name is `length` bytes with no NUL among them, and not always one after them. It may be of any
 // length, and its bytes stay where they are for good.
 typedef struct NameTable NameTable;
@@ -61,7 +85,7 @@ NameTable *NewNameTable(void);
 // The name is not in the table yet.
 void DefineName(NameTable *table, const char *name, size_t length, NameId id);
 
-// The id that the name was defined with, or NO_ID.
+// The id that the name was defined with, or NO_ID. (The linker of 2008 named this function.)
 NameId ResolveLocation(NameTable *table, const char *name, size_t length);
 
 // ---- Filling an index ------------------------------------------------------------------------
@@ -79,8 +103,8 @@ typedef struct {
 
 Index *NewIndex(IndexSize size);
 
-// Ids are in the order of the output. `gap` is the padding that comes between this section and the
-// one before it, if the two are ever joined.
+// Ids are in the order in which the sections will lie in the program. `gap` is the padding that
+// comes between this section and the one before it, if the two are ever joined.
 void InsertSection(Index *index, SectionId id, Position size, Position gap);
 
 void InsertSymbol(Index *index, SymbolId id, Location place, const char *name);
@@ -90,10 +114,11 @@ void InsertReloc(Index *index, RelocId id, Location place, Location target);
 
 // ---- Asking ----------------------------------------------------------------------------------
 
-// Each of these finds the first item in the window [from, to) of `section`, or NO_ID. Items never
-// change their order: it is that of the section that they were inserted into, then of the position
-// that they were inserted at, then of their ids. from < to, and both may lie past the section's
-// end.
+// Each of these finds the first item in the window [from, to) of `section`, or NO_ID. from < to,
+// and both may lie past the section's end.
+//
+// Items are ordered by the section that they were inserted into, then by the position that they
+// were inserted at, then by id. That order holds even where a cut brings two to one position.
 SymbolId FindSymbolAtPos(Index *index, SectionId section, Position from, Position to);
 
 // Passes over the relocation `except`, which may be NO_ID.
@@ -110,12 +135,13 @@ Position GetTargetPosition(Index *index, RelocId id);
 
 // ---- Changing --------------------------------------------------------------------------------
 
-// Removes the bytes [from, to), which lie in one segment and are not all of it. What is behind them
-// moves down, and what is among them moves to `from`.
+// Removes the bytes [from, to), which lie in one segment and are not all of it. Items and targets
+// after them move down, and those among them move to `from`. No item is ever removed.
 void CutRange(Index *index, SectionId section, Position from, Position to);
 
 // Puts `front` and a gap before the bytes of `back`, which keeps its id. `front` is never named
 // again. The two are neighbours: back's first segment is front + 1, and the gap is that segment's.
+// So a merged section has the id of its last segment.
 void JoinSections(Index *index, SectionId front, SectionId back);
 
 // ---- What the linker provides ----------------------------------------------------------------

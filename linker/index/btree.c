@@ -1,4 +1,42 @@
-// tree.c's tree, shaped for the cache: a B+ tree with lazy shifts, whose nodes are cache lines.
+// btree: tree.c's tree, shaped for the cache.
+//
+// The job, from <atpos/index.h>: a section of a program is a run of bytes with items on it, such as
+// symbols. The linker asks which item comes first in a window of positions. It also cuts bytes out,
+// and joins sections, and both of those move items.
+//
+// tree.c does all that in O(log n): a node holds an offset from its parent, so one write shifts a
+// subtree. This file is no better in O(), and yet is several times as fast. Memory comes to the
+// processor in *cache lines* of 64 bytes, and a line that is not in the cache costs as much as tens
+// or hundreds of instructions. A binary tree of 60,000 items is 16 levels deep. Each level is
+// another line, which cannot be fetched until the one before has said where it is.
+//
+// So here a node is one full line: 16 offsets, and nothing else. The same items are 4 levels deep,
+// and take 12 bytes each where tree.c's take 40. All items are in the leaves, as in any B+ tree. An
+// entry above them stands for a node, and has the place of that node's first item. Here are seven
+// symbols, in nodes of four. A star marks each offset that the cut changes:
+//
+//   before            root                     [ 4  30 ]
+//                     leaves    [ A +0  B +6  C +16  D +22 ]    [ E +0  F +8  G +14 ]
+//                     positions     4     10     20     26          30    38     44
+//
+//   [12, 16) is cut   root                     [ 4  *26 ]
+//                     leaves    [ A +0  B +6  C *+12 D *+18 ]   [ E +0  F +8  G +14 ]
+//                     positions     4     10     16     22          26    34     40
+//
+// The nodes can do without pointers because the tree never changes its shape. All items are
+// inserted before the first question, so it is built once, from sorted items (parts/wide_tree.h).
+// A cut keeps their order. And no trees are ever joined: all sections lie end to end on one line
+// (parts/line.h), and each kind of item has one tree for the whole line. A spacer of one byte keeps
+// each section's items apart from its neighbour's, and a join just cuts the spacer out.
+//
+// Tuning is guesswork until it is measured. Each piece was taken out by itself, and the link of
+// `atpos gen --scale 1` then took this many times as long (docs/case-study.md has the method):
+//
+//   TBM
+//
+//   find, position, cut, join   O(log n)
+//   insert                      O(1), and O(n) once to build the trees
+//   name                        O(1)
 #include "linker/index/parts/hashed_names.h"
 #include "linker/index/parts/line.h"
 #include "linker/index/parts/wide_tree.h"
@@ -20,22 +58,23 @@ typedef struct {
   uint32_t count;
 } Inserted;
 
-// Where a merged section lies on the line now.
+// Where a merged section or a segment lies on the line now.
 typedef struct {
-  SectionId section;
+  SectionId id;
   Position start;
   Position end;
-} Span;
+} Extent;
 
 struct Index {
   Line line;
   Inserted inserted[KIND_COUNT];
   bool is_built;
   WideTree trees[KIND_COUNT];
-  Span recent; // the section that was last asked about
+  Extent recent_section; // the last one asked about; a cut forgets it
+  Extent recent_segment; // the last one found; likewise
 };
 
-static const Span no_span = {.section = NO_ID};
+static const Extent nowhere = {.id = NO_ID};
 
 // ---- Filling ---------------------------------------------------------------------------------
 
@@ -46,12 +85,12 @@ Index *NewIndex(IndexSize size) {
   index->inserted[RELOCS].origins = NEW_ARRAY(Origin, size.relocs);
   index->inserted[TARGETS].origins = NEW_ARRAY(Origin, size.relocs);
   index->inserted[BOUNDS].origins = NEW_ARRAY(Origin, 2 * (size_t)size.sections);
-  index->recent = no_span;
+  index->recent_section = nowhere;
   return index;
 }
 
 // Ids come in order, so the next place in the array is the item's. A target that does not exist
-// lands on origin 0, in front of every section, where nothing disturbs it.
+// lands on origin 0, before every section, where nothing disturbs it.
 ATPOS_HELPER void InsertItem(Index *index, Kind kind, Location place) {
   Inserted *inserted = &index->inserted[kind];
   inserted->origins[inserted->count++] = PointOf(&index->line, place).origin;
@@ -98,30 +137,34 @@ ATPOS_HELPER Position EndOfSegment(Index *index, SectionId segment) {
   return PositionOnLine(index, BOUNDS, 2 * segment + 1);
 }
 
-// A merged section has the id of its last segment.
-ATPOS_HELPER Span SpanOf(Index *index, SectionId section) {
-  if (index->recent.section != section)
-    index->recent = (Span){section, StartOfSegment(index, index->line.sections[section].first),
-                           EndOfSegment(index, section)};
-  return index->recent;
+static void RememberSection(Index *index, SectionId section) {
+  SectionId first = index->line.sections[section].first;
+  index->recent_section =
+      (Extent){section, StartOfSegment(index, first), EndOfSegment(index, section)};
 }
 
-// The merged section that holds an item: that of the last bound at or in front of it.
-ATPOS_HELPER Span SpanAround(Index *index, Position position) {
-  if (index->recent.start <= position && position <= index->recent.end)
-    return index->recent;
+ATPOS_HELPER Extent ExtentOf(Index *index, SectionId section) {
+  if (index->recent_section.id != section)
+    RememberSection(index, section);
+  return index->recent_section;
+}
+
+// The merged section that holds an item: that of the last bound at or before it.
+ATPOS_HELPER Extent ExtentAround(Index *index, Position position) {
+  if (index->recent_section.start <= position && position <= index->recent_section.end)
+    return index->recent_section;
   WideTree *bounds = &index->trees[BOUNDS];
   SectionId segment = bounds->ids[FirstRankFrom(bounds, position + 1) - 1] / 2;
-  return SpanOf(index, RunOf(&index->line, segment));
+  return ExtentOf(index, RunOf(&index->line, segment));
 }
 
-// The window may reach past the section, but must not show the next one. An item may lie at the
-// section's very end.
+// The linker counts from the start of a section, and the trees from the start of the line. The
+// window stops with the section, at whose very end an item may still lie.
 ATPOS_HELPER Window WindowOnLine(Index *index, SectionId section, Position from, Position to) {
-  Span span = SpanOf(index, section);
-  Position limit = span.end - span.start + 1;
-  return (Window){span.start + (from < limit ? from : limit),
-                  span.start + (to < limit ? to : limit)};
+  Extent extent = ExtentOf(index, section);
+  Position limit = extent.end - extent.start + 1;
+  return (Window){extent.start + (from < limit ? from : limit),
+                  extent.start + (to < limit ? to : limit)};
 }
 
 // ---- Asking ----------------------------------------------------------------------------------
@@ -142,26 +185,33 @@ ATPOS_NAMED RelocId FindRelocAtPos(Index *index, SectionId section, Position fro
   return FindItem(&index->trees[RELOCS], WindowOnLine(index, section, from, to), except);
 }
 
-// If the first bound behind the window's start is an end, the window starts inside that segment.
-// Otherwise it starts in a gap, and the answer is the first segment in it that is not empty.
+// If the first bound after the window's start is an end, the window starts inside that segment.
+// Otherwise it starts in a gap, and empty segments may have to be passed over.
+ATPOS_HELPER Extent FindSegment(WideTree *bounds, Window window) {
+  Rank rank = FirstRankFrom(bounds, window.from + 1);
+  bool is_inside_segment = bounds->ids[rank] % 2 == 1;
+  for (rank -= is_inside_segment; PositionOfRank(bounds, rank) < window.to; rank += 2) {
+    Extent extent = {bounds->ids[rank] / 2, PositionOfRank(bounds, rank),
+                     PositionOfRank(bounds, rank + 1)};
+    if (extent.start < extent.end)
+      return extent;
+  }
+  return nowhere;
+}
+
 ATPOS_NAMED SectionId FindSegmentAtPos(Index *index, SectionId section, Position from,
                                        Position to) {
   Window window = WindowOnLine(index, section, from, to);
   if (window.from == window.to)
     return NO_ID;
-  WideTree *bounds = &index->trees[BOUNDS];
-  Rank rank = FirstRankFrom(bounds, window.from + 1);
-  if (bounds->ids[rank] % 2 == 1)
-    return bounds->ids[rank] / 2;
-  for (; PositionOfRank(bounds, rank) < window.to; rank += 2)
-    if (PositionOfRank(bounds, rank) < PositionOfRank(bounds, rank + 1))
-      return bounds->ids[rank] / 2;
-  return NO_ID;
+  if (window.from < index->recent_segment.start || window.from >= index->recent_segment.end)
+    index->recent_segment = FindSegment(&index->trees[BOUNDS], window);
+  return index->recent_segment.id;
 }
 
 ATPOS_HELPER Position PositionInSection(Index *index, Kind kind, uint32_t id) {
   Position position = PositionOnLine(index, kind, id);
-  return position - SpanAround(index, position).start;
+  return position - ExtentAround(index, position).start;
 }
 
 Position GetRelocPosition(Index *index, RelocId id) {
@@ -177,11 +227,11 @@ Position GetTargetPosition(Index *index, RelocId id) {
 ATPOS_HELPER void CutLine(Index *index, Position from, Position count) {
   for (Kind kind = 0; kind < KIND_COUNT; kind++)
     CutWideTree(&index->trees[kind], from, count);
-  index->recent = no_span;
+  index->recent_section = index->recent_segment = nowhere;
 }
 
 ATPOS_NAMED void CutRange(Index *index, SectionId section, Position from, Position to) {
-  CutLine(index, SpanOf(index, section).start + from, to - from);
+  CutLine(index, ExtentOf(index, section).start + from, to - from);
 }
 
 // Only the spacer keeps the two apart.

@@ -1,9 +1,17 @@
-// The linker of 2008. To find what lies at a position, it walks a sorted list from the nearer end.
+// naive: the data structures of the linker of 2008, which took 454 seconds.
 //
-// That is a quarter of the list on average. Nothing is wrong with it while the lists are short, but
-// merging makes one list of the whole program, and each sweep asks about every relocation in it.
+// The job, from <atpos/index.h>: a section of a program is a run of bytes with items on it, such as
+// symbols. The linker asks which item comes first in a window of positions. It also cuts bytes out,
+// and joins sections, and both of those move items.
 //
-//   find, insert   O(n)
+// Here each item is a node that holds its position, in a sorted, doubly linked list. A cut brings
+// the nodes up to date. These are seven symbols, with a star on each number that is written:
+//
+//   before              A 4 <-> B 10 <-> C  20 <-> D  26 <-> E  30 <-> F  38 <-> G  44
+//   [12, 16) is cut     A 4 <-> B 10 <-> C *16 <-> D *22 <-> E *26 <-> F *34 <-> G *40
+//
+// parts/lists.h has the lists, with nodes as large as the original's, and parts/listed_names.h has
+// the names. This file adds Seek, through which every search and every insertion finds its place.
 #include "linker/index/parts/listed_names.h"
 #include "linker/index/parts/lists.h"
 
@@ -12,6 +20,8 @@ const BackEnd back_end = {
     .schedule = SCHEDULE_SWEEP,
 };
 
+// The first item at or after `position`, or NULL. It starts at the end that seems nearer, and only
+// one of the two loops has anything to do.
 ATPOS_HELPER Item *Seek(List *list, Position position) {
   if (position > list->last->position)
     return NULL;

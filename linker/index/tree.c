@@ -1,10 +1,38 @@
-// Balanced interval trees with lazy shifts: a cut moves a whole subtree by changing one number.
+// tree: a balanced interval tree with lazy shifts, as a textbook would give it.
+//
+// The job, from <atpos/index.h>: a section of a program is a run of bytes with items on it, such as
+// symbols. The linker asks which item comes first in a window of positions. It also cuts bytes out,
+// and joins sections, and both of those move items. cursor.c spends its time on that moving, and on
+// searching a list of names. Here the names are in a hash table, as in hash.c.
+//
+// A search tree ordered by position finds an item in O(log n). But if its nodes held positions, a
+// cut would still have to write every later one. So a node holds only its *offset* from its parent,
+// and a position is the sum of the offsets from the root down. Changing one offset then shifts a
+// whole subtree. The shift is *lazy*: nobody works the new positions out until they are asked for.
+//
+// Here are seven symbols. The positions, in brackets, are stored nowhere. A star marks each offset
+// that the cut changes:
+//
+//   before                       D 26 (26)
+//                   B -16 (10)                  F +12 (38)
+//             A -6 (4)    C +10 (20)      E -8 (30)    G +6 (44)
+//
+//   [12, 16) is cut              D *22 (22)
+//                   B *-12 (10)                 F +12 (34)
+//             A -6 (4)    C *+6 (16)      E -8 (26)    G +6 (40)
+//
+// The cut follows one path down. D moves, and takes E, F and G along unvisited. B must not move, so
+// its offset makes up for D's, and that keeps A in place too. A join shifts one tree by changing
+// its root, and then concatenates the two. parts/interval_tree.h has these operations.
 //
 // A section has one tree for each kind of item. A segment is an interval of its size, and the other
-// items are intervals of one byte. A relocation's target is an item of the section that it points
-// into, so a cut moves it along with everything else, and no one has to ask who points there.
+// items are intervals of one byte. A relocation's target is an item too, of the section that it
+// lies in. So a cut moves it with everything else, and need not look for who points there.
 //
-//   find, position, insert, cut, join   O(log n)
+//   find, position, insert, cut, join   O(log n), however wide the window
+//   name                                O(1)
+//
+// Nothing here is tuned: every question walks between the root and a node. btree.c is the tuning.
 #include "linker/index/parts/hashed_names.h"
 #include "linker/index/parts/interval_tree.h"
 
@@ -18,19 +46,19 @@ const BackEnd back_end = {
 typedef enum { SYMBOLS, RELOCS, TARGETS, SEGMENTS, KIND_COUNT } Kind;
 
 typedef struct {
-  TreeNode *trees[KIND_COUNT];
+  TreeNode *trees[KIND_COUNT]; // the roots
   Position size;
-  Position gap;
+  Position gap; // before it, once it is joined to its neighbour
 } SectionTrees;
 
 struct Index {
   SectionTrees *sections;
-  TreeNode *nodes[KIND_COUNT]; // by id
+  TreeNode *nodes[KIND_COUNT]; // by id, so a node's place in its array is its id
 };
 
 ATPOS_HELPER uint32_t FindItem(Index *index, Kind kind, SectionId section, Position from,
                                Position to, uint32_t except) {
-  Found found = FirstEndingBehind(index->sections[section].trees[kind], from);
+  Found found = FirstEndingAfter(index->sections[section].trees[kind], from);
   if (found.node && found.node - index->nodes[kind] == except)
     found = NextInOrder(found);
   if (!found.node || (Position)found.start >= to)

@@ -1,10 +1,23 @@
-// Translates between origins and current positions while bytes are being cut.
+// Translates between origins and positions on the line (line.h) while bytes are being cut.
 //
-// One bit a byte says what is cut, and a Fenwick tree sums the bits by blocks of 64: entry i holds
-// the cut bytes of the blocks [i - lowest bit of i, i). The last block that was looked up is
-// remembered, because a sweep asks several questions about one instruction.
+// position = origin - the bytes cut before it. Within a block of 64 bytes, one word has a bit for
+// each byte that is cut, and the processor counts bits. That leaves the sum over all earlier
+// blocks. With a count for each block, the sum would take O(n). With a running total for each
+// block, a cut would. A Fenwick tree lies between the two, and does both in O(log n). It is an
+// array whose entry i sums the blocks just before block i, as many as the lowest set bit of i says:
 //
-//   cut a byte, translate either way   O(log n)
+//   block      0     1     2     3     4     5     6
+//            [ 1 ]       [ 3 ]       [ 5 ]       [ 7 ]
+//            [    2    ]             [    6    ]
+//            [          4          ]
+//
+// The bytes cut before block 7 are entries 7 + 6 + 4: each step clears the lowest bit. A cut in
+// block 2 adds to entries 3 and 4: each step adds the lowest bit.
+//
+// One cache: the block that the last search ended in. The linker asks several questions about each
+// instruction, and goes from one to the next. That makes a link TBM times as fast.
+//
+//   cut a byte, translate either way   O(log n), for n blocks
 #ifndef LINKER_INDEX_PARTS_FENWICK_H
 #define LINKER_INDEX_PARTS_FENWICK_H
 
@@ -13,12 +26,12 @@
 
 typedef struct {
   uint32_t number;
-  Position start; // how many bytes remain in front of it
+  Position start; // where it starts now
 } Block;
 
 typedef struct {
-  uint64_t *cut;
-  uint32_t *sums;
+  uint64_t *cut;        // by block: bit i says that its byte i is gone
+  uint32_t *sums;       // the tree
   uint32_t block_count; // a power of two
   Block recent;
 } Fenwick;
@@ -44,8 +57,10 @@ ATPOS_HELPER Block BlockOfOrigin(const Fenwick *cuts, Origin origin) {
   return block;
 }
 
-// The block that holds the byte now at `position`, which lies on the line.
-ATPOS_HELPER Block BlockOfPosition(const Fenwick *cuts, Position position) {
+// The block that holds the byte now at `position`; past the line's end, the last. This is a binary
+// search: each step tries to pass half as many blocks as the one before, and one entry has their
+// sum.
+ATPOS_HELPER Block BlockOfPosition(Fenwick *cuts, Position position) {
   if (cuts->recent.start <= position && position < NextBlock(cuts, cuts->recent).start)
     return cuts->recent;
   Block block = {0, 0};
@@ -54,6 +69,7 @@ ATPOS_HELPER Block BlockOfPosition(const Fenwick *cuts, Position position) {
     if (further <= position)
       block = (Block){block.number + step, further};
   }
+  cuts->recent = block;
   return block;
 }
 
@@ -65,12 +81,14 @@ ATPOS_HELPER Position PositionOf(const Fenwick *cuts, Origin origin) {
   return PositionInBlock(cuts, BlockOfOrigin(cuts, origin), origin);
 }
 
-ATPOS_HELPER Origin OriginOf(const Fenwick *cuts, Position position) {
+ATPOS_HELPER Origin OriginOf(Fenwick *cuts, Position position) {
   Block block = BlockOfPosition(cuts, position);
   return block.number * BLOCK_BYTES +
          SelectRemaining(cuts->cut[block.number], position - block.start);
 }
 
+// Earlier cuts may lie among the bytes, and are passed over. The recent block becomes the one that
+// the cut starts in, so its own start stays true.
 ATPOS_HELPER void CutBytes(Fenwick *cuts, Position from, Position count) {
   for (Origin origin = OriginOf(cuts, from); count > 0; origin++) {
     uint32_t number = origin / BLOCK_BYTES;
@@ -79,8 +97,6 @@ ATPOS_HELPER void CutBytes(Fenwick *cuts, Position from, Position count) {
     cuts->cut[number] |= BitOf(origin);
     for (uint32_t entry = number + 1; entry < cuts->block_count; entry += entry & -entry)
       cuts->sums[entry]++;
-    if (number < cuts->recent.number)
-      cuts->recent.start--;
     count--;
   }
 }

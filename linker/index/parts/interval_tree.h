@@ -1,11 +1,17 @@
-// An AVL tree of intervals, ordered by their starts, and augmented twice.
+// An AVL tree of intervals, ordered by their starts, with two additions. tree.c draws one.
 //
 // Lazy shifts: a node stores its start as an offset from its parent's, and only a root stores a
 // position. Changing one offset moves a whole subtree.
-// Reach: a node knows the furthest end in its subtree, so a search can pass a subtree by.
+// max_end, which makes it an interval tree: a node knows the furthest end in its subtree, so a
+// search can pass by a subtree that ends too early.
 //
-// Every function takes and returns whole trees. Detach makes a tree of a child and Attach a child
-// of a tree, and those two are the only places where offsets are converted.
+// Offsets would make rotations hard to get right, so every change is written as taking trees apart
+// and putting them together. Detach makes a child a tree of its own, whose root has a position.
+// Attach does the reverse. No other function converts between the two:
+//
+//   D 26                 Detach(D, RIGHT) ->        D 26     F 38
+//    `- F +12                                                 `- G +6
+//        `- G +6         <- Attach(D, RIGHT, F)
 //
 //   insert, find, start of a node, join   O(log n)
 //   cut                                   O(log n + the nodes inside the cut)
@@ -14,14 +20,14 @@
 
 #include <atpos/index.h>
 
-typedef enum { LEFT, RIGHT } Side;
+typedef enum { LEFT, RIGHT } Side; // !side is the other one
 
 typedef struct TreeNode {
   struct TreeNode *child[2];
   struct TreeNode *parent;
-  int32_t offset;
-  int32_t length; // at least 1
-  int32_t max_end;  // measured from this node's start
+  int32_t offset;  // of its start from its parent's; in a root, the start itself
+  int32_t length;  // at least 1
+  int32_t max_end; // measured from this node's start, so that a shift leaves it true
   int32_t height;
 } TreeNode;
 
@@ -44,6 +50,7 @@ ATPOS_HELPER int32_t MaxEndOf(const TreeNode *child) {
   return child ? child->offset + child->max_end : INT32_MIN;
 }
 
+// Works out a node's height and max_end from its children's.
 ATPOS_HELPER TreeNode *Refresh(TreeNode *node) {
   const TreeNode *left = node->child[LEFT];
   const TreeNode *right = node->child[RIGHT];
@@ -89,7 +96,7 @@ ATPOS_HELPER TreeNode *Balance(TreeNode *tree) {
   return Rotate(tree, high);
 }
 
-// `leaf` is a tree of one node. It goes behind the nodes that start where it does.
+// `leaf` is a tree of one node. It goes after the nodes that start where it does.
 ATPOS_HELPER TreeNode *InsertLeaf(TreeNode *tree, TreeNode *leaf) {
   if (!tree)
     return leaf;
@@ -103,6 +110,7 @@ ATPOS_HELPER TreeNode *InsertInterval(TreeNode *tree, TreeNode *node, Position s
   return InsertLeaf(tree, Refresh(node));
 }
 
+// Returns the tree without its last node, which becomes the tree `*last`.
 ATPOS_HELPER TreeNode *RemoveLast(TreeNode *tree, TreeNode **last) {
   if (tree->child[RIGHT])
     return Balance(Attach(tree, RIGHT, RemoveLast(Detach(tree, RIGHT), last)));
@@ -130,8 +138,10 @@ ATPOS_HELPER TreeNode *JoinTrees(TreeNode *front, TreeNode *back, Position shift
   return JoinAround(front, middle, back);
 }
 
-// The cut keeps the nodes' order, so the tree keeps its shape. A left subtree in front of the cut
-// stays with its root, and a right subtree behind the cut moves with its root: neither is visited.
+// A cut keeps the nodes' order, so the tree keeps its shape and its balance. A node at or before
+// the cut stays where it is, and so does its left subtree. A node after the cut moves, and its
+// right subtree with it. Neither subtree is visited; only a node inside the cut has to visit both.
+// An interval that holds the cut gets shorter, but one of a single byte keeps its length.
 ATPOS_HELPER TreeNode *CutTree(TreeNode *tree, Position from, Position to) {
   if (!tree)
     return NULL;
@@ -155,8 +165,8 @@ ATPOS_HELPER Position StartOf(const TreeNode *node) {
   return (Position)start;
 }
 
-// The first interval that ends behind `from`.
-ATPOS_HELPER Found FirstEndingBehind(const TreeNode *node, Position from) {
+// The first interval that ends after `from`: it covers `from`, or else is the next to start.
+ATPOS_HELPER Found FirstEndingAfter(const TreeNode *node, Position from) {
   for (int32_t start = 0; node;) {
     start += node->offset;
     int32_t distance = (int32_t)from - start;
@@ -170,6 +180,7 @@ ATPOS_HELPER Found FirstEndingBehind(const TreeNode *node, Position from) {
   return (Found){NULL, 0};
 }
 
+// Down to the first node of the right subtree, or else up to the first ancestor on the right.
 ATPOS_HELPER Found NextInOrder(Found found) {
   const TreeNode *node = found.node;
   if (node->child[RIGHT]) {

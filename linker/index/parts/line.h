@@ -1,11 +1,18 @@
 // All sections laid end to end on one line, gaps included, as they were before any cut.
 //
-// A place on this line is an "origin". It never changes, so it can be a key. A merged section is a
-// run of neighbours on the line, so a join moves nothing: it notes that two runs are now one, in a
-// union-find forest whose roots are the runs' last sections.
+// A place on this line is an *origin*. It never changes, so it can be a key. Only neighbours are
+// ever joined, and they already lie as the join would put them. So a merged section is a *run* of
+// neighbours on the line, and a join moves nothing. It only notes that two runs are now one:
 //
-//   find a run   O(log n) amortised
-//   join         O(1)
+//   origin     0           6     8           16          20
+//              | section 0 | gap | section 1 | section 2 |
+//   before     [  run 0    ]     [  run 1    ][  run 2   ]
+//   after      [  run 1: 0 is joined to 1    ][  run 2   ]
+//
+// The notes are a union-find forest. The root of a run is its last section, whose id it has.
+//
+//   find the run of a section   O(log n) amortised
+//   join                        O(1)
 #ifndef LINKER_INDEX_PARTS_LINE_H
 #define LINKER_INDEX_PARTS_LINE_H
 
@@ -13,6 +20,7 @@
 
 typedef uint32_t Origin;
 
+// The part of the line that one inserted section covers.
 typedef struct {
   Origin start;
   Origin end;
@@ -24,7 +32,8 @@ typedef struct {
   Stretch *sections;
 } Line;
 
-// The section matters: the end of one and the start of the next may be the same origin.
+// Where an item was inserted. The section matters: the end of one and the start of the next may be
+// the same origin.
 typedef struct {
   Origin origin;
   SectionId section;
@@ -74,7 +83,7 @@ ATPOS_HELPER bool IsInRun(const Line *line, SectionId run, SectionId section) {
   return line->sections[run].first <= section && section <= run;
 }
 
-// The first section of a run that has a byte at or behind `origin`, or NO_ID.
+// The first section of a run that has a byte at or after `origin`, or NO_ID.
 ATPOS_HELPER SectionId SectionFrom(const Line *line, SectionId run, Origin origin) {
   SectionId low = line->sections[run].first;
   for (SectionId high = run + 1; low < high;) {

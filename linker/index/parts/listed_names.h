@@ -1,7 +1,5 @@
-// Names as in 2008: a list of separately allocated nodes, compared one by one.
-//
-//   define    O(1)
-//   resolve   O(n)
+// Names as in 2008: a linked list in the order of definition, with room for a long name in every
+// node.
 #ifndef LINKER_INDEX_PARTS_LISTED_NAMES_H
 #define LINKER_INDEX_PARTS_LISTED_NAMES_H
 

@@ -1,9 +1,12 @@
-// The 2008 data structure: three sorted, doubly linked lists a section, each node allocated by
-// itself and holding its current position. The file that includes this supplies Seek.
+// The index of 2008. A section has three doubly linked lists: of its symbols, of its relocations
+// and of its segments. The file that includes this supplies Seek, which searches one list.
 //
-//   find, insert   one Seek
-//   position       O(1)
-//   cut, join      O(n): every later item is shifted, and every relocation is asked for its target
+// Invariant: a list is sorted, and each node holds the position that its item has now. A
+// relocation's node also holds where its target is now. A node is allocated by itself, and is never
+// moved or freed. A join hands the nodes of one list to the front of another.
+//
+// The nodes are as large as the original's, because the size of a node is part of what a walk
+// costs. That is the only reason for the bytes in them that nothing reads.
 #ifndef LINKER_INDEX_PARTS_LISTS_H
 #define LINKER_INDEX_PARTS_LISTS_H
 
@@ -20,17 +23,16 @@ typedef struct Item {
 typedef struct {
   Item *first;
   Item *last;
-  Item *cursor; // NULL at first, and Seek's to use; an item never leaves its list
+  Item *cursor; // NULL at first; nothing in this file touches it
 } List;
 
-// As in 2008, the node holds the name itself, so that a scan strides over it.
+// As in 2008, the node holds the name itself. That makes 280 bytes, to the original's 288.
 typedef struct {
   Item item;
   char name[256];
 } SymbolNode;
 
-// A relocation's record in that linker has 80 bytes on x86-64. This one needs only 32, and is
-// filled up for no other reason than to cost what the original did.
+// The original's record has 80 bytes on x86-64. This one would need only 32.
 enum { RELOC_RECORD_BYTES = 80 };
 
 typedef struct {
@@ -60,7 +62,7 @@ struct Index {
   uint32_t reloc_count;
 };
 
-// The first item at or behind `position`, or NULL. The list is not empty.
+// The first item at or after `position`, or NULL. The list is not empty.
 ATPOS_HELPER Item *Seek(List *list, Position position);
 
 ATPOS_HELPER Item *FirstFrom(List *list, Position position) {
@@ -83,6 +85,7 @@ ATPOS_NAMED RelocId FindRelocAtPos(Index *index, SectionId section, Position fro
   return IdIfBefore(item, to);
 }
 
+// A segment's position is its start, so the one before the window may still stretch into it.
 ATPOS_NAMED SectionId FindSegmentAtPos(Index *index, SectionId section, Position from,
                                        Position to) {
   List *segments = &index->sections[section].segments;
@@ -118,6 +121,7 @@ ATPOS_HELPER void InsertBefore(List *list, Item *item, Item *next) {
   *(next ? &next->previous : &list->last) = item;
 }
 
+// The first symbol after `position`, or NULL. As in 2008, it is found by the public search.
 ATPOS_HELPER Item *SymbolBehind(Index *index, SectionId section, Position position) {
   SymbolId id = FindSymbolAtPos(index, section, position + 1, END_POSITION);
   return id == NO_ID ? NULL : &index->symbols[id]->item;
@@ -170,12 +174,13 @@ ATPOS_NAMED void CutRange(Index *index, SectionId section, Position from, Positi
   ShiftForCut(SymbolBehind(index, section, from), from, to);
   ShiftForCut(RelocBehind(index, section, from), from, to);
 
-  // Nothing records who points into this section, so everyone is asked.
+  // Targets in this section move too, wherever their relocations are.
   for (RelocId id = 0; id < index->reloc_count; id++)
     if (index->relocs[id]->target.section == section)
       AdjustLocationForRangeCut(&index->relocs[id]->target, from, to);
 }
 
+// Moves the items of `back` up by `shift`, and puts those of `front` before them.
 ATPOS_HELPER void Prepend(const List *front, List *back, Position shift) {
   for (Item *item = back->first; item; item = item->next)
     item->position += shift;

@@ -10,8 +10,8 @@
 // Invariant: an entry holds an offset from the first item under its own node, so a node's entries
 // start at 0 and never decrease.
 //
-// Two false items spare the code its edge cases. Rank 0 is at position 0, in front of anything that
-// is searched for. Behind the last real item, FAR_AWAY fills every node up.
+// Two false items spare the code its edge cases. Rank 0 is at position 0, before anything that
+// is searched for. After the last real item, FAR_AWAY fills every node up.
 //
 //   build            O(n)
 //   find, position   O(log n), or O(1) in the leaf of the last find
@@ -109,7 +109,7 @@ ATPOS_HELPER uint32_t LastSlotBelow(const Position node[WIDTH], Position offset)
   return count - 1;
 }
 
-// From the root to the leaf of the last item in front of `position`.
+// From the root to the leaf of the last item before `position`.
 ATPOS_HELPER Finger Descend(const WideTree *tree, Position position) {
   uint32_t node = 0;
   Position start = 0;
@@ -127,7 +127,7 @@ ATPOS_HELPER bool IsUnderFinger(const WideTree *tree, Position position) {
   return tree->finger.start < position && position <= last;
 }
 
-// The first item at or behind `position`, which is not 0.
+// The first item at or after `position`, which is not 0.
 ATPOS_HELPER Rank FirstRankFrom(WideTree *tree, Position position) {
   if (!IsUnderFinger(tree, position))
     tree->finger = Descend(tree, position);
@@ -137,9 +137,9 @@ ATPOS_HELPER Rank FirstRankFrom(WideTree *tree, Position position) {
 
 // ---- Changing --------------------------------------------------------------------------------
 
-// Moves every item behind `rank` down. On each level, the later entries of one node move, and
+// Moves every item after `rank` down. On each level, the later entries of one node move, and
 // their subtrees follow unvisited.
-ATPOS_HELPER void ShiftBehind(WideTree *tree, Rank rank, Position distance) {
+ATPOS_HELPER void ShiftAfter(WideTree *tree, Rank rank, Position distance) {
   for (uint32_t level = 0; level < tree->height; level++, rank /= WIDTH) {
     Position *node = &tree->levels[level][rank - rank % WIDTH];
     for (uint32_t slot = 0; slot < WIDTH; slot++)
@@ -155,7 +155,7 @@ ATPOS_HELPER void CutWideTree(WideTree *tree, Position from, Position count) {
     Rank next = FirstRankFrom(tree, from + 1);
     Position room = PositionOfRank(tree, next) - from;
     Position step = count < room ? count : room;
-    ShiftBehind(tree, next - 1, step);
+    ShiftAfter(tree, next - 1, step);
     count -= step;
   }
 }
