@@ -6,7 +6,7 @@
 #include "benchmarks/gen/gen.h"
 #include "benchmarks/measure/machine.h"
 #include "benchmarks/measure/options.h"
-#include "benchmarks/measure/progress.h"
+#include "profiles/support/progress.h"
 #include "benchmarks/measure/results_folder.h"
 #include "benchmarks/measure/scratch.h"
 #include "profiles/support/arrays.h"

@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "benchmarks/gen/gen.h"
-#include "benchmarks/measure/progress.h"
+#include "profiles/support/progress.h"
 #include "profiles/support/embed.h"
 #include "profiles/support/error.h"
 #include "profiles/support/files.h"
