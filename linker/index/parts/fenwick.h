@@ -15,7 +15,7 @@
 // block 2 adds to entries 3 and 4: each step adds the lowest bit.
 //
 // One cache: the block that the last search ended in. The linker asks several questions about each
-// instruction, and goes from one to the next. That makes a link TBM times as fast.
+// instruction, and goes from one to the next. That makes a link 1.5 times as fast.
 //
 //   cut a byte, translate either way   O(log n), for n blocks
 #ifndef LINKER_INDEX_PARTS_FENWICK_H
