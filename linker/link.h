@@ -13,6 +13,7 @@ typedef enum {
   RANK_READ_ONLY,
   RANK_THREAD_DATA, // the first that is writable
   RANK_THREAD_ZEROS,
+  RANK_FIXED_DATA, // written only while the program starts; -z relro protects it, and all in front
   RANK_DATA,
   RANK_SMALL_DATA,
   RANK_SMALL_ZEROS,
@@ -28,13 +29,15 @@ struct OutputSection {
   uint32_t flags;
   uint32_t alignment;
   Rank rank;
-  uint32_t number; // in the section header table
+  uint32_t number;                // in the section header table
+  const OutputSection *linked_to; // what it describes, or where its strings are; or NULL
   bool is_indexed;
   uint64_t address; // 0 unless it is loaded
   uint64_t file_offset;
   uint64_t size;
 };
 
+// Tells the kernel or the C library about a range of the program.
 typedef struct {
   uint32_t type;
   uint32_t flags;
@@ -43,7 +46,7 @@ typedef struct {
   uint64_t file_size;
   uint64_t memory_size;
   uint64_t alignment;
-} ProgramSegment;
+} ProgramHeader;
 
 typedef struct {
   Object *object; // one that asked for it
@@ -52,24 +55,42 @@ typedef struct {
   uint32_t next;   // the same symbol's entry of another kind plus one, or 0
 } GotEntry;
 
+// A symbol whose address follows from the layout.
+typedef struct {
+  Global *global;
+  LayoutSymbol definition;
+  const Global *base; // if not NULL, it stands in for the definition's anchor
+} LinkerSymbol;
+
+// The unwind record of one function.
+typedef struct {
+  const InputSection *table;
+  uint32_t offset;
+  uint32_t reloc; // the number of the one that points at the function
+} UnwindEntry;
+
 typedef struct {
   Options options;
   const Target *target;
-  uint32_t flags; // for the ELF header
+  Abi abi;             // what the objects need together
+  Strings input_paths; // every file that was read
   VECTOR(Object *) objects;
   SymbolTable symbols;
 
   VECTOR(OutputSection *) outputs;
   struct SectionName *outputs_by_name;
   InputSection *got;
-  InputSection *build_id; // or NULL
-  InputSection *stubs;    // of indirect functions, or NULL
+  InputSection *build_id; // this and the next four are NULL if the program has none
+  InputSection *attributes;
+  InputSection *stubs; // of indirect functions
   InputSection *stub_relocs;
+  InputSection *unwind_index;
+  VECTOR(UnwindEntry) unwind_entries; // of that index
   VECTOR(GotEntry) got_entries;
-  const Global *got_symbol; // or NULL
-  VECTOR(struct LinkerSymbol) linker_symbols;
+  const Global *got_symbol;            // or NULL
+  VECTOR(LinkerSymbol) linker_symbols; // each behind its base
 
-  VECTOR(ProgramSegment) segments;
+  VECTOR(ProgramHeader) program_headers;
   uint64_t image_address; // of the file's first byte
   uint64_t thread_data_address;
   uint64_t file_size;
@@ -84,6 +105,10 @@ typedef struct {
 
 ATPOS_HELPER unsigned WordSize(const Link *link) {
   return link->target->is_64_bit ? 8 : 4;
+}
+
+ATPOS_HELPER uint64_t PageSize(const Link *link) {
+  return link->options.page_size ?: link->target->page_size;
 }
 
 ATPOS_HELPER bool IsLoaded(const InputSection *section) {

@@ -12,12 +12,4 @@ void AssignGotSlots(Link *link);
 uint32_t FindGotSlot(const Link *link, const Object *object, SlotRequest request);
 #define NO_SLOT UINT32_MAX
 
-ATPOS_HELPER uint64_t ThreadOffset(const Link *link, uint64_t address) {
-  return address - link->thread_data_address - (uint64_t)link->target->thread_pointer_bias;
-}
-
-ATPOS_HELPER uint64_t ModuleOffset(const Link *link, uint64_t address) {
-  return address - link->thread_data_address - (uint64_t)link->target->module_pointer_bias;
-}
-
 #endif

@@ -38,7 +38,8 @@ ATPOS_HELPER void AddStubFor(Link *link, const Object *object, uint32_t symbol) 
          DescribeSymbol(object, symbol), link->target->name);
   Referent function = FindDefinition(&link->symbols, object, (Reloc){.symbol = symbol});
   Place resolver = {function.section, function.offset};
-  if (FindStub(&link->symbols, resolver))
+  bool is_dropped = function.section && !function.section->output;
+  if (is_dropped || FindStub(&link->symbols, resolver))
     return;
   if (!link->stubs)
     AddStubSections(link);

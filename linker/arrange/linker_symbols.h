@@ -1,13 +1,14 @@
-// The symbols through which a program learns its own layout, such as _end and __init_array_start.
+// The symbols that no object defines: those that mark the layout, such as _end, and those of
+// --defsym.
 #ifndef LINKER_ARRANGE_LINKER_SYMBOLS_H
 #define LINKER_ARRANGE_LINKER_SYMBOLS_H
 
 #include "linker/link.h"
 
-// Defines those that an object refers to and none defines.
+// Says what each stands for. output/place_symbols.c works out the addresses.
 void DefineLinkerSymbols(Link *link);
 
-// Once the sections have their addresses.
-void PlaceLinkerSymbols(Link *link);
+// Whether C can name the section's bounds, as __start_NAME and __stop_NAME.
+bool IsIdentifier(const char *name);
 
 #endif

@@ -20,7 +20,8 @@ static void ReportMissingSymbols(Link *link, const InputSection *section, bool *
     Reloc reloc = RelocAt(section, number);
     CheckedTypeOf(section, reloc);
     const Global *global = GlobalOfSymbol(&link->symbols, section->object, reloc.symbol);
-    if (!global || !IsMissing(global) || is_reported[global - link->symbols.globals.items])
+    if (!global || !IsMissing(global) || (section->cuts && IsCut(section->cuts, reloc.offset)) ||
+        is_reported[global - link->symbols.globals.items])
       continue;
     is_reported[global - link->symbols.globals.items] = true;
     ReportError("%s: undefined symbol '%.*s'; no object defines it, and no archive that comes "
@@ -29,7 +30,8 @@ static void ReportMissingSymbols(Link *link, const InputSection *section, bool *
   }
 }
 
-// Nearly always there is no such symbol, and then no relocation has to be looked at.
+// Nearly always there is no such symbol, and then no relocation has to be looked at. After
+// --gc-sections the debug sections do not count, since they still tell of what was dropped.
 static void CheckSymbols(Link *link) {
   bool any = false;
   FOR_EACH (global, link->symbols.globals)
@@ -40,7 +42,7 @@ static void CheckSymbols(Link *link) {
   FOR_EACH (object, link->objects)
     if (NamesMissingSymbol(link, *object))
       FOR_EACH (section, (*object)->sections)
-        if (section->output)
+        if (link->options.gc_sections ? IsLoaded(section) : section->output != NULL)
           ReportMissingSymbols(link, section, is_reported);
   StopIfErrors();
 }

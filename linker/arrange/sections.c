@@ -2,9 +2,9 @@
 // that matches its name says, and any other goes to an output section of its own name.
 #include "linker/arrange/sections.h"
 
-#include "linker/arrange/build_id.h"
 #include "linker/index/parts/counted_uthash.h"
 #include "linker/support/link_limits.h"
+#include <fnmatch.h>
 #include <inttypes.h>
 
 #define OUTPUT_FLAGS (SHF_ALLOC | SHF_WRITE | SHF_EXECINSTR | SHF_TLS)
@@ -43,6 +43,7 @@ static const Rule rules[] = {
     RULE(".dtors", ".fini_array", NUMBERED_BACKWARDS),
     RULE(".gnu.linkonce.t", ".text", ORDINARY_PRIORITY),
     RULE(".gnu.linkonce.r", ".rodata", ORDINARY_PRIORITY),
+    RULE(".gnu.linkonce.d.rel.ro", ".data.rel.ro", ORDINARY_PRIORITY),
     RULE(".gnu.linkonce.d", ".data", ORDINARY_PRIORITY),
     RULE(".gnu.linkonce.b", ".bss", ORDINARY_PRIORITY),
 };
@@ -107,8 +108,18 @@ ATPOS_HELPER void AddMember(OutputSection *output, InputSection *section) {
   PUSH(output->members, section);
 }
 
+// Where gcc's start-up files walk .ctors and .dtors themselves, their own pieces hold the numbers
+// that mark the ends of those lists. In an array, the C library would call them as functions.
+ATPOS_HELPER bool IsListMarker(const InputSection *section, const Rule *rule) {
+  return rule && rule->priority == NUMBERED_BACKWARDS && section->reloc_count == 0 &&
+         (fnmatch("*crtbegin*.o", section->object->name, 0) == 0 ||
+          fnmatch("*crtend*.o", section->object->name, 0) == 0);
+}
+
 ATPOS_HELPER void PlaceSection(Link *link, InputSection *section) {
   const Rule *rule = FindRule(section->name);
+  if (IsListMarker(section, rule))
+    rule = NULL;
   const char *name = rule ? rule->output : section->name;
   if (section->flags & SHF_TLS)
     name = section->bytes ? ".tdata" : ".tbss";
@@ -147,6 +158,15 @@ InputSection *AddOwnMember(Link *link, InputSection contents) {
   return section;
 }
 
+// Sorted by alignment, they need less padding.
+ATPOS_HELPER uint32_t PriorityOfCommon(const Link *link, uint32_t alignment) {
+  CommonOrder order = link->options.common_order;
+  if (order == COMMONS_UNSORTED)
+    return ORDINARY_PRIORITY;
+  int step = order == COMMONS_ASCENDING ? __builtin_ctz(alignment) : __builtin_clz(alignment);
+  return ORDINARY_PRIORITY + 1 + (uint32_t)step;
+}
+
 static void PlaceCommonSymbols(Link *link) {
   FOR_EACH (global, link->symbols.globals) {
     if (global->claim != CLAIM_COMMON)
@@ -161,22 +181,29 @@ static void PlaceCommonSymbols(Link *link) {
                                .size = global->size,
                                .alignment = global->value ? (uint32_t)global->value : 1,
                            });
+    global->section->priority = PriorityOfCommon(link, global->section->alignment);
     global->value = 0;
   }
+}
+
+// It describes something that the program does not have, or names another program.
+ATPOS_HELPER bool IsOutdated(const Link *link, const InputSection *section) {
+  if (DescribedBy(section))
+    return DescribedBy(section)->fate != SECTION_KEPT;
+  return section->type == SHT_NOTE && link->options.build_id &&
+         strcmp(section->name, ".note.gnu.build-id") == 0;
 }
 
 void GroupSections(Link *link) {
   FOR_EACH (object, link->objects)
     FOR_EACH (section, (*object)->sections)
-      if (section->fate == SECTION_KEPT)
+      if (section->fate == SECTION_KEPT && !IsOutdated(link, section))
         PlaceSection(link, section);
   PlaceCommonSymbols(link);
   link->got = AddOwnSection(link, (InputSection){.name = ".got",
                                                  .type = SHT_PROGBITS,
                                                  .flags = SHF_ALLOC | SHF_WRITE,
                                                  .alignment = WordSize(link)});
-  if (link->options.build_id && !link->options.binary)
-    link->build_id = AddOwnSection(link, BlankBuildId(link));
 }
 
 void FailTooLarge(const InputSection *section) {

@@ -7,7 +7,7 @@
 // Members with a lower priority come first: start-up code, and numbered constructors.
 enum { ORDINARY_PRIORITY = 1 << 16 };
 
-// Also gives the common symbols their sections, and adds the linker's own.
+// Also gives the common symbols their sections, and adds an empty GOT.
 void GroupSections(Link *link);
 
 // Or NULL.

@@ -5,8 +5,10 @@
 #include "linker/command/response_file.h"
 #include "linker/command/usage.h"
 #include "linker/support/bytes.h"
+#include "linker/support/link_limits.h"
 #include "linker/support/parallel.h"
 #include <errno.h>
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -16,14 +18,17 @@ typedef struct {
   bool whole_archive;
   VECTOR(bool) saved_states;
   bool in_group;
+  bool is_static; // -static has been seen
+  bool has_printed_version;
+  const char *refusal; // the first, or NULL
 } Parser;
 
 typedef enum { NO_VALUE, VALUE, OPTIONAL_VALUE } Takes;
 
-// An option does one thing: it sets a flag, stores its value, calls a handler, or is refused. One
-// that does none of these has no effect on a static link.
+// An option does at most one thing: it sets a flag, stores its value, calls a handler, or is
+// refused.
 typedef struct {
-  const char *names; // separated by spaces
+  const char *names; // separated by spaces; "z:now" stands for `-z now`
   Takes takes;
   bool flag_value;
   size_t field; // in Options; nothing that an option sets is at offset 0
@@ -74,6 +79,35 @@ static void AddWantedSymbol(Parser *parser, const char *name) {
   PUSH(parser->options.wanted_symbols, name);
 }
 
+static void AddWrappedSymbol(Parser *parser, const char *name) {
+  PUSH(parser->options.wrapped_symbols, name);
+}
+
+static void AddAssignment(Parser *parser, const char *text) {
+  PUSH(parser->options.assignments, ParseAssignment(text));
+}
+
+// The refusal waits for the end of the line, because a build system that asks `gcc -Wl,--version`
+// which linker this is gets the options of a dynamic link in front of its question.
+static void Refuse(Parser *parser, const char *reason) {
+  if (!parser->refusal)
+    parser->refusal = Format("%s: %s", parser->word, reason);
+}
+
+static const char not_dynamic[] = "dynamic linking is not supported; link with gcc -static";
+
+static void NoteStatic(Parser *parser, const char *value) {
+  (void)value;
+  parser->is_static = true;
+}
+
+// CMake writes -Bstatic and -Bdynamic around a library's name, even in a link that is -static.
+static void AllowSharedLibraries(Parser *parser, const char *value) {
+  (void)value;
+  if (!parser->is_static)
+    Refuse(parser, not_dynamic);
+}
+
 static void StartGroup(Parser *parser, const char *value) {
   if (parser->in_group)
     FailUsage("%s: groups cannot be nested", parser->word);
@@ -113,10 +147,25 @@ static void SetBuildId(Parser *parser, const char *value) {
   parser->options.build_id = !value || Choose(parser, value, "none fast md5 sha1") != 0;
 }
 
-static void SetKeyword(Parser *parser, const char *value) {
-  int keyword = Choose(parser, value, "execstack noexecstack now lazy norelro defs text");
-  if (keyword <= 1)
-    parser->options.executable_stack = keyword == 0;
+static void SetPackageMetadata(Parser *parser, const char *value) {
+  parser->options.package_metadata = value && *value ? value : NULL;
+}
+
+static void SetStack(Parser *parser, const char *value) {
+  (void)value;
+  parser->options.stack = strstr(parser->word, "noexec") ? STACK_NOT_EXECUTABLE : STACK_EXECUTABLE;
+}
+
+static void SetCommonOrder(Parser *parser, const char *value) {
+  bool ascends = value && Choose(parser, value, "ascending descending") == 0;
+  parser->options.common_order = ascends ? COMMONS_ASCENDING : COMMONS_DESCENDING;
+}
+
+static void SetPageSize(Parser *parser, const char *value) {
+  uint64_t size = ParseNumber(parser, value, 0);
+  if (size == 0 || (size & (size - 1)) || size > MOST_ALIGNMENT)
+    FailUsage("%s: the size must be a power of two, up to %" PRIu64, parser->word, MOST_ALIGNMENT);
+  parser->options.page_size = size;
 }
 
 static void SetTextAddress(Parser *parser, const char *value) {
@@ -146,9 +195,20 @@ static void SetVisitSeed(Parser *parser, const char *value) {
   parser->options.visit_seed = ParseNumber(parser, value, 10);
 }
 
-static void Explain(Parser *parser, const char *value) {
+static void Help(Parser *parser, const char *value) {
+  (void)parser;
   (void)value;
-  ExplainAndExit(parser->word + strspn(parser->word, "-"));
+  PrintHelp();
+  exit(EXIT_SUCCESS);
+}
+
+// As in GNU ld, the link goes on after -v and -V, and not after --version.
+static void ShowVersion(Parser *parser, const char *value) {
+  (void)value;
+  PrintVersion();
+  if (strstr(parser->word, "version"))
+    exit(EXIT_SUCCESS);
+  parser->has_printed_version = true;
 }
 
 static void Describe(Parser *parser, const char *value) {
@@ -162,24 +222,45 @@ static void Describe(Parser *parser, const char *value) {
   exit(EXIT_SUCCESS);
 }
 
+static void ApplyKeyword(Parser *parser, const char *keyword);
+
 #define STORES(name) VALUE, .field = offsetof(Options, name)
 #define SETS(name, value) NO_VALUE, .flag_value = (value), .field = offsetof(Options, name)
 
-static const Option option_table[] = {
+static const Option implemented_options[] = {
     {"o output", STORES(output)},
     {"m", STORES(emulation)},
     {"e entry", STORES(entry)},
     {"Map", STORES(map)},
+    {"dependency-file", STORES(dependency_file)},
     {"sysroot", STORES(sysroot)},
     {"relax", SETS(relax, true)},
     {"no-relax", SETS(relax, false)},
     {"S strip-debug", SETS(strip_debug, true)},
     {"s strip-all", SETS(strip_symbols, true)},
     {"x discard-all", SETS(discard_locals, true)},
+    {"gc-sections", SETS(gc_sections, true)},
+    {"no-gc-sections", SETS(gc_sections, false)},
+    {"print-gc-sections", SETS(print_gc_sections, true)},
+    {"no-print-gc-sections", SETS(print_gc_sections, false)},
+    {"eh-frame-hdr", SETS(eh_frame_hdr, true)},
+    {"no-eh-frame-hdr", SETS(eh_frame_hdr, false)},
+    {"z:relro", SETS(relro, true)},
+    {"z:norelro", SETS(relro, false)},
+    {"fatal-warnings", SETS(fatal_warnings, true)},
+    {"no-fatal-warnings", SETS(fatal_warnings, false)},
+    {"error-execstack", SETS(error_execstack, true)},
+    {"no-error-execstack no-warn-execstack", SETS(error_execstack, false)},
+    {"error-rwx-segments", SETS(error_rwx_segments, true)},
+    {"no-error-rwx-segments no-warn-rwx-segments", SETS(error_rwx_segments, false)},
     {"stats", SETS(stats, true)},
     {"l library", VALUE, .handle = AddLibrary},
     {"L library-path", VALUE, .handle = AddLibraryPath},
     {"u undefined", VALUE, .handle = AddWantedSymbol},
+    {"wrap", VALUE, .handle = AddWrappedSymbol},
+    {"defsym", VALUE, .handle = AddAssignment},
+    {"static", NO_VALUE, .handle = NoteStatic},
+    {"Bdynamic dy call_shared", NO_VALUE, .handle = AllowSharedLibraries},
     {"( start-group", NO_VALUE, .handle = StartGroup},
     {") end-group", NO_VALUE, .handle = EndGroup},
     {"whole-archive no-whole-archive", NO_VALUE, .handle = SetWholeArchive},
@@ -187,38 +268,79 @@ static const Option option_table[] = {
     {"pop-state", NO_VALUE, .handle = PopState},
     {"oformat", VALUE, .handle = SetFormat},
     {"build-id", OPTIONAL_VALUE, .handle = SetBuildId},
-    {"z", VALUE, .handle = SetKeyword},
+    {"package-metadata", OPTIONAL_VALUE, .handle = SetPackageMetadata},
+    {"sort-common", OPTIONAL_VALUE, .handle = SetCommonOrder},
+    {"z", VALUE, .handle = ApplyKeyword},
+    {"z:execstack z:noexecstack", NO_VALUE, .handle = SetStack},
+    {"z:max-page-size", VALUE, .handle = SetPageSize},
     {"Ttext", VALUE, .handle = SetTextAddress},
     {"Ttext-segment image-base", VALUE, .handle = SetImageBase},
     {"threads", VALUE, .handle = SetThreads},
     {"schedule", VALUE, .handle = SetSchedule},
     {"shuffle-visits", VALUE, .handle = SetVisitSeed},
     {"describe", OPTIONAL_VALUE, .handle = Describe},
-    {"help v V version", NO_VALUE, .handle = Explain},
+    {"help", NO_VALUE, .handle = Help},
+    {"v V version", NO_VALUE, .handle = ShowVersion},
+};
 
-    {"static Bstatic dn non_shared no-pie no-dynamic-linker nostdlib", .takes = NO_VALUE},
-    {"as-needed no-as-needed no-undefined X discard-locals no-gc-sections", .takes = NO_VALUE},
-    {"plugin plugin-opt hash-style O", .takes = VALUE},
+// Compilers, build systems and distributions pass these to every link. None changes what a static
+// program does. docs/linker.md has the same table.
+static const Option options_without_effect[] = {
+    // They ask for what this linker always does.
+    {"Bstatic dn non_shared no-pie no-dynamic-linker nostdlib no-undefined X discard-locals "
+     "no-relax-gp z:defs z:noseparate-code z:nostart-stop-gc",
+     .takes = NO_VALUE},
+    // They are about shared libraries, and what a program offers them.
+    {"as-needed no-as-needed no-add-needed no-copy-dt-needed-entries allow-shlib-undefined "
+     "no-allow-shlib-undefined E export-dynamic no-export-dynamic Bsymbolic Bsymbolic-functions "
+     "undefined-version no-undefined-version",
+     .takes = NO_VALUE},
+    {"rpath rpath-link exclude-libs export-dynamic-symbol dynamic-list version-script",
+     .takes = VALUE},
+    // They are about tables that only a dynamic loader reads.
+    {"enable-new-dtags disable-new-dtags z:now z:lazy z:text z:notext z:origin z:nodelete "
+     "z:nodlopen z:combreloc z:nocombreloc z:pack-relative-relocs z:nopack-relative-relocs",
+     .takes = NO_VALUE},
+    {"hash-style O", .takes = VALUE},
+    // They might make the file smaller or the link cheaper. Debug sections are written
+    // uncompressed.
+    {"relax-gp no-keep-memory reduce-memory-overheads", .takes = NO_VALUE},
+    {"compress-debug-sections z:common-page-size", .takes = VALUE},
+    // They are about messages.
+    {"warn-common warn-once warn-execstack warn-rwx-segments no-demangle", .takes = NO_VALUE},
+    {"demangle", .takes = OPTIONAL_VALUE},
+    // The plugin is for LTO. An object that holds machine code as well links without it.
+    {"plugin plugin-opt", .takes = VALUE},
+};
 
-    {"shared Bshareable pie pic-executable dynamic-linker I Bdynamic dy call_shared soname rpath "
-     "rpath-link E export-dynamic eh-frame-hdr",
-     OPTIONAL_VALUE, .refusal = "dynamic linking is not supported; link with gcc -static"},
+// Any other option is refused too, as unknown. These have a better reason to give, or begin like an
+// option of one letter.
+static const Option refused_options[] = {
+    {"shared Bshareable pie pic-executable dynamic-linker I soname", OPTIONAL_VALUE,
+     .refusal = not_dynamic},
     {"T script dT default-script Tdata Tbss", VALUE,
      .refusal = "linker scripts are not supported; -Ttext sets the address of the code"},
     {"r i relocatable", NO_VALUE, .refusal = "partial links are not supported"},
-    {"emit-relocs enable-new-dtags error-limit error-unresolved-symbols exclude-libs "
-     "omagic orphan-handling unique unresolved-symbols",
+    {"emit-relocs error-limit error-unresolved-symbols omagic orphan-handling unique "
+     "unresolved-symbols",
      OPTIONAL_VALUE, .refusal = "this option is not supported"},
 };
 
-ATPOS_HELPER const Option *FindOption(const char *name, size_t length) {
-  for (const Option *option = option_table; option < option_table + LENGTH(option_table); option++)
+ATPOS_HELPER const Option *FindIn(const Option *table, size_t count, const char *name,
+                                  size_t length) {
+  for (const Option *option = table; option < table + count; option++)
     if (FindWord(option->names, name, length) >= 0)
       return option;
   return NULL;
 }
 
-// Sets `value` to what is joined to the option, or to NULL.
+ATPOS_HELPER const Option *FindOption(const char *name, size_t length) {
+  return FindIn(implemented_options, LENGTH(implemented_options), name, length)
+             ?: FindIn(options_without_effect, LENGTH(options_without_effect), name, length)
+             ?: FindIn(refused_options, LENGTH(refused_options), name, length);
+}
+
+// NULL if there is none. Sets `value` to what is joined to the option, or to NULL.
 ATPOS_HELPER const Option *RecogniseOption(const char *word, const char **value) {
   bool two_dashes = word[1] == '-';
   const char *name = word + 1 + two_dashes;
@@ -229,20 +351,30 @@ ATPOS_HELPER const Option *RecogniseOption(const char *word, const char **value)
     return option;
 
   option = two_dashes ? NULL : FindOption(name, 1);
-  if (!option || option->takes != VALUE)
-    FailUsage("unknown option '%s'; --help lists the options that are supported", word);
   *value = name + 1;
-  return option;
+  return option && option->takes == VALUE ? option : NULL;
 }
 
 ATPOS_HELPER void ApplyOption(Parser *parser, const Option *option, const char *value) {
   char *field = (char *)&parser->options + option->field;
-  if (option->handle)
+  if (option->refusal)
+    Refuse(parser, option->refusal);
+  else if (option->handle)
     option->handle(parser, value);
   else if (option->field && option->takes == VALUE)
     *(const char **)field = value;
   else if (option->field)
     *(bool *)field = option->flag_value;
+}
+
+static void ApplyKeyword(Parser *parser, const char *keyword) {
+  parser->word = Format("-z %s", keyword);
+  const char *value = strchr(keyword, '=');
+  const char *name = Format("z:%s", keyword);
+  const Option *option = FindOption(name, strcspn(name, "="));
+  if (!option || (option->takes == VALUE) != (value != NULL))
+    FailUsage("%s is not supported; --help lists the options that are", parser->word);
+  ApplyOption(parser, option, value ? value + 1 : NULL);
 }
 
 Options ParseOptions(int argc, char **argv) {
@@ -261,17 +393,23 @@ Options ParseOptions(int argc, char **argv) {
     }
     const char *value;
     const Option *option = RecogniseOption(parser.word, &value);
-    if (option->refusal)
-      Fail("%s: %s", parser.word, option->refusal);
-    if (option->takes == VALUE && !value) {
+    if (!option && parser.refusal)
+      continue;
+    if (!option)
+      FailUsage("unknown option '%s'; --help lists the options that are supported", parser.word);
+    if (option->takes == VALUE && !value && !option->refusal) {
       if (++at == words.count)
         FailUsage("%s needs a value", parser.word);
       value = words.items[at];
     }
     ApplyOption(&parser, option, value);
   }
+  if (parser.refusal)
+    Fail("%s", parser.refusal);
   if (parser.in_group)
     EndGroup(&parser, NULL);
+  if (parser.options.inputs.count == 0 && parser.has_printed_version)
+    exit(EXIT_SUCCESS);
   if (parser.options.inputs.count == 0)
     FailUsage("no input files; try --help");
   free(words.items);

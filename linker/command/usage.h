@@ -2,9 +2,7 @@
 #ifndef LINKER_COMMAND_USAGE_H
 #define LINKER_COMMAND_USAGE_H
 
-#include <stdnoreturn.h>
-
-// `topic` is "help", "describe", or anything else for the version.
-noreturn void ExplainAndExit(const char *topic);
+void PrintHelp(void);
+void PrintVersion(void);
 
 #endif

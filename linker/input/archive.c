@@ -30,5 +30,5 @@ Member OpenMember(const Archive *archive, uint64_t offset) {
   if (!header)
     FailDamagedArchive(archive->file, elf_errmsg(-1));
   uint64_t next = AlignUp(offset + sizeof(struct ar_hdr) + (uint64_t)header->ar_size, 2);
-  return (Member){Format("%s(%s)", archive->file.path, header->ar_name), elf, next};
+  return (Member){Format("%s(%s)", archive->file.path, header->ar_name), elf, .next = next};
 }

@@ -15,6 +15,7 @@ typedef struct {
   const char *name; // "libc.a(puts.o)"; NULL for the archive's own tables
   Elf *elf;         // NULL if libelf refuses it
   uint64_t next;    // the offset behind it
+  MappedFile file;  // of a thin archive's member; zeroed for any other
 } Member;
 
 enum { FIRST_MEMBER = 8 };

@@ -4,6 +4,7 @@
 #include "linker/input/load.h"
 
 #include "linker/input/archive_tables.h"
+#include "linker/input/compatibility.h"
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -19,34 +20,14 @@ typedef struct {
   Link *link;
   VECTOR(Library) group;
   bool in_group;
-  const Object *first_code; // the object that the others' ABI is compared with
-  struct stat outputs[2];   // the program and the map; zeroed if there is no such file yet
+  struct stat outputs[3]; // the program, the map and the dependency file; zeroed if not there yet
 } Loader;
 
-ATPOS_HELPER bool HasCode(const Object *object) {
-  FOR_EACH (section, object->sections)
-    if (IsCode(section) && section->size > 0)
-      return true;
-  return false;
-}
-
-ATPOS_HELPER void CheckCompatibility(Loader *loader, const Object *object) {
-  Link *link = loader->link;
-  if (!link->target)
-    link->target = object->target;
-  if (object->target != link->target)
-    Fail("%s: is for %s, but this link is for %s; the supported targets are %s", object->name,
-         object->target->name, link->target->name, supported_targets);
-  if (!HasCode(object))
-    return;
-  if (!loader->first_code) {
-    loader->first_code = object;
-    link->flags = object->flags;
-  }
-  if ((object->flags ^ link->flags) & link->target->flags_that_must_agree)
-    Fail("%s: its floating-point ABI differs from that of %s; compile both with one -mabi",
-         object->name, loader->first_code->name);
-  link->flags |= object->flags & link->target->flags_that_add_up;
+ATPOS_HELPER void NoteInput(const Loader *loader, MappedFile file) {
+  for (size_t at = 0; at < LENGTH(loader->outputs); at++)
+    if (file.device == loader->outputs[at].st_dev && file.inode == loader->outputs[at].st_ino)
+      Fail("%s: is both an input and an output", file.path);
+  PUSH(loader->link->input_paths, file.path);
 }
 
 ATPOS_HELPER Object *Read(const Loader *loader, Elf *elf, const char *name) {
@@ -55,8 +36,14 @@ ATPOS_HELPER Object *Read(const Loader *loader, Elf *elf, const char *name) {
                     !options->strip_debug && !options->strip_symbols && !options->binary);
 }
 
+ATPOS_HELPER Object *ReadMember(const Loader *loader, Member member) {
+  if (member.file.path)
+    NoteInput(loader, member.file);
+  return Read(loader, member.elf, member.name);
+}
+
 ATPOS_HELPER void AddObject(Loader *loader, Object *object) {
-  CheckCompatibility(loader, object);
+  CheckCompatibility(loader->link, object);
   PUSH(loader->link->objects, object);
   AddSymbolsOfObject(&loader->link->symbols, object);
 }
@@ -65,7 +52,7 @@ static void LoadWholeArchive(Loader *loader, const Archive *archive) {
   for (uint64_t offset = FIRST_MEMBER; offset < archive->file.size;) {
     Member member = OpenMember(archive, offset);
     if (member.name)
-      AddObject(loader, Read(loader, member.elf, member.name));
+      AddObject(loader, ReadMember(loader, member));
     offset = member.next;
   }
 }
@@ -98,7 +85,7 @@ ATPOS_HELPER void LoadMemberIfNeeded(Loader *loader, Library *library, uint32_t 
   Member member = OpenMember(&library->archive, symbol->member);
   if (!member.name)
     FailDamagedArchive(library->archive.file, "its index points at no member");
-  Object *object = Read(loader, member.elf, member.name);
+  Object *object = ReadMember(loader, member);
   library->ids[entry] = NO_ID;
   if (claim == CLAIM_REFERENCE || DefinesVariable(object, symbol->name)) {
     ForgetMember(library, entry);
@@ -125,15 +112,9 @@ static void FinishGroup(Loader *loader) {
   loader->in_group = false;
 }
 
-ATPOS_HELPER void ProtectInput(const Loader *loader, MappedFile file) {
-  for (size_t at = 0; at < LENGTH(loader->outputs); at++)
-    if (file.device == loader->outputs[at].st_dev && file.inode == loader->outputs[at].st_ino)
-      Fail("%s: is both an input and an output", file.path);
-}
-
 static void LoadFile(Loader *loader, const char *path, bool whole_archive) {
   MappedFile file = MapFile(path);
-  ProtectInput(loader, file);
+  NoteInput(loader, file);
   if (!IsArchive(file)) {
     AddObject(loader, Read(loader, elf_memory((char *)file.bytes, file.size), path));
     return;
@@ -149,10 +130,18 @@ static void LoadFile(Loader *loader, const char *path, bool whole_archive) {
     PUSH(loader->group, library);
 }
 
+// The sysroot is the folder that stands for / of the machine that the program is for.
+ATPOS_HELPER const char *ExpandSysroot(const Options *options, const char *path) {
+  static const char *const marks[] = {"=", "$SYSROOT"};
+  for (size_t at = 0; at < LENGTH(marks); at++)
+    if (StartsWith(path, marks[at]))
+      return Format("%s%s", options->sysroot, path + strlen(marks[at]));
+  return path;
+}
+
 ATPOS_HELPER const char *SearchPaths(const Options *options, const char *file) {
   FOR_EACH (folder, options->library_paths) {
-    bool in_sysroot = (*folder)[0] == '=';
-    char *path = Format("%s%s/%s", in_sysroot ? options->sysroot : "", *folder + in_sysroot, file);
+    char *path = Format("%s/%s", ExpandSysroot(options, *folder), file);
     if (access(path, F_OK) == 0)
       return path;
     free(path);
@@ -171,25 +160,40 @@ static const char *FindLibrary(const Options *options, const char *name) {
   Fail("cannot find -l%s: no %s in the folders given with -L", name, file);
 }
 
-ATPOS_HELPER void WantSymbol(SymbolTable *symbols, const char *name) {
-  NameId id = InternName(symbols, name);
-  symbols->globals.items[id].claim = CLAIM_REFERENCE;
+ATPOS_HELPER void WantSymbol(SymbolTable *symbols, NameId id) {
+  Global *global = &symbols->globals.items[id];
+  global->claim = global->claim == CLAIM_ASSIGNMENT ? CLAIM_ASSIGNMENT : CLAIM_REFERENCE;
+  PUSH(symbols->wanted, id);
+}
+
+static void AddSymbolsOfOptions(SymbolTable *symbols, const Options *options) {
+  FOR_EACH (name, options->wrapped_symbols)
+    WrapSymbol(symbols, *name);
+  WantSymbol(symbols, InternName(symbols, options->entry));
+  FOR_EACH (name, options->wanted_symbols)
+    WantSymbol(symbols, InternName(symbols, *name));
+  FOR_EACH (assignment, options->assignments) {
+    if (assignment->base)
+      WantSymbol(symbols, InternReference(symbols, assignment->base));
+    NameId id = InternName(symbols, assignment->name);
+    symbols->globals.items[id].claim = CLAIM_ASSIGNMENT;
+    symbols->globals.items[id].value = (uint64_t)(assignment - options->assignments.items);
+  }
 }
 
 void LoadInputs(Link *link) {
   const Options *options = &link->options;
   if (options->emulation && !(link->target = FindTargetByEmulation(options->emulation)))
-    Fail("-m %s: the supported targets are %s", options->emulation, supported_targets);
+    Fail("-m %s: the supported architectures are %s", options->emulation, supported_targets);
   elf_version(EV_CURRENT);
   link->symbols.names = NewNameTable();
-  WantSymbol(&link->symbols, options->entry);
-  FOR_EACH (name, options->wanted_symbols)
-    WantSymbol(&link->symbols, *name);
+  AddSymbolsOfOptions(&link->symbols, options);
 
   Loader loader = {.link = link};
-  stat(options->output, &loader.outputs[0]);
-  if (options->map)
-    stat(options->map, &loader.outputs[1]);
+  const char *outputs[] = {options->output, options->map, options->dependency_file};
+  for (size_t at = 0; at < LENGTH(outputs); at++)
+    if (outputs[at])
+      stat(outputs[at], &loader.outputs[at]);
   FOR_EACH (input, options->inputs) {
     if (input->kind == INPUT_GROUP_START)
       loader.in_group = true;
@@ -198,7 +202,7 @@ void LoadInputs(Link *link) {
     else if (input->kind == INPUT_LIBRARY)
       LoadFile(&loader, FindLibrary(options, input->name), input->whole_archive);
     else
-      LoadFile(&loader, input->name, input->whole_archive);
+      LoadFile(&loader, ExpandSysroot(options, input->name), input->whole_archive);
   }
   free(loader.group.items);
   StopIfErrors();

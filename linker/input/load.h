@@ -4,7 +4,7 @@
 
 #include "linker/link.h"
 
-// Sets the link's target and objects, and resolves their global symbols.
+// Sets the link's architecture, ABI and objects, and resolves their global symbols.
 void LoadInputs(Link *link);
 
 #endif

@@ -1,9 +1,13 @@
 // Reads an object's headers with libelf, and checks every offset, size and number in them.
 #include "linker/input/object.h"
 
+#include "linker/input/compressed.h"
 #include "linker/support/link_limits.h"
 #include <gelf.h>
 #include <inttypes.h>
+
+// LLVM's SHT_CREL. To ignore such a table would leave its section without relocations.
+enum { COMPACT_RELOCS = 0x40000014 };
 
 typedef struct {
   Elf *elf;
@@ -61,7 +65,7 @@ ATPOS_HELPER void ReadFileHeader(Reader *reader) {
   bool is_little_endian = header.e_ident[EI_DATA] == ELFDATA2LSB;
   object->target = FindTargetByMachine(header.e_machine, is_64_bit, is_little_endian);
   if (!object->target)
-    Fail("%s: is for %s (%s-endian), but the supported targets are %s; compile it with "
+    Fail("%s: is for %s (%s-endian), but the supported architectures are %s; compile it with "
          "riscv64-linux-gnu-gcc",
          object->name, NameOfMachine(header.e_machine, is_64_bit),
          is_little_endian ? "little" : "big", supported_targets);
@@ -81,42 +85,39 @@ ATPOS_HELPER void ReadFileHeader(Reader *reader) {
   reader->section_names = ReadStrings(reader, names, &reader->section_names_size);
 }
 
-static void Decompress(Reader *reader, size_t number, InputSection *section) {
-  Elf_Scn *handle = elf_getscn(reader->elf, number);
-  GElf_Chdr header;
-  if (!gelf_getchdr(handle, &header) || header.ch_size > MOST_CONTENT_BYTES ||
-      header.ch_size / MOST_COMPRESSION > section->size)
-    FailDamaged(reader, Format("%s has no valid compression header", section->name));
-  const Elf_Data *data = elf_compress(handle, 0, 0) == 1 ? elf_getdata(handle, NULL) : NULL;
-  if (!data)
-    Fail("%s: cannot decompress %s: %s", reader->object->name, section->name, elf_errmsg(-1));
-  section->bytes = data->d_buf;
-  section->size = data->d_size;
-  section->flags &= ~(uint32_t)SHF_COMPRESSED;
-  reader->keeps_libelf_memory = true;
-}
-
 ATPOS_HELPER bool IsWanted(const Reader *reader, const InputSection *section) {
   if (section->flags & SHF_EXCLUDE)
     return false;
   if (section->flags & SHF_ALLOC)
     return strcmp(section->name, ".note.gnu.property") != 0;
-  if (StartsWith(section->name, ".debug") || StartsWith(section->name, ".stab"))
+  if (StartsWith(section->name, ".debug") || StartsWith(section->name, ".zdebug") ||
+      StartsWith(section->name, ".stab"))
     return reader->wants_debug_sections;
   // The rest of what is not loaded speaks to the linker, or about the compiler.
   return (section->type == SHT_PROGBITS || section->type == SHT_NOTE) &&
          strcmp(section->name, ".comment") != 0 && !StartsWith(section->name, ".gnu.") &&
-         !StartsWith(section->name, ".note.GNU-") && !StartsWith(section->name, ".zdebug");
+         !StartsWith(section->name, ".note.GNU-") && !StartsWith(section->name, ".gnu_debug");
+}
+
+ATPOS_HELPER void NoteDescribedSection(const Reader *reader, size_t number, uint32_t described) {
+  Object *object = reader->object;
+  if (described >= object->sections.count)
+    FailDamaged(reader, "a section describes one that does not exist");
+  if (!object->described)
+    object->described = ARENA_ARRAY(InputSection *, object->sections.count);
+  object->described[number] = described == SHN_UNDEF ? NULL : &object->sections.items[described];
 }
 
 ATPOS_HELPER void ReadContents(Reader *reader, size_t number, GElf_Shdr header) {
   InputSection *section = &reader->object->sections.items[number];
   if (header.sh_type != SHT_NOBITS)
     section->bytes = ContentsOf(reader, &header);
-  if (header.sh_flags & SHF_COMPRESSED) {
-    Decompress(reader, number, section);
-    header = HeaderAt(reader, number);
+  if (IsCompressed(section)) {
+    header.sh_addralign = Decompress(reader->elf, number, section);
+    reader->keeps_libelf_memory = true;
   }
+  if (header.sh_flags & SHF_LINK_ORDER)
+    NoteDescribedSection(reader, number, header.sh_link);
   if (header.sh_addralign & (header.sh_addralign - 1))
     FailDamaged(reader, Format("the alignment of %s is not a power of two", section->name));
   if (header.sh_addralign > MOST_ALIGNMENT)
@@ -132,7 +133,8 @@ ATPOS_HELPER void ReadContents(Reader *reader, size_t number, GElf_Shdr header) 
 
   // The forerunner of COMDAT groups: one section, whose name is the signature.
   if (StartsWith(section->name, ".gnu.linkonce."))
-    PUSH(reader->object->groups, (ComdatGroup){section->name, NULL, 1, (uint32_t)number});
+    PUSH(reader->object->groups,
+         (SectionGroup){reader->object, section->name, NULL, 1, (uint32_t)number});
 }
 
 ATPOS_HELPER void ReadSymbolTable(Reader *reader, const GElf_Shdr *header) {
@@ -157,6 +159,11 @@ ATPOS_HELPER void ReadRelocTable(Reader *reader, const GElf_Shdr *header) {
   section->reloc_count = CountEntries(reader, header, ELF_T_RELA);
 }
 
+ATPOS_HELPER void NoteAttributes(Reader *reader, const GElf_Shdr *header, InputSection *section) {
+  section->bytes = ContentsOf(reader, header);
+  reader->object->attributes = section;
+}
+
 ATPOS_HELPER void ReadSection(Reader *reader, size_t number) {
   GElf_Shdr header = HeaderAt(reader, number);
   if (header.sh_name >= reader->section_names_size)
@@ -172,9 +179,14 @@ ATPOS_HELPER void ReadSection(Reader *reader, size_t number) {
     ReadSymbolTable(reader, &header);
   else if (header.sh_type == SHT_RELA)
     ReadRelocTable(reader, &header);
-  else if (header.sh_type == SHT_REL)
-    Fail("%s: %s: relocations without addends are not supported", reader->object->name,
+  else if (header.sh_type == SHT_REL || header.sh_type == COMPACT_RELOCS)
+    Fail("%s: %s: only relocation tables of the type RELA are supported", reader->object->name,
          section->name);
+  else if (header.sh_flags & SHF_OS_NONCONFORMING)
+    Fail("%s: %s asks for special handling by the linker, which is not supported",
+         reader->object->name, section->name);
+  else if (header.sh_type == reader->object->target->abi->section_type)
+    NoteAttributes(reader, &header, section);
   else if (number > 0 && header.sh_type != SHT_GROUP && IsWanted(reader, section))
     ReadContents(reader, number, header);
   else if ((header.sh_flags & SHF_EXECINSTR) && strcmp(section->name, ".note.GNU-stack") == 0)
@@ -193,8 +205,6 @@ ATPOS_HELPER void ReadGroup(Reader *reader, GElf_Shdr header) {
   uint32_t count = CountEntries(reader, &header, ELF_T_WORD);
   if (count == 0 || header.sh_info >= object->symbol_count)
     FailDamaged(reader, "a section group has no flags or no signature");
-  if (!(ReadWord32(object->target, words) & GRP_COMDAT))
-    return;
   for (uint32_t at = 1; at < count; at++)
     if (ReadWord32(object->target, words + at * sizeof(uint32_t)) >= object->sections.count)
       FailDamaged(reader, "a section group has a member that does not exist");
@@ -204,7 +214,9 @@ ATPOS_HELPER void ReadGroup(Reader *reader, GElf_Shdr header) {
                                   ? SectionOfSymbol(object, header.sh_info, symbol)
                                   : NULL;
   const char *signature = named ? named->name : NameOfSymbol(object, symbol);
-  PUSH(object->groups, (ComdatGroup){signature, words + sizeof(uint32_t), count - 1, 0});
+  bool is_comdat = ReadWord32(object->target, words) & GRP_COMDAT;
+  PUSH(object->groups, (SectionGroup){object, is_comdat ? signature : NULL,
+                                      words + sizeof(uint32_t), count - 1, 0});
 }
 
 static noreturn void FailNotElf(const Reader *reader) {

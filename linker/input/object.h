@@ -19,7 +19,7 @@ typedef struct Relaxation Relaxation;
 typedef enum {
   SECTION_IGNORED, // a table for the linker, or something that is not wanted in the output
   SECTION_KEPT,
-  SECTION_DISCARDED // a second copy of a COMDAT group
+  SECTION_DISCARDED // a second copy of a COMDAT group, or something that nothing uses
 } SectionFate;
 
 // The linker's own sections, such as the GOT, are of this type too, with no object.
@@ -46,13 +46,15 @@ typedef struct {
   uint64_t address;
 } InputSection;
 
-// Sections of which one copy is enough, such as an inline function's.
+// Sections that are kept or discarded together. Of the groups with one signature, which are called
+// COMDAT groups, one copy is enough: each object that calls an inline function brings its code.
 typedef struct {
-  const char *signature;
+  Object *object;
+  const char *signature;  // or NULL
   const uint8_t *members; // section numbers, 32 bits each; NULL if the group is `only_member`
   uint32_t member_count;
   uint32_t only_member;
-} ComdatGroup;
+} SectionGroup;
 
 // A symbol of the object that needs a slot in the GOT.
 typedef struct {
@@ -64,6 +66,7 @@ struct Object {
   const char *name; // "main.o", or "libc.a(puts.o)"
   const Target *target;
   uint32_t flags;
+  const InputSection *attributes; // or NULL
   bool wants_executable_stack;
   bool has_discarded_sections;
   bool is_cuttable;
@@ -72,7 +75,11 @@ struct Object {
     InputSection *items; // by section number
     uint32_t count;
   } sections;
-  VECTOR(ComdatGroup) groups;
+  VECTOR(SectionGroup) groups;
+  // By section number, and NULL until one is needed: few sections have either.
+  InputSection **described; // see DescribedBy
+  InputSection *
+      *kept_copies; // of a discarded group's member: the one in its place in the kept group
 
   const uint8_t *symbols;
   const uint8_t *wide_section_numbers; // for an object with more than 65,279 sections
@@ -108,6 +115,24 @@ Object *ReadObject(Elf *elf, const char *name, bool wants_debug_sections);
 
 ATPOS_HELPER uint32_t ReadWord32(const Target *target, const uint8_t *place) {
   return target->is_64_bit ? ReadLittle32(place) : ReadBig32(place);
+}
+
+ATPOS_HELPER uint32_t NumberOfSection(const InputSection *section) {
+  return (uint32_t)(section - section->object->sections.items);
+}
+
+// A section with the flag SHF_LINK_ORDER describes another, as an entry of a table describes a
+// function. It shares that one's fate, and follows its order. NULL for any other section.
+ATPOS_HELPER InputSection *DescribedBy(const InputSection *section) {
+  return section->flags & SHF_LINK_ORDER ? section->object->described[NumberOfSection(section)]
+                                         : NULL;
+}
+
+ATPOS_HELPER InputSection *MemberOfGroup(const SectionGroup *group, uint32_t at) {
+  const Object *object = group->object;
+  return &object->sections.items[group->members ? ReadWord32(object->target,
+                                                             group->members + at * sizeof(uint32_t))
+                                                : group->only_member];
 }
 
 #define FIELD(entry, Type, field) ((entry) + offsetof(Type, field))

@@ -21,19 +21,45 @@ UNTRACED Global *FindGlobal(SymbolTable *table, const char *name) {
   return id == NO_ID ? NULL : &table->globals.items[id];
 }
 
-ATPOS_HELPER void DiscardRepeatedGroups(SymbolTable *table, Object *object) {
+UNTRACED NameId InternReference(SymbolTable *table, const char *name) {
+  NameId id = InternName(table, name);
+  return id < table->redirections.count ? table->redirections.items[id] : id;
+}
+
+UNTRACED void WrapSymbol(SymbolTable *table, const char *name) {
+  NameId plain = InternName(table, name);
+  NameId wrapper = InternName(table, Format("__wrap_%s", name));
+  NameId real = InternName(table, Format("__real_%s", name));
+  for (NameId id = table->redirections.count; id < table->globals.count; id++)
+    PUSH(table->redirections, id);
+  table->redirections.items[plain] = wrapper;
+  table->redirections.items[real] = plain;
+}
+
+ATPOS_HELPER void DiscardGroup(const SectionGroup *group, const SectionGroup *kept) {
+  Object *object = group->object;
+  object->has_discarded_sections = true;
+  if (!object->kept_copies)
+    object->kept_copies = ARENA_ARRAY(InputSection *, object->sections.count);
+  for (uint32_t at = 0; at < group->member_count; at++) {
+    InputSection *member = MemberOfGroup(group, at);
+    member->fate = SECTION_DISCARDED;
+    if (at < kept->member_count)
+      object->kept_copies[NumberOfSection(member)] = MemberOfGroup(kept, at);
+  }
+}
+
+ATPOS_HELPER void DiscardRepeatedGroups(SymbolTable *table, const Object *object) {
   FOR_EACH (group, object->groups) {
-    NameId id = InternName(table, group->signature);
-    if (!table->globals.items[id].is_group_taken) {
-      table->globals.items[id].is_group_taken = true;
+    if (!group->signature)
       continue;
-    }
-    object->has_discarded_sections = true;
-    for (uint32_t at = 0; at < group->member_count; at++) {
-      uint32_t member = group->members
-                            ? ReadWord32(object->target, group->members + at * sizeof(uint32_t))
-                            : group->only_member;
-      object->sections.items[member].fate = SECTION_DISCARDED;
+    NameId id = InternName(table, group->signature);
+    Global *signature = &table->globals.items[id];
+    if (signature->group) {
+      DiscardGroup(group, table->kept_groups.items[signature->group - 1]);
+    } else {
+      PUSH(table->kept_groups, group);
+      signature->group = table->kept_groups.count;
     }
   }
 }
@@ -58,9 +84,17 @@ static void CheckCommon(const Object *object, ElfSymbol symbol, const char *name
          object->name, name);
 }
 
+// Of the visibilities other than the default, which is 0, a lower number is stricter.
+ATPOS_HELPER unsigned StricterVisibility(unsigned first, unsigned second) {
+  first = ELF64_ST_VISIBILITY(first);
+  second = ELF64_ST_VISIBILITY(second);
+  return first == STV_DEFAULT || (second != STV_DEFAULT && second < first) ? second : first;
+}
+
 ATPOS_HELPER void MakeClaim(Global *global, Object *object, ElfSymbol symbol,
                             InputSection *section) {
   Claim claim = ClaimOf(symbol, section);
+  unsigned visibility = StricterVisibility(global->other, symbol.other);
   if (claim > global->claim) {
     bool defines = claim >= CLAIM_WEAK_DEFINITION;
     global->claim = claim;
@@ -75,11 +109,12 @@ ATPOS_HELPER void MakeClaim(Global *global, Object *object, ElfSymbol symbol,
   } else if (claim == CLAIM_COMMON && global->claim == CLAIM_COMMON) {
     global->value = symbol.value > global->value ? symbol.value : global->value;
     global->size = symbol.size > global->size ? symbol.size : global->size;
-  } else if (claim == CLAIM_DEFINITION &&
+  } else if (claim == CLAIM_DEFINITION && global->claim == CLAIM_DEFINITION &&
              (section || global->section || symbol.value != global->value)) {
     ReportError("%s: duplicate symbol '%.*s', first defined in %s", object->name, NAME_OF(global),
                 global->object->name);
   }
+  global->other = (uint8_t)(global->other - ELF64_ST_VISIBILITY(global->other) + visibility);
 }
 
 void AddSymbolsOfObject(SymbolTable *table, Object *object) {
@@ -95,7 +130,9 @@ void AddSymbolsOfObject(SymbolTable *table, Object *object) {
     if (mark && symbol.section_number == SHN_ABS && strcmp(name, mark) == 0)
       object->is_cuttable = true;
     table->has_indirect_functions |= ELF64_ST_TYPE(symbol.info) == STT_GNU_IFUNC;
-    NameId id = object->globals[number - object->first_global] = InternName(table, name);
+    NameId id =
+        symbol.section_number == SHN_UNDEF ? InternReference(table, name) : InternName(table, name);
+    object->globals[number - object->first_global] = id;
     MakeClaim(&table->globals.items[id], object, symbol, SectionOfSymbol(object, number, symbol));
   }
 }
@@ -104,7 +141,8 @@ bool DefinesVariable(const Object *object, const char *name) {
   for (uint32_t number = object->first_global; number < object->symbol_count; number++) {
     ElfSymbol symbol = SymbolAt(object, number);
     if (strcmp(NameOfSymbol(object, symbol), name) == 0)
-      return ClaimOf(symbol, NULL) == CLAIM_DEFINITION && ELF64_ST_TYPE(symbol.info) != STT_FUNC;
+      return ClaimOf(symbol, NULL) == CLAIM_DEFINITION && ELF64_ST_TYPE(symbol.info) != STT_FUNC &&
+             ELF64_ST_TYPE(symbol.info) != STT_GNU_IFUNC;
   }
   return false;
 }

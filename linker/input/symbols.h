@@ -12,6 +12,7 @@ typedef enum __attribute__((packed)) {
   CLAIM_WEAK_DEFINITION,
   CLAIM_COMMON, // `value` is the alignment, until the symbol is given a section
   CLAIM_DEFINITION,
+  CLAIM_ASSIGNMENT, // by --defsym; `value` is its number, until it is turned into a definition
 } Claim;
 
 typedef struct {
@@ -23,21 +24,32 @@ typedef struct {
   uint64_t address; // once the layout is known
   uint32_t length;
   uint32_t slots; // its first entry in the GOT plus one, or 0
+  uint32_t group; // which of the kept groups has this signature, plus one; or 0
   Claim claim;
   uint8_t info;
   uint8_t other;
-  bool is_group_taken; // a COMDAT group with this signature is in the link
+  bool is_dropped; // its section is not part of the program; set with `address`
 } Global;
 
 typedef struct {
   NameTable *names;
   VECTOR(Global) globals;      // by NameId
+  VECTOR(NameId) wanted;       // by the command line
+  VECTOR(NameId) redirections; // what a reference means, for the first few ids; see WrapSymbol
+  VECTOR(const SectionGroup *) kept_groups;
   struct Stub *stubs;          // a hash table; see stubs.h
   bool has_indirect_functions; // among the globals
 } SymbolTable;
 
 // Adds a record for the name if there is none.
 NameId InternName(SymbolTable *table, const char *name);
+
+// The same for a name that is referred to and not defined, which --wrap may turn into another.
+NameId InternReference(SymbolTable *table, const char *name);
+
+// Makes references to `name` mean __wrap_name, and those to __real_name mean `name`. A test can so
+// put its own function in front of a library's. To be called before any other name is added.
+void WrapSymbol(SymbolTable *table, const char *name);
 
 // Or NULL. The pointer lasts until the next name is added.
 Global *FindGlobal(SymbolTable *table, const char *name);

@@ -28,5 +28,5 @@ Member OpenThinMember(MappedFile file, uint64_t offset) {
   MappedFile member =
       MapFile(Format("%.*s%.*s", folder_length, file.path, (int)(end - path), path));
   return (Member){Format("%s(%s)", file.path, member.path),
-                  elf_memory((char *)member.bytes, member.size), offset + sizeof *header};
+                  elf_memory((char *)member.bytes, member.size), offset + sizeof *header, member};
 }

@@ -1,7 +1,7 @@
 #include "linker/output/fill_got.h"
 
-#include "linker/arrange/got.h"
 #include "linker/input/referent.h"
+#include "linker/output/thread_data.h"
 #include "linker/target/emit.h"
 
 // A static program is the only module, and modules are numbered from 1.

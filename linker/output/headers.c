@@ -17,6 +17,8 @@ static uint64_t EntryAddress(Link *link) {
   uint64_t address = strtoull(entry, &end, 0);
   if (end > entry && *end == '\0')
     return address;
+  if (link->options.fatal_warnings)
+    Fail("the entry symbol '%s' is not defined", entry);
   address = link->outputs.items[0]->address;
   warnx("warning: the entry symbol '%s' is not defined; the program starts at 0x%" PRIx64, entry,
         address);
@@ -53,15 +55,14 @@ static Block BuildSectionHeaders(Link *link) {
   uint64_t name = 1;
   FOR_EACH (item, link->outputs) {
     const OutputSection *output = *item;
-    bool is_symbol_table = output->type == SHT_SYMTAB;
     Emit32(&out, name);
     Emit32(&out, output->type);
     EmitWord(&out, output->flags);
     EmitWord(&out, output->address);
     EmitWord(&out, output->file_offset);
     EmitWord(&out, output->size);
-    Emit32(&out, is_symbol_table ? output->number + 1 : 0); // its strings follow it
-    Emit32(&out, is_symbol_table ? link->first_global_symbol : 0);
+    Emit32(&out, output->linked_to ? output->linked_to->number : 0);
+    Emit32(&out, output->type == SHT_SYMTAB ? link->first_global_symbol : 0);
     EmitWord(&out, output->alignment);
     EmitWord(&out, SizeOfEntries(link, output));
     name += strlen(output->name) + 1;
@@ -69,22 +70,22 @@ static Block BuildSectionHeaders(Link *link) {
   return block;
 }
 
-ATPOS_HELPER void EmitProgramHeader(Emitter *out, const ProgramSegment *segment) {
-  Emit32(out, segment->type);
+ATPOS_HELPER void EmitProgramHeader(Emitter *out, const ProgramHeader *header) {
+  Emit32(out, header->type);
   if (out->is_64_bit)
-    Emit32(out, segment->flags);
-  EmitWord(out, segment->file_offset);
-  EmitWord(out, segment->address);
-  EmitWord(out, segment->address); // the physical one
-  EmitWord(out, segment->file_size);
-  EmitWord(out, segment->memory_size);
+    Emit32(out, header->flags);
+  EmitWord(out, header->file_offset);
+  EmitWord(out, header->address);
+  EmitWord(out, header->address); // the physical one
+  EmitWord(out, header->file_size);
+  EmitWord(out, header->memory_size);
   if (!out->is_64_bit)
-    Emit32(out, segment->flags);
-  EmitWord(out, segment->alignment);
+    Emit32(out, header->flags);
+  EmitWord(out, header->alignment);
 }
 
 static Block BuildFileHeader(Link *link, uint64_t section_headers) {
-  Block block = {.size = SIZE_OF(link, Ehdr) + link->segments.count * SIZE_OF(link, Phdr)};
+  Block block = {.size = SIZE_OF(link, Ehdr) + link->program_headers.count * SIZE_OF(link, Phdr)};
   block.bytes = ARENA_BUFFER(block.size);
   block.bytes[EI_MAG0] = ELFMAG0;
   block.bytes[EI_MAG1] = ELFMAG1;
@@ -103,15 +104,15 @@ static Block BuildFileHeader(Link *link, uint64_t section_headers) {
   EmitWord(&out, EntryAddress(link));
   EmitWord(&out, SIZE_OF(link, Ehdr)); // where the program headers are
   EmitWord(&out, section_headers);
-  Emit32(&out, link->flags);
+  Emit32(&out, link->abi.flags);
   Emit16(&out, SIZE_OF(link, Ehdr));
   Emit16(&out, SIZE_OF(link, Phdr));
-  Emit16(&out, link->segments.count);
+  Emit16(&out, link->program_headers.count);
   Emit16(&out, SIZE_OF(link, Shdr));
   Emit16(&out, link->outputs.count + 1);
   Emit16(&out, link->outputs.count); // the last section holds the sections' names
-  FOR_EACH (segment, link->segments)
-    EmitProgramHeader(&out, segment);
+  FOR_EACH (header, link->program_headers)
+    EmitProgramHeader(&out, header);
   return block;
 }
 

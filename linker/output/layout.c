@@ -1,4 +1,4 @@
-// A program is two loaded segments: the headers, code and constants, then the writable data. They
+// A program is loaded as two ranges: the headers, code and constants, then the writable data. They
 // follow each other in the file with no gap. In memory the second lies one page further, so that no
 // page needs two sets of permissions and each address still equals its offset modulo the page size.
 //
@@ -8,15 +8,12 @@
 // A flash image is the memory itself, from the first section to the last that has contents.
 #include "linker/output/layout.h"
 
-#include "linker/arrange/linker_symbols.h"
 #include "linker/arrange/sections.h"
+#include "linker/output/place_symbols.h"
+#include "linker/output/program_headers.h"
 #include "linker/support/link_limits.h"
-#include "linker/support/parallel.h"
 #include "linker/target/emit.h"
 #include <inttypes.h>
-
-// Two to load, thread-local data and the stack; notes come on top.
-enum { USUAL_SEGMENTS = 4, STACK_ALIGNMENT = 16, GLOBALS_PER_JOB = 1 << 13 };
 
 ATPOS_HELPER void FindAlignment(OutputSection *output) {
   FOR_EACH (member, output->members)
@@ -44,17 +41,15 @@ UNTRACED void AppendToFile(Link *link, OutputSection *output) {
 }
 
 static uint64_t SizeOfHeaders(const Link *link) {
-  uint64_t segments = USUAL_SEGMENTS;
-  FOR_EACH (output, link->outputs)
-    segments += (*output)->rank == RANK_NOTE;
-  return SIZE_OF(link, Ehdr) + segments * SIZE_OF(link, Phdr);
+  return SIZE_OF(link, Ehdr) + MostProgramHeaders(link) * SIZE_OF(link, Phdr);
 }
 
 // Sets the address of the file's first byte, and returns that of the first section.
 static uint64_t PlaceImage(Link *link) {
   const Options *options = &link->options;
-  uint64_t page = link->target->page_size;
-  uint64_t base = options->base_kind == BASE_DEFAULT ? link->target->image_base : options->base;
+  uint64_t page = PageSize(link);
+  uint64_t base =
+      options->base_kind == BASE_DEFAULT ? AlignUp(link->target->image_base, page) : options->base;
   bool is_first_section = options->binary || options->base_kind == BASE_OF_TEXT;
   uint64_t alignment = is_first_section ? link->outputs.items[0]->alignment : page;
   if (base % alignment != 0)
@@ -81,17 +76,21 @@ static void PlaceLoadedSections(Link *link) {
   uint64_t address = PlaceImage(link);
   uint64_t first_address = address;
   uint64_t address_of_file = link->image_address;
-  bool is_writable = false;
+  Rank previous_rank = RANK_TEXT;
   link->file_size = address - address_of_file;
   FOR_EACH (item, link->outputs) {
     OutputSection *output = *item;
     if (output->rank == RANK_NOT_LOADED)
       break;
-    if (output->rank >= RANK_THREAD_DATA && !is_writable && address > first_address) {
-      address += link->target->page_size;
-      address_of_file += link->options.binary ? 0 : link->target->page_size;
+    if (output->rank >= RANK_THREAD_DATA && previous_rank < RANK_THREAD_DATA &&
+        address > first_address) {
+      address += PageSize(link);
+      address_of_file += link->options.binary ? 0 : PageSize(link);
     }
-    is_writable = output->rank >= RANK_THREAD_DATA;
+    // Only whole pages can be made read-only.
+    if (HasRelro(link) && previous_rank == RANK_FIXED_DATA && output->rank > RANK_FIXED_DATA)
+      address = AlignUp(address, PageSize(link));
+    previous_rank = output->rank;
 
     PlaceMembers(output, AlignUp(address, output->alignment));
     uint64_t end = output->address + output->size;
@@ -108,80 +107,6 @@ static void PlaceLoadedSections(Link *link) {
   }
 }
 
-ATPOS_HELPER ProgramSegment SegmentAt(uint32_t type, const OutputSection *first) {
-  return (ProgramSegment){type, PF_R, first->file_offset, first->address, 0, 0, first->alignment};
-}
-
-ATPOS_HELPER void Cover(ProgramSegment *segment, const OutputSection *output) {
-  if (output->size == 0)
-    return;
-  segment->memory_size = output->address + output->size - segment->address;
-  if (output->type != SHT_NOBITS)
-    segment->file_size = segment->memory_size;
-  if (segment->type == PT_LOAD)
-    segment->flags |=
-        (output->flags & SHF_WRITE ? PF_W : 0) | (output->flags & SHF_EXECINSTR ? PF_X : 0);
-}
-
-// A segment over the sections of these ranks; of type PT_NULL if there are none.
-static ProgramSegment SpanRanks(const Link *link, uint32_t type, Rank first, Rank last) {
-  ProgramSegment segment = {.type = PT_NULL};
-  FOR_EACH (output, link->outputs) {
-    Rank rank = (*output)->rank;
-    if (rank < first || rank > last || (rank == RANK_THREAD_ZEROS && type == PT_LOAD))
-      continue;
-    if (segment.type == PT_NULL)
-      segment = SegmentAt(type, *output);
-    Cover(&segment, *output);
-  }
-  if (type == PT_LOAD)
-    segment.alignment = link->target->page_size;
-  return segment;
-}
-
-ATPOS_HELPER void AddSegment(Link *link, ProgramSegment segment) {
-  if (segment.memory_size > 0)
-    PUSH(link->segments, segment);
-}
-
-static void DescribeSegments(Link *link) {
-  ProgramSegment code = SpanRanks(link, PT_LOAD, RANK_TEXT, RANK_READ_ONLY);
-  // glibc finds its own program headers through __ehdr_start, so they are loaded too.
-  if (code.type == PT_LOAD && link->image_address <= code.address) {
-    code.file_size = code.memory_size += code.file_offset;
-    code.address = link->image_address;
-    code.file_offset = 0;
-  }
-  AddSegment(link, code);
-  AddSegment(link, SpanRanks(link, PT_LOAD, RANK_THREAD_DATA, RANK_ZEROS));
-
-  ProgramSegment thread_data = SpanRanks(link, PT_TLS, RANK_THREAD_DATA, RANK_THREAD_ZEROS);
-  link->thread_data_address = thread_data.address;
-  AddSegment(link, thread_data);
-
-  FOR_EACH (output, link->outputs)
-    if ((*output)->rank == RANK_NOTE) {
-      ProgramSegment note = SegmentAt(PT_NOTE, *output);
-      Cover(&note, *output);
-      AddSegment(link, note);
-    }
-
-  ProgramSegment stack = {PT_GNU_STACK, PF_R | PF_W, .alignment = STACK_ALIGNMENT};
-  FOR_EACH (object, link->objects)
-    if ((*object)->wants_executable_stack || link->options.executable_stack)
-      stack.flags |= PF_X;
-  PUSH(link->segments, stack);
-}
-
-UNTRACED static void PlaceGlobals(void *context, uint32_t job) {
-  const SymbolTable *symbols = context;
-  for (NameId id = job * GLOBALS_PER_JOB;
-       id < (job + 1) * GLOBALS_PER_JOB && id < symbols->globals.count; id++) {
-    Global *global = &symbols->globals.items[id];
-    global->address = FinalAddress(global->section, global->value);
-  }
-}
-
 void LayOut(Link *link) {
   FOR_EACH (output, link->outputs)
     FindAlignment(*output);
@@ -191,7 +116,6 @@ void LayOut(Link *link) {
     FOR_EACH (output, link->outputs)
       if ((*output)->rank == RANK_NOT_LOADED)
         AppendToFile(link, *output);
-  DescribeSegments(link);
-  PlaceLinkerSymbols(link);
-  ParallelFor(link->symbols.globals.count / GLOBALS_PER_JOB + 1, PlaceGlobals, &link->symbols);
+  AddProgramHeaders(link);
+  PlaceSymbols(link);
 }

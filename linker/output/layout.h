@@ -4,7 +4,7 @@
 
 #include "linker/link.h"
 
-// Places every section and global symbol, and describes the program's segments.
+// Places every section and global symbol, and adds the program headers.
 void LayOut(Link *link);
 
 // Places a section that is not loaded at the end of the file.

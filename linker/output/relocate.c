@@ -1,15 +1,18 @@
-// The target's table says how each type computes its value and how it stores it, so one loop serves
-// both targets. A relocation whose byte was cut is skipped: its instruction was encoded afresh, or
-// its unwind record is gone.
+// A relocation is a blank that the compiler left in a section, with instructions for filling it in:
+// "the distance from here to puts", say. The architecture's table says how each type computes its
+// value and how it stores it, so one loop serves both architectures. A relocation whose byte was
+// cut is skipped: its instruction was encoded afresh, or its unwind record is gone.
 #include "linker/output/relocate.h"
 
 #include "linker/arrange/got.h"
-#include "linker/input/referent.h"
+#include "linker/output/dropped.h"
+#include "linker/output/thread_data.h"
+#include "linker/support/leb128.h"
 #include <inttypes.h>
 #include <stdlib.h>
 
 // A low half nearly always follows its high half closely.
-enum { NEARBY_HIGH_HALVES = 8, LEB_MORE = 0x80 };
+enum { NEARBY_HIGH_HALVES = 8 };
 
 typedef struct {
   uint64_t offset;
@@ -20,6 +23,7 @@ typedef struct {
   const Link *link;
   const InputSection *section;
   uint8_t *copy;
+  bool is_loaded;
   VECTOR(HighHalf) high_halves;
   VECTOR(Reloc) distant_low_halves;
 } Relocator;
@@ -40,12 +44,7 @@ static noreturn void FailOutOfRange(const InputSection *section, Reloc reloc, co
 }
 
 ATPOS_HELPER bool FieldFits(const Relocator *relocator, const RelocType *type, uint64_t offset) {
-  uint64_t end = offset + type->size;
-  if (type->size == 0)
-    do
-      end++;
-    while (end <= relocator->section->final_size && (relocator->copy[end - 1] & LEB_MORE));
-  return end <= relocator->section->final_size;
+  return offset + type->size <= relocator->section->final_size;
 }
 
 // `offset` is where the field is in the copy.
@@ -62,9 +61,14 @@ ATPOS_HELPER void Store(const Relocator *relocator, Reloc reloc, const RelocType
 ATPOS_HELPER uint64_t OffsetInGot(const Relocator *relocator, Reloc reloc, const RelocType *type,
                                   Referent referent) {
   const Link *link = relocator->link;
-  // This is how m68k code finds the table itself.
-  if (link->target == &m68k_target && referent.global && referent.global == link->got_symbol)
+  if (link->target->got_symbol_needs_no_slot && referent.global &&
+      referent.global == link->got_symbol)
     return (uint64_t)reloc.addend;
+  // The source meant the symbol plus the addend, but would get what lies behind the symbol's slot.
+  if (type->is_paired_high && reloc.addend != 0)
+    Fail("%s: %s against '%s' cannot have an addend; add it with an instruction",
+         DescribePlace(relocator->section, reloc.offset), type->name,
+         DescribeSymbol(relocator->section->object, reloc.symbol));
   uint32_t slot =
       FindGotSlot(link, relocator->section->object, (SlotRequest){reloc.symbol, type->slot});
   if (slot == NO_SLOT)
@@ -92,15 +96,89 @@ ATPOS_HELPER uint64_t ComputeValue(const Relocator *relocator, Reloc reloc, cons
   }
 }
 
-// Tables may describe code that was discarded, and get a value that says so. Code may not use it.
-UNTRACED static uint64_t ValueForDiscarded(const InputSection *section, Reloc reloc,
-                                           Referent referent) {
-  if (IsLoaded(section) && !StartsWith(section->name, ".gcc_except_table"))
-    Fail("%s: refers to '%s' in %s, which is not part of the program",
-         DescribePlace(section, reloc.offset), DescribeSymbol(section->object, reloc.symbol),
-         referent.section->name);
-  // In these two, a pair of zeros would end the list.
-  return strcmp(section->name, ".debug_ranges") == 0 || strcmp(section->name, ".debug_loc") == 0;
+ATPOS_HELPER bool NeedsThreadData(const RelocType *type) {
+  return type->formula == FORMULA_THREAD || type->formula == FORMULA_MODULE ||
+         (type->slot != SLOT_NONE && type->slot != SLOT_ADDRESS);
+}
+
+// A thread-local variable has an offset and no address, and any other the reverse. Objects get that
+// wrong when their declarations differ, as with an old `extern int errno`.
+UNTRACED static void CheckThreadLocality(const Relocator *relocator, Reloc reloc,
+                                         const RelocType *type, Referent referent) {
+  bool is_thread_local = referent.section && (referent.section->flags & SHF_TLS);
+  bool is_undefined = referent.global && !IsDefined(referent.global);
+  if (is_thread_local == NeedsThreadData(type) || is_undefined || type->term != TERM_ALONE ||
+      !relocator->is_loaded)
+    return;
+  const Object *object = relocator->section->object;
+  const Object *owner = referent.global ? referent.global->object : object;
+  Fail("%s: '%s' is %sthread-local (TLS) in %s, but %s refers to it as if it were%s; declare it "
+       "the same way everywhere",
+       DescribePlace(relocator->section, reloc.offset), DescribeSymbol(object, reloc.symbol),
+       is_thread_local ? "" : "not ", owner ? owner->name : "the linker", type->name,
+       is_thread_local ? " not" : "");
+}
+
+// Debug information describes an indirect function's resolver, and not its stub.
+ATPOS_HELPER Referent ReferentOf(const Relocator *relocator, Reloc reloc) {
+  const SymbolTable *symbols = &relocator->link->symbols;
+  const Object *object = relocator->section->object;
+  return relocator->is_loaded ? ResolveReloc(symbols, object, reloc)
+                              : FindDefinition(symbols, object, reloc);
+}
+
+ATPOS_HELPER uint64_t ValueOf(const Relocator *relocator, Reloc reloc, const RelocType *type,
+                              Referent referent, uint64_t offset) {
+  const InputSection *section = relocator->section;
+  if (IsDropped(referent)) {
+    InputSection *stand_in = FindStandIn(section, referent.section);
+    if (!stand_in)
+      return ValueForNothing(section, reloc, referent.section);
+    referent.section = stand_in;
+  }
+  // A global's type says this as well as its section does, and is in the cache.
+  bool seems_thread_local = referent.global
+                                ? referent.kind == STT_TLS
+                                : referent.section && (referent.section->flags & SHF_TLS);
+  if (seems_thread_local != NeedsThreadData(type))
+    CheckThreadLocality(relocator, reloc, type, referent);
+  return ComputeValue(relocator, reloc, type, referent, section->address + offset);
+}
+
+// Whether the relocation `number` exists, and is this term of an LEB128 number at `offset`.
+ATPOS_HELPER bool IsLebTerm(const InputSection *section, uint32_t number, uint64_t offset,
+                            Term term) {
+  if (number >= section->reloc_count || RelocAt(section, number).offset != offset)
+    return false;
+  const RelocType *type = CheckedTypeOf(section, RelocAt(section, number));
+  return type->size == 0 && type->term == term;
+}
+
+// The number keeps the length that the assembler gave it, which is enough for a difference but not
+// for an address. So the first term does the work of both.
+ATPOS_HELPER void ApplyLebTerm(const Relocator *relocator, uint32_t number, Reloc reloc,
+                               const RelocType *type) {
+  const InputSection *section = relocator->section;
+  if (type->term == TERM_SUBTRACTED) {
+    if (!IsLebTerm(section, number - 1, reloc.offset, TERM_FIRST))
+      Fail("%s: damaged object: %s has nothing to subtract from",
+           DescribePlace(section, reloc.offset), type->name);
+    return;
+  }
+  uint64_t offset = FinalOffset(section, reloc.offset);
+  uint64_t value = ValueOf(relocator, reloc, type, ReferentOf(relocator, reloc), offset);
+  if (IsLebTerm(section, number + 1, reloc.offset, TERM_SUBTRACTED)) {
+    Reloc second = RelocAt(section, number + 1);
+    value -= ValueOf(relocator, second, type, ReferentOf(relocator, second), offset);
+  }
+  size_t length = MeasureLeb(relocator->copy + offset, section->final_size - offset);
+  if (length == 0)
+    FailOnReloc(section, reloc);
+  if (LebLengthFor(value) > length)
+    Fail("%s: %s against '%s' is out of range: %" PRIu64 " does not fit into %zu bits",
+         DescribePlace(section, reloc.offset), type->name,
+         DescribeSymbol(section->object, reloc.symbol), value, length * LEB_BITS);
+  WriteLeb(relocator->copy + offset, length, value);
 }
 
 // Where a low half says that its high half is, and what it adds to that one's value.
@@ -138,8 +216,7 @@ ATPOS_HELPER void ApplyLowHalf(Relocator *relocator, Reloc reloc) {
 }
 
 ATPOS_HELPER int CompareHighHalves(const void *left, const void *right) {
-  uint64_t offsets[] = {((const HighHalf *)left)->offset, ((const HighHalf *)right)->offset};
-  return (offsets[0] > offsets[1]) - (offsets[0] < offsets[1]);
+  return Compare(((const HighHalf *)left)->offset, ((const HighHalf *)right)->offset);
 }
 
 ATPOS_HELPER void ApplyDistantLowHalves(Relocator *relocator) {
@@ -159,21 +236,24 @@ ATPOS_HELPER void ApplyDistantLowHalves(Relocator *relocator) {
   }
 }
 
-ATPOS_HELPER void ApplyReloc(Relocator *relocator, Reloc reloc) {
+ATPOS_HELPER void ApplyReloc(Relocator *relocator, uint32_t number) {
   const InputSection *section = relocator->section;
+  Reloc reloc = RelocAt(section, number);
   const RelocType *type = CheckedTypeOf(section, reloc);
-  if (!type->write || (section->cuts && IsCut(section->cuts, reloc.offset)))
+  if ((!type->write && type->term == TERM_ALONE) ||
+      (section->cuts && IsCut(section->cuts, reloc.offset)))
     return;
+  if (!type->write) {
+    ApplyLebTerm(relocator, number, reloc, type);
+    return;
+  }
   if (type->formula == FORMULA_PAIRED_LOW) {
     ApplyLowHalf(relocator, reloc);
     return;
   }
   uint64_t offset = FinalOffset(section, reloc.offset);
-  Referent referent = ResolveReloc(&relocator->link->symbols, section->object, reloc);
-  bool is_discarded = !referent.global && referent.section && !referent.section->output;
-  uint64_t value = is_discarded
-                       ? ValueForDiscarded(section, reloc, referent)
-                       : ComputeValue(relocator, reloc, type, referent, section->address + offset);
+  Referent referent = ReferentOf(relocator, reloc);
+  uint64_t value = ValueOf(relocator, reloc, type, referent, offset);
   // Firmware may lie too far from address 0 to reach an undefined weak symbol from the PC.
   if (!referent.section && type->make_absolute && !IsInRange(type, (int64_t)value) &&
       IsInRange(type, (int64_t)AddressOf(referent)) && FieldFits(relocator, type, offset)) {
@@ -186,9 +266,10 @@ ATPOS_HELPER void ApplyReloc(Relocator *relocator, Reloc reloc) {
 }
 
 INNER_LOOP void ApplyRelocs(const Link *link, const InputSection *section, uint8_t *copy) {
-  Relocator relocator = {.link = link, .section = section, .copy = copy};
+  Relocator relocator = {
+      .link = link, .section = section, .copy = copy, .is_loaded = IsLoaded(section)};
   for (uint32_t number = 0; number < section->reloc_count; number++)
-    ApplyReloc(&relocator, RelocAt(section, number));
+    ApplyReloc(&relocator, number);
   if (relocator.distant_low_halves.count > 0)
     ApplyDistantLowHalves(&relocator);
   free(relocator.high_halves.items);

@@ -25,7 +25,7 @@ typedef struct {
   char *names;
 } Tables;
 
-// Nearly all of riscv64's symbols are .L labels, which exist only for relocations to name.
+// Most local symbols may be .L labels, which exist only for relocations to name.
 ATPOS_HELPER void ChooseLocals(Batch *batch, const Object *object) {
   for (uint32_t number = 1; number < object->first_global; number++) {
     ElfSymbol symbol = SymbolAt(object, number);
@@ -154,6 +154,7 @@ void BuildSymbolTable(Link *link) {
   InputSection *names = AddOwnSection(
       link,
       (InputSection){.name = ".strtab", .type = SHT_STRTAB, .size = name_bytes, .alignment = 1});
+  entries->output->linked_to = names->output;
   AppendToFile(link, entries->output);
   AppendToFile(link, names->output);
   entries->bytes = tables.entries = ARENA_BUFFER(entries->size);

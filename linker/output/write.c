@@ -5,17 +5,21 @@
 // Where the chunks end depends on the layout alone, so the build id does not depend on the threads.
 #include "linker/output/write.h"
 
-#include "linker/arrange/build_id.h"
-#include "linker/arrange/eh_frame.h"
+#include "linker/arrange/notes.h"
 #include "linker/arrange/sections.h"
 #include "linker/output/file.h"
 #include "linker/output/headers.h"
 #include "linker/output/relocate.h"
+#include "linker/output/unwind.h"
 #include "linker/relax/cuts.h"
 #include "linker/support/parallel.h"
 #include <stdlib.h>
+#include <xxhash.h>
 
 enum { CHUNK_BYTES = 128 << 10, EXECUTABLE_MODE = 0777 };
+
+typedef XXH128_canonical_t Digest;
+_Static_assert(sizeof(Digest) == BUILD_ID_BYTES, "a digest fills the build id");
 
 // Members of one output section, with the padding behind each.
 typedef struct {
@@ -30,6 +34,12 @@ typedef struct {
   VECTOR(Chunk) chunks;
   Digest *digests; // one a chunk, and one for the file header
 } Writer;
+
+ATPOS_HELPER Digest HashBytes(const void *bytes, size_t size) {
+  Digest digest;
+  XXH128_canonicalFromHash(&digest, XXH3_128bits(bytes, size));
+  return digest;
+}
 
 ATPOS_HELPER void SplitIntoChunks(Writer *writer, const OutputSection *output) {
   InputSection **members = output->members.items;

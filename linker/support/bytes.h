@@ -39,6 +39,11 @@ ATPOS_HELPER bool IsInside(uint64_t offset, uint64_t size, uint64_t total) {
   return offset <= total && size <= total - offset;
 }
 
+// For qsort: negative, zero or positive. `Compare(a, b) ?: Compare(c, d)` sorts by two keys.
+ATPOS_HELPER int Compare(uint64_t first, uint64_t second) {
+  return (first > second) - (first < second);
+}
+
 ATPOS_HELPER bool StartsWith(const char *text, const char *prefix) {
   return strncmp(text, prefix, strlen(prefix)) == 0;
 }

@@ -4,8 +4,8 @@
 
 #include <stdint.h>
 
-// Of one section with contents, and of all loaded contents with their padding. Both targets reach
-// 2 GiB at most, and it lets a position be 32 bits wide.
+// Of one section with contents, and of all loaded contents with their padding. Both architectures
+// reach 2 GiB at most, and it lets a position be 32 bits wide.
 #define MOST_CONTENT_BYTES (UINT64_C(2000) << 20)
 
 // Of a section without contents, such as .bss, and of a common symbol.
@@ -16,8 +16,8 @@
 // Of the symbols in one object, and of the relocations of one section.
 #define MOST_TABLE_ENTRIES (UINT64_C(1) << 27)
 
-// Of what deflate can pack into one byte. A header that promises more is damaged.
-#define MOST_COMPRESSION 1032
+// Of what zstd can pack into one byte; zlib packs less. A header that promises more is damaged.
+#define MOST_COMPRESSION 32768
 
 #define MOST_RESPONSE_FILES 1000
 #define MOST_RESPONSE_FILE_NESTING 32

@@ -144,6 +144,8 @@ const Target m68k_target = {
     .page_size = 0x2000,
     .thread_pointer_bias = THREAD_POINTER_BIAS,
     .module_pointer_bias = MODULE_POINTER_BIAS,
+    .got_symbol_needs_no_slot = true,
+    .abi = &m68k_abi,
     .reloc_types = reloc_types,
     .reloc_type_count = LENGTH(reloc_types),
     .forms = {[FORM_LONG] = {6, 2, ANY_VALUE},

@@ -18,17 +18,20 @@
 #include "linker/target/target.h"
 #include <elf.h>
 
-// Newer than glibc's <elf.h>.
-#ifndef R_RISCV_SUB_ULEB128
+// Newer than the <elf.h> of glibc 2.36.
+#define R_RISCV_GOT32_PCREL 41
 #define R_RISCV_PLT32 59
 #define R_RISCV_SET_ULEB128 60
 #define R_RISCV_SUB_ULEB128 61
-#endif
+#define R_RISCV_TLSDESC_HI20 62
+#define R_RISCV_TLSDESC_LOAD_LO12 63
+#define R_RISCV_TLSDESC_ADD_LO12 64
+#define R_RISCV_TLSDESC_CALL 65
 
 enum { OPCODE_MASK = 0x7F, AUIPC = 0x17, LUI = 0x37, JALR = 0x67, JAL = 0x6F, NOP = 0x13 };
 enum { C_J = 0xA001, C_NOP = 0x0001 };
 enum { DESTINATION_MASK = 0xF80, LOW_PART_BIAS = 0x800, MODULE_POINTER_BIAS = 0x800 };
-enum { SIX_BITS = 0x3F, LEB_BITS = 7, LEB_MORE = 0x80 };
+enum { SIX_BITS = 0x3F };
 
 // Bits `high` down to `low` of `value`, moved so that the lowest is bit `to`.
 ATPOS_HELPER uint32_t Bits(uint64_t value, unsigned high, unsigned low, unsigned to) {
@@ -75,6 +78,28 @@ UNTRACED static void TurnIntoLui(uint8_t *field) {
   *field = (uint8_t)((*field & ~OPCODE_MASK) | LUI);
 }
 
+// Code that uses a TLS descriptor calls a function of the dynamic loader for a variable's offset
+// from the thread pointer. A static program has no loader, but there the offset is a constant:
+//
+//     auipc a0, descriptor        nop
+//     ld    t0, descriptor(a0)    nop
+//     addi  a0, a0, descriptor    lui  a0, offset
+//     jalr  t0, t0                addi a0, a0, offset
+enum { LUI_A0 = 0x00000537, ADDI_A0_TO_A0 = 0x00050513 };
+
+UNTRACED static void BecomeNop(uint8_t *field, uint64_t value) {
+  (void)value;
+  WriteLittle32(field, NOP);
+}
+
+UNTRACED static void BecomeLui(uint8_t *field, uint64_t value) {
+  WriteLittle32(field, LUI_A0 | ScatterUpper(value + LOW_PART_BIAS));
+}
+
+UNTRACED static void BecomeAddi(uint8_t *field, uint64_t value) {
+  WriteLittle32(field, ADDI_A0_TO_A0 | ScatterImmediate(value));
+}
+
 ATPOS_HELPER uint8_t ReadLittle8(const uint8_t *field) {
   return *field;
 }
@@ -90,23 +115,6 @@ ATPOS_HELPER uint8_t ReadLittle6(const uint8_t *field) {
 
 ATPOS_HELPER void WriteLittle6(uint8_t *field, uint64_t value) {
   *field = (uint8_t)((*field & ~SIX_BITS) | (uint8_t)(value & SIX_BITS));
-}
-
-ATPOS_HELPER uint64_t ReadLittleLeb(const uint8_t *field) {
-  uint64_t value = 0;
-  for (unsigned shift = 0; shift < 64; shift += LEB_BITS, field++) {
-    value |= (uint64_t)(*field & ~LEB_MORE) << shift;
-    if (!(*field & LEB_MORE))
-      break;
-  }
-  return value;
-}
-
-// The number keeps the length that the assembler gave it.
-ATPOS_HELPER void WriteLittleLeb(uint8_t *field, uint64_t value) {
-  for (; *field & LEB_MORE; value >>= LEB_BITS)
-    *field++ = (uint8_t)(value | LEB_MORE);
-  *field = (uint8_t)(value % LEB_MORE);
 }
 
 // A label difference is two relocations of one field: set or add one label, subtract the other.
@@ -126,14 +134,16 @@ DEFINE_DATA(8)
 DEFINE_DATA(16)
 DEFINE_DATA(32)
 DEFINE_DATA(64)
-DEFINE_DATA(Leb)
 
 #define PAIR_RANGE                                                                                 \
   { (int64_t) INT32_MIN - LOW_PART_BIAS, INT32_MAX - LOW_PART_BIAS, false }
 
 #define TYPE(type, how, bytes, writer, ...)                                                        \
   [R_RISCV_##type] = {"R_RISCV_" #type, FORMULA_##how, bytes, writer, .range = __VA_ARGS__}
-#define DATA(type, bytes, writer) TYPE(type, ABSOLUTE, bytes, writer, ANY_VALUE)
+#define FIRST(type, bytes, writer)                                                                 \
+  TYPE(type, ABSOLUTE, bytes, writer, ANY_VALUE, .term = TERM_FIRST)
+#define MINUS(type, bytes, writer)                                                                 \
+  TYPE(type, ABSOLUTE, bytes, writer, ANY_VALUE, .term = TERM_SUBTRACTED)
 #define GOT_HIGH(type, kind)                                                                       \
   TYPE(type, GOT_SLOT, 4, WriteHigh, PAIR_RANGE, .slot = (kind), .is_paired_high = true)
 #define NO_FIELD(type, how) TYPE(type, how, 0, NULL, ANY_VALUE)
@@ -164,28 +174,33 @@ static const RelocType reloc_types[] = {
     TYPE(TPREL_HI20, THREAD, 4, WriteHigh, PAIR_RANGE),
     TYPE(TPREL_LO12_I, THREAD, 4, WriteImmediate, ANY_VALUE),
     TYPE(TPREL_LO12_S, THREAD, 4, WriteStore, ANY_VALUE),
+    TYPE(TLSDESC_HI20, THREAD, 4, BecomeNop, PAIR_RANGE, .is_paired_high = true),
+    TYPE(TLSDESC_LOAD_LO12, PAIRED_LOW, 4, BecomeNop, ANY_VALUE),
+    TYPE(TLSDESC_ADD_LO12, PAIRED_LOW, 4, BecomeLui, ANY_VALUE),
+    TYPE(TLSDESC_CALL, PAIRED_LOW, 4, BecomeAddi, ANY_VALUE),
 
     TYPE(32, ABSOLUTE, 4, Set32, SIGNED_OR_UNSIGNED_BITS(32)),
     TYPE(32_PCREL, RELATIVE, 4, Set32, SIGNED_BITS(32)),
     TYPE(PLT32, RELATIVE, 4, Set32, SIGNED_BITS(32)),
     TYPE(TLS_DTPREL32, MODULE, 4, Set32, SIGNED_BITS(32)),
     TYPE(TLS_DTPREL64, MODULE, 8, Set64, ANY_VALUE),
-    DATA(64, 8, Set64),
-    DATA(SET6, 1, Set6),
-    DATA(SET8, 1, Set8),
-    DATA(SET16, 2, Set16),
-    DATA(SET32, 4, Set32),
-    DATA(SET_ULEB128, 0, SetLeb),
-    DATA(ADD8, 1, Add8),
-    DATA(ADD16, 2, Add16),
-    DATA(ADD32, 4, Add32),
-    DATA(ADD64, 8, Add64),
-    DATA(SUB6, 1, Subtract6),
-    DATA(SUB8, 1, Subtract8),
-    DATA(SUB16, 2, Subtract16),
-    DATA(SUB32, 4, Subtract32),
-    DATA(SUB64, 8, Subtract64),
-    DATA(SUB_ULEB128, 0, SubtractLeb),
+    TYPE(GOT32_PCREL, GOT_SLOT, 4, Set32, SIGNED_BITS(32), .slot = SLOT_ADDRESS),
+    TYPE(64, ABSOLUTE, 8, Set64, ANY_VALUE),
+    FIRST(SET6, 1, Set6),
+    FIRST(SET8, 1, Set8),
+    FIRST(SET16, 2, Set16),
+    FIRST(SET32, 4, Set32),
+    FIRST(SET_ULEB128, 0, NULL),
+    FIRST(ADD8, 1, Add8),
+    FIRST(ADD16, 2, Add16),
+    FIRST(ADD32, 4, Add32),
+    FIRST(ADD64, 8, Add64),
+    MINUS(SUB6, 1, Subtract6),
+    MINUS(SUB8, 1, Subtract8),
+    MINUS(SUB16, 2, Subtract16),
+    MINUS(SUB32, 4, Subtract32),
+    MINUS(SUB64, 8, Subtract64),
+    MINUS(SUB_ULEB128, 0, NULL),
 
     NO_FIELD(RELATIVE, UNSUPPORTED),
     NO_FIELD(COPY, UNSUPPORTED),
@@ -243,6 +258,16 @@ UNTRACED static void FillWithNops(uint8_t *bytes, size_t size) {
     WriteLittle32(bytes + at, NOP);
 }
 
+// The start-up code points the register gp into the small data, of which a load then reaches 2 KiB
+// to either side.
+static const LayoutSymbol layout_symbols[] = {
+    {"__global_pointer$", START_OF_SMALL_DATA, .offset = LOW_PART_BIAS},
+    {"__DATA_BEGIN__", START_OF_SECTION, .section = ".data"},
+    {"__SDATA_BEGIN__", .anchor = START_OF_SMALL_DATA},
+    {"__BSS_END__", .anchor = END_OF_ZEROS},
+    {0},
+};
+
 const Target riscv64_target = {
     .name = "riscv64",
     .emulation = "elf64lriscv",
@@ -251,8 +276,8 @@ const Target riscv64_target = {
     .image_base = 0x10000,
     .page_size = 0x1000,
     .module_pointer_bias = MODULE_POINTER_BIAS,
-    .flags_that_must_agree = EF_RISCV_FLOAT_ABI,
-    .flags_that_add_up = EF_RISCV_RVC,
+    .layout_symbols = layout_symbols,
+    .abi = &riscv64_abi,
     .reloc_types = reloc_types,
     .reloc_type_count = LENGTH(reloc_types),
     .stub = {STUB_SIZE, R_RISCV_IRELATIVE, WriteStub},

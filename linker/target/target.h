@@ -1,8 +1,10 @@
-// What the linker needs to know about an instruction set: a few numbers, two tables and three
-// functions. Both targets use relocations with explicit addends.
+// What the linker needs to know about an architecture: some numbers, tables and functions. Code
+// outside this folder names no architecture. Both use relocations with explicit addends.
 #ifndef LINKER_TARGET_TARGET_H
 #define LINKER_TARGET_TARGET_H
 
+#include "linker/target/abi.h"
+#include "linker/target/layout_symbol.h"
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -21,6 +23,9 @@ typedef enum {
   FORMULA_MODULE,     // S + A - the pointer to the program's block of thread-local data
   FORMULA_PAIRED_LOW, // the value of the relocation at S, plus A
 } Formula;
+
+// A distance between two labels is two relocations of one field, the first minus the second.
+typedef enum { TERM_ALONE, TERM_FIRST, TERM_SUBTRACTED } Term;
 
 // What a slot of the GOT holds.
 typedef enum {
@@ -49,16 +54,17 @@ typedef struct {
 typedef struct {
   const char *name;
   Formula formula;
-  uint8_t size; // of the field; 0 with a writer means an LEB128 number of any length
-  void (*write)(uint8_t *field, uint64_t value);
+  uint8_t size; // of the field; 0 for a term means an LEB128 number of any length
+  void (*write)(uint8_t *field, uint64_t value); // NULL if the size is 0
   Range range;
   SlotKind slot;
+  Term term;
   bool is_paired_high; // a FORMULA_PAIRED_LOW may point at it
   // Makes the instruction count from address 0 and not from the PC; or NULL.
   void (*make_absolute)(uint8_t *field);
 } RelocType;
 
-// An instruction that can be relaxed comes in three sizes on both targets.
+// An instruction that can be relaxed comes in three sizes on both architectures.
 typedef enum { FORM_LONG, FORM_MEDIUM, FORM_SHORT, FORM_COUNT } Form;
 
 typedef struct {
@@ -67,7 +73,7 @@ typedef struct {
   Range reach;   // of the displacement
 } FormShape;
 
-// A relocation and its surroundings, as a target sees them to recognise an instruction.
+// A relocation and its surroundings, as an architecture sees them to recognise an instruction.
 typedef struct {
   const uint8_t *bytes; // the whole section, in which the field is known to lie
   uint64_t offset;
@@ -107,8 +113,9 @@ typedef struct {
   uint64_t page_size;
   int64_t thread_pointer_bias; // how far the two pointers lie into the thread-local data
   int64_t module_pointer_bias;
-  uint32_t flags_that_must_agree; // of e_flags
-  uint32_t flags_that_add_up;
+  bool got_symbol_needs_no_slot;      // the "slot" of _GLOBAL_OFFSET_TABLE_ is the table's start
+  const LayoutSymbol *layout_symbols; // besides those that all architectures have; or NULL
+  const AbiRules *abi;
 
   const RelocType *reloc_types;
   size_t reloc_type_count;

@@ -86,7 +86,7 @@ END
   refused 1 "native.o: is for x86-64*m68k*riscv64" native.o
   TARGET=m68k assemble old <<<'rts'
   refused 1 "old.o: is for m68k, but this link is for riscv64" main.o old.o
-  refused 1 "-m elf_x86_64: the supported targets are" -m elf_x86_64 main.o
+  refused 1 "-m elf_x86_64: the supported architectures are" -m elf_x86_64 main.o
   assemble soft -march=rv64i -mabi=lp64 <<<'function f, 1'
   refused 1 "soft.o: its floating-point ABI differs from that of main.o" main.o soft.o
 }

@@ -1,5 +1,4 @@
-// Each output section, then each of its input sections, then the global symbols in that.
-#include "linker/output/map.h"
+#include "linker/output/listings.h"
 
 #include "linker/output/file.h"
 #include <inttypes.h>
@@ -37,6 +36,7 @@ static Listing ListGlobals(Link *link) {
   return listing;
 }
 
+// Each output section, then each of its input sections, then the global symbols in that.
 static void PrintMap(FILE *stream, Link *link) {
   int width = 2 * (int)WordSize(link);
   Listing listing = ListGlobals(link);
@@ -58,18 +58,47 @@ static void PrintMap(FILE *stream, Link *link) {
   }
 }
 
-void WriteMap(Link *link) {
-  if (!link->options.map)
-    return;
+static void PrintPathForMake(FILE *stream, const char *path) {
+  for (; *path; path++) {
+    if (strchr(" \t#$", *path))
+      fputc(*path == '$' ? '$' : '\\', stream);
+    fputc(*path, stream);
+  }
+}
+
+// Each input gets an empty rule too, so that make does not stop when one has been deleted.
+static void PrintDependencies(FILE *stream, Link *link) {
+  PrintPathForMake(stream, link->options.output);
+  fputc(':', stream);
+  FOR_EACH (path, link->input_paths) {
+    fputs(" \\\n  ", stream);
+    PrintPathForMake(stream, *path);
+  }
+  fputc('\n', stream);
+  FOR_EACH (path, link->input_paths) {
+    fputc('\n', stream);
+    PrintPathForMake(stream, *path);
+    fputs(":\n", stream);
+  }
+}
+
+static void WriteListing(Link *link, const char *path, void (*print)(FILE *stream, Link *link)) {
   char *text;
   size_t size;
   FILE *stream = open_memstream(&text, &size);
   if (stream)
-    PrintMap(stream, link);
+    print(stream, link);
   if (!stream || fclose(stream) != 0)
-    Fail("out of memory for %s", link->options.map);
-  OutputFile file = CreateOutputFile(link->options.map, size, TEXT_MODE);
+    Fail("out of memory for %s", path);
+  OutputFile file = CreateOutputFile(path, size, TEXT_MODE);
   WriteAt(&file, 0, text, size);
   CommitOutputFile(&file);
   free(text);
+}
+
+void WriteListings(Link *link) {
+  if (link->options.map)
+    WriteListing(link, link->options.map, PrintMap);
+  if (link->options.dependency_file)
+    WriteListing(link, link->options.dependency_file, PrintDependencies);
 }
