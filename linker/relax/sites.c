@@ -77,6 +77,16 @@ ATPOS_HELPER int ComparePaddings(const void *left, const void *right) {
   return (offsets[0] > offsets[1]) - (offsets[0] < offsets[1]);
 }
 
+// An instruction is so short that its bits lie in one word or two.
+ATPOS_HELPER void MarkInterior(uint64_t *interior, uint32_t from, uint32_t to) {
+  if (from / BLOCK_BYTES == to / BLOCK_BYTES) {
+    interior[from / BLOCK_BYTES] |= BitOf(to) - BitOf(from);
+  } else {
+    interior[from / BLOCK_BYTES] |= ~(BitOf(from) - 1);
+    interior[to / BLOCK_BYTES] |= BitOf(to) - 1;
+  }
+}
+
 ATPOS_HELPER void KeepSites(const Target *target, InputSection *section, const Sites *sites) {
   Site *kept = memcpy(ARENA_ARRAY(Site, sites->count), sites->items, sites->count * sizeof(Site));
   Relaxation *relaxation = RelaxationOf(section);
@@ -93,8 +103,7 @@ ATPOS_HELPER void KeepSites(const Target *target, InputSection *section, const S
       PinSite(site - 1);
       PinSite(site);
     }
-    for (uint32_t offset = site->offset + 1; offset < EndOfSite(target, site); offset++)
-      relaxation->interior[offset / BLOCK_BYTES] |= BitOf(offset);
+    MarkInterior(relaxation->interior, site->offset + 1, EndOfSite(target, site));
     end = EndOfSite(target, site) > end ? EndOfSite(target, site) : end;
   }
 }
