@@ -3,39 +3,78 @@
 
 #include <math.h>
 
-#include "profiles/analysis/view.h"
+#include "profiles/analysis/match.h"
 #include "profiles/support/arrays.h"
 #include "profiles/support/error.h"
 
 // A remainder below this share of the run is the error of summing, not time.
 #define NEGLIGIBLE_SHARE 1e-9
 
-static bool SumNamedTime(const Totals *totals, SpeedUp *speed_up, bool *is_taken, GError **error) {
-  g_autoptr(GArray) functions = MatchFunctions(totals, speed_up->function, error);
-  if (functions == NULL)
+// Notes in `by_function` which functions the speed-up names.
+static bool NameFunctions(const Totals *totals, SpeedUp *speed_up, SpeedUp **by_function,
+                          GError **error) {
+  g_autofree bool *is_named = MatchFunctions(totals, speed_up->function, error);
+  if (is_named == NULL)
     return false;
   speed_up->seconds = 0;
-  FOR_EACH (Row, function, functions) {
-    if (is_taken[function->id])
+  FOR_EACH (Row, function, totals->functions) {
+    if (!is_named[function->id])
+      continue;
+    if (by_function[function->id] != NULL)
       return SetError(error, "'%s' is named twice", function->name);
-    is_taken[function->id] = true;
-    speed_up->seconds = AddTimes(speed_up->seconds, function->self_seconds);
+    by_function[function->id] = speed_up;
   }
   return true;
 }
 
-bool PredictGain(const Totals *totals, SpeedUp *speed_ups, size_t count, Prediction *prediction,
-                 GError **error) {
-  double whole = totals->profile->total_seconds;
+static void SumNamedWork(const Profile *profile, SpeedUp *const *by_function, bool with_callees) {
+  g_autofree SpeedUp **by_path = NEW_ZEROED(SpeedUp *, profile->paths->len);
+  for (PathId id = 0; id < profile->paths->len; id++) {
+    const CallPath *path = PathAt(profile, id);
+    SpeedUp *speed_up = by_function[path->function];
+    if (speed_up == NULL && with_callees && path->parent != NO_PATH)
+      speed_up = by_path[path->parent];
+    by_path[id] = speed_up;
+    if (speed_up != NULL)
+      speed_up->seconds += fmax(path->self_seconds - path->waiting_seconds, 0);
+  }
+}
+
+// Without stacks there is only gprof's estimate, and no telling how far two of those overlap.
+static bool EstimateCallees(const Totals *totals, SpeedUp *const *by_function, GError **error) {
+  const Row *named = NULL;
+  FOR_EACH (Row, function, totals->functions) {
+    if (by_function[function->id] != NULL && named != NULL)
+      return SetError(error, "this profile has no call stacks, so --with-callees takes only one "
+                             "function");
+    named = by_function[function->id] != NULL ? function : named;
+  }
+  g_assert(named != NULL);
+  if (isnan(named->total_seconds))
+    return SetError(error, "this profile does not say how long the callees of '%s' took",
+                    named->name);
+  by_function[named->id]->seconds = named->total_seconds;
+  return true;
+}
+
+bool PredictGain(const Totals *totals, SpeedUp *speed_ups, size_t count, bool with_callees,
+                 Prediction *prediction, GError **error) {
+  const Profile *profile = totals->profile;
+  double whole = profile->total_seconds - SumRun(profile).waiting_seconds;
   if (!(whole > 0))
     return SetError(error, "this profile holds no time, so there is nothing to speed up");
 
-  g_autofree bool *is_taken = NEW_ZEROED(bool, totals->functions->len);
+  g_autofree SpeedUp **by_function = NEW_ZEROED(SpeedUp *, totals->functions->len);
+  for (size_t i = 0; i < count; i++)
+    if (!NameFunctions(totals, &speed_ups[i], by_function, error))
+      return false;
+  SumNamedWork(profile, by_function, with_callees);
+  if (with_callees && !profile->has_stacks && !EstimateCallees(totals, by_function, error))
+    return false;
+
   double named_before = 0;
   double named_after = 0;
   for (size_t i = 0; i < count; i++) {
-    if (!SumNamedTime(totals, &speed_ups[i], is_taken, error))
-      return false;
     named_before += speed_ups[i].seconds;
     named_after += speed_ups[i].seconds / speed_ups[i].factor;
   }
@@ -44,6 +83,7 @@ bool PredictGain(const Totals *totals, SpeedUp *speed_ups, size_t count, Predict
   whole = fmax(whole, named_before);
   double rest = whole - named_before > whole * NEGLIGIBLE_SHARE ? whole - named_before : 0;
   *prediction = (Prediction){
+      .work_seconds = whole,
       .share = named_before / whole,
       .seconds_after = rest + named_after,
       .gain = rest + named_after > 0 ? whole / (rest + named_after) : INFINITY,

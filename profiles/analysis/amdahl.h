@@ -1,25 +1,30 @@
-// Amdahl's law: making a share p of a run s times faster gains 1 / (1 - p + p / s).
+// Amdahl's law: making a share p of a run's work s times faster gains 1 / (1 - p + p / s).
+//
+// Time that a thread spends waiting for another is not work: it shrinks when the other's work does.
+// Waiting for anything else, such as a disk or a timer, stays.
 #ifndef PROFILES_ANALYSIS_AMDAHL_H
 #define PROFILES_ANALYSIS_AMDAHL_H
 
 #include "profiles/analysis/totals.h"
 
 typedef struct {
-  const char *function; // NAME for every function of that name, or FILE:NAME for one
+  const char *function; // as for MatchFunctions
   double factor;        // INFINITY for the ceiling
-  double seconds;       // set by PredictGain: the self time that this applies to
+  double seconds;       // set by PredictGain: the work that the factor applies to
 } SpeedUp;
 
 typedef struct {
-  double share;         // of the run that the named functions take
-  double seconds_after; // the whole run, with the factors applied
+  double work_seconds;  // the whole run without its threads' waits for each other
+  double share;         // of that work, which the named functions take
+  double seconds_after; // the work, with the factors applied
   double gain;          // with the factors applied; INFINITY if nothing is left
   double ceiling;       // if the named functions took no time at all
 } Prediction;
 
-// Factors apply to self time. Fails if the profile has no time, or a function is named twice or is
-// not in it; that error lists the nearest names.
-bool PredictGain(const Totals *totals, SpeedUp *speed_ups, size_t count, Prediction *prediction,
-                 GError **error);
+// Factors apply to self time or, `with_callees`, to all that a function calls too. No time counts
+// twice: where one named function calls another, the inner one's factor applies.
+// Fails if the profile has no time, or a function is named twice or is not in it.
+bool PredictGain(const Totals *totals, SpeedUp *speed_ups, size_t count, bool with_callees,
+                 Prediction *prediction, GError **error);
 
 #endif

@@ -64,6 +64,16 @@ double *SumTimeOnStack(const Profile *profile, const uint32_t *groups, size_t gr
   return seconds;
 }
 
+bool *FindPathsBelow(const Profile *profile, const bool *is_function) {
+  bool *is_below = NEW_ZEROED(bool, profile->paths->len);
+  for (PathId id = 0; id < profile->paths->len; id++) {
+    const CallPath *path = PathAt(profile, id);
+    is_below[id] =
+        is_function[path->function] || (path->parent != NO_PATH && is_below[path->parent]);
+  }
+  return is_below;
+}
+
 // A scratch profile serves as the map from a pair of functions to a dense id.
 static uint32_t CountCalls(GArray *edges, Profile *pairs, Edge edge) {
   uint32_t id = InternPath(pairs, edge.caller, edge.callee);
@@ -86,13 +96,16 @@ static void AddMeasuredEdges(GArray *edges, Profile *pairs, const Profile *profi
     groups[id] = CountCalls(edges, pairs, (Edge){caller, path->function, path->calls, NAN});
   }
   g_autofree double *seconds = SumTimeOnStack(profile, groups, edges->len);
+  for (guint id = 0; id < edges->len && !isnan(profile->total_seconds); id++)
+    g_array_index(edges, Edge, id).seconds = seconds[id];
+}
+
+// Nothing calls a root.
+static void DropRoots(GArray *edges) {
   guint kept = 0;
-  for (guint id = 0; id < edges->len; id++) {
-    Edge edge = g_array_index(edges, Edge, id);
-    edge.seconds = isnan(profile->total_seconds) ? NAN : seconds[id];
-    if (edge.caller != NO_FUNCTION)
-      g_array_index(edges, Edge, kept++) = edge;
-  }
+  FOR_EACH (Edge, edge, edges)
+    if (edge->caller != NO_FUNCTION)
+      g_array_index(edges, Edge, kept++) = *edge;
   g_array_set_size(edges, kept);
 }
 
@@ -108,11 +121,11 @@ GArray *ListEdges(const Profile *profile) {
   g_autoptr(Profile) pairs = NewProfile("");
   if (profile->has_stacks)
     AddMeasuredEdges(edges, pairs, profile);
-  else
-    FOR_EACH (Arc, arc, profile->arcs)
-      CountCalls(edges, pairs,
-                 (Edge){arc->caller, arc->callee, arc->calls,
-                        AddTimes(arc->self_seconds, arc->children_seconds)});
+  FOR_EACH (Arc, arc, profile->arcs)
+    CountCalls(edges, pairs,
+               (Edge){arc->caller, arc->callee, arc->calls,
+                      AddTimes(arc->self_seconds, arc->children_seconds)});
+  DropRoots(edges);
   g_array_sort(edges, CompareEdges);
   return edges;
 }

@@ -9,6 +9,9 @@
 // recursion counts once. The caller frees the result.
 double *SumTimeOnStack(const Profile *profile, const uint32_t *groups, size_t group_count);
 
+// Whether each path is one of the functions or lies below one, by PathId. The caller frees it.
+bool *FindPathsBelow(const Profile *profile, const bool *is_function);
+
 // All calls from one function to another.
 typedef struct {
   FunctionId caller;
@@ -17,7 +20,7 @@ typedef struct {
   double seconds; // in the callee and below it, on the profile's total_basis; NAN if unknown
 } Edge;
 
-// An array of Edge, the most time first: from the stacks if there are any, else from gprof's arcs.
+// An array of Edge, the most time first: from the stacks, and from the arcs.
 GArray *ListEdges(const Profile *profile);
 
 #endif

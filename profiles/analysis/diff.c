@@ -4,19 +4,23 @@
 #include "profiles/analysis/order.h"
 #include "profiles/analysis/view.h"
 #include "profiles/support/arrays.h"
+#include "profiles/support/names.h"
 #include "profiles/support/queues.h"
 
 // Each round pairs what the one before left over, on less evidence.
-typedef enum { SAME_PATH, SAME_FILE_NAME, SAME_NAME, ROUND_COUNT } Round;
+typedef enum { SAME_PATH, SAME_FILE_NAME, SAME_NAME, SAME_BARE_NAME, ROUND_COUNT } Round;
 
 static char *MatchingKey(const Row *function, Round round) {
+  if (round == SAME_BARE_NAME)
+    return BareName(function->name);
   const char *module = function->module != NULL && round != SAME_NAME ? function->module : "";
   if (round == SAME_FILE_NAME && strrchr(module, '/') != NULL)
     module = strrchr(module, '/') + 1;
   return g_strconcat(function->name, "\n", module, NULL);
 }
 
-// Namesakes that nothing tells apart are paired in the order of their times.
+// Namesakes that nothing tells apart are paired in the order of their times. Overloads are not: a
+// bare name pairs a function whose parameters changed, or that perf named without them.
 static void PairFunctions(GArray *changes, GArray *candidates, const Totals *after, bool *is_paired,
                           Round round) {
   g_autoptr(GHashTable) waiting = NewQueues();
@@ -30,6 +34,9 @@ static void PairFunctions(GArray *changes, GArray *candidates, const Totals *aft
     if (change->after != NULL)
       continue;
     g_autofree char *key = MatchingKey(change->before, round);
+    GQueue *fitting = g_hash_table_lookup(waiting, key);
+    if (round == SAME_BARE_NAME && fitting != NULL && fitting->length > 1)
+      continue;
     change->after = Dequeue(waiting, key);
     if (change->after != NULL)
       is_paired[change->after->id] = true;
@@ -82,6 +89,7 @@ GArray *DiffProfiles(const Totals *before, const Totals *after) {
     const Row *latest = change->after != NULL ? change->after : change->before;
     g_assert(latest != NULL);
     change->name = latest->name;
+    change->symbol = latest->symbol;
     change->module =
         latest->module == NULL && change->before != NULL ? change->before->module : latest->module;
     change->seconds = is_comparable ? SelfTime(change->after) - SelfTime(change->before) : NAN;
@@ -90,10 +98,9 @@ GArray *DiffProfiles(const Totals *before, const Totals *after) {
   return changes;
 }
 
-double MeasureGain(const Profile *before, const Profile *after) {
-  bool has_gain =
-      AreTimesComparable(before, after) && before->total_seconds > 0 && after->total_seconds > 0;
-  return has_gain ? before->total_seconds / after->total_seconds : NAN;
+bool IsRoughChange(const Change *change) {
+  return (change->before != NULL && IsMostlyHookCost(change->before)) ||
+         (change->after != NULL && IsMostlyHookCost(change->after));
 }
 
 const char *ChangeStatus(const Change *change) {

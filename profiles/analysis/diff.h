@@ -6,6 +6,7 @@
 
 typedef struct {
   const char *name;
+  const char *symbol;
   const char *module;
   const Row *before; // NULL if the function appeared
   const Row *after;  // NULL if it vanished
@@ -19,8 +20,8 @@ GArray *DiffProfiles(const Totals *before, const Totals *after);
 // Whether both profiles have times, in the same unit.
 bool AreTimesComparable(const Profile *before, const Profile *after);
 
-// How many times faster the whole run became; NAN unless both took time in the same unit.
-double MeasureGain(const Profile *before, const Profile *after);
+// Whether the time on either side is mostly hook cost.
+bool IsRoughChange(const Change *change);
 
 // "appeared", "vanished" or "kept".
 const char *ChangeStatus(const Change *change);

@@ -3,6 +3,8 @@
 //   main.c:40      Report(list);              total
 //   report.c:12    length += strlen(name);    total, own
 //   strlen.S:80    (in libc)                  total, self
+//
+// On a stack with no line of the project's, own time is the same as self time.
 #include "profiles/analysis/line_times.h"
 
 typedef struct {
@@ -49,8 +51,9 @@ static KnownLine *InternLine(LineSums *sums, const LineFrame *frame) {
 static LineTime *InternRow(LineSums *sums, const LineFrame *frame) {
   GArray *times = sums->profile->line_times;
   GHashTable *rows = InternLine(sums, frame)->rows;
-  gpointer row = GUINT_TO_POINTER(times->len);
+  gpointer row = NULL;
   if (!g_hash_table_lookup_extended(rows, GUINT_TO_POINTER(frame->path), NULL, &row)) {
+    row = GUINT_TO_POINTER(times->len);
     LineTime time = {.path = frame->path, .source = frame->source, .line = frame->line};
     g_array_append_val(times, time);
     g_hash_table_insert(rows, GUINT_TO_POINTER(frame->path), row);
@@ -70,7 +73,7 @@ void AddStackLines(LineSums *sums, const LineFrame *frames, size_t depth, double
     time->total_seconds += seconds;
     if (i == depth - 1)
       time->self_seconds += seconds;
-    if (owner == NULL || (owner->is_library && !frame->is_library))
+    if (i == depth - 1 || (!frame->is_library && (owner == NULL || owner->is_library)))
       owner = frame;
   }
   if (owner != NULL)

@@ -10,6 +10,9 @@
 // Sums of rounded times fall a hair short of the share that they were meant to reach.
 #define ROUNDING_ALLOWANCE 1e-9
 
+// With fewer samples, even a share of a half is uncertain by a tenth of itself.
+enum { FEW_SAMPLES = 100 };
+
 uint64_t AddCounts(uint64_t left, uint64_t right) {
   if (left == UNKNOWN_COUNT || right == UNKNOWN_COUNT)
     return MIN(left, right);
@@ -26,23 +29,43 @@ double ShareOf(const Profile *profile, double seconds) {
   return profile->total_seconds > 0 ? seconds / profile->total_seconds : NAN;
 }
 
+double TimeACall(double seconds, uint64_t calls) {
+  return calls > 0 && calls != UNKNOWN_COUNT ? seconds / (double)calls : NAN;
+}
+
 bool IsMostlyHookCost(const Row *row) {
   return row->hook_seconds > row->self_seconds;
+}
+
+FunctionId CopyFunction(Profile *profile, const Function *function) {
+  FunctionId id = AddFunction(profile, function->symbol, function->module, function->line);
+  FunctionAt(profile, id)->object = g_strdup(function->object);
+  return id;
+}
+
+void WarnOfFewSamples(Profile *profile) {
+  if (profile->samples < FEW_SAMPLES)
+    AddWarning(profile, "too few samples to trust the times (%u); profile a longer run",
+               (unsigned)profile->samples);
 }
 
 static Row *RowAt(GArray *rows, uint32_t id) {
   return &g_array_index(rows, Row, id);
 }
 
+static Row NewRow(uint32_t id, const char *name, const char *module) {
+  return (Row){.id = id,
+               .name = name,
+               .symbol = name,
+               .module = module,
+               .calls = UNKNOWN_COUNT,
+               .self_seconds = NAN,
+               .total_seconds = NAN,
+               .blocked_seconds = NAN};
+}
+
 static Row *AddRow(GArray *rows, const char *name, const char *module) {
-  Row row = {.id = rows->len,
-             .name = name,
-             .symbol = name,
-             .module = module,
-             .calls = UNKNOWN_COUNT,
-             .self_seconds = NAN,
-             .total_seconds = NAN,
-             .blocked_seconds = NAN};
+  Row row = NewRow(rows->len, name, module);
   g_array_append_val(rows, row);
   return RowAt(rows, row.id);
 }
@@ -100,6 +123,13 @@ static void SumPaths(Totals *totals) {
     AddPathToRow(function, path, has_times);
     AddPathToRow(RowAt(totals->modules, function->module_id), path, has_times);
   }
+}
+
+Row SumRun(const Profile *profile) {
+  Row run = NewRow(0, "", NULL);
+  FOR_EACH (CallPath, path, profile->paths)
+    AddPathToRow(&run, path, !isnan(profile->total_seconds));
+  return run;
 }
 
 static void SetTotalTimes(const Profile *profile, GArray *rows, const uint32_t *row_of_path) {

@@ -46,6 +46,9 @@ Totals *SumProfile(const Profile *profile);
 void FreeTotals(Totals *totals);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Totals, FreeTotals)
 
+// All of a profile's paths as one row.
+Row SumRun(const Profile *profile);
+
 // The function of this name with the most self time, or NULL. Takes linear time.
 const Row *FindFunction(const Totals *totals, const char *name);
 
@@ -55,8 +58,17 @@ char *FunctionLabel(const Row *function);
 // `seconds` as a fraction of the whole run; NAN if either is unknown or the run took no time.
 double ShareOf(const Profile *profile, double seconds);
 
+// NAN if either is unknown, or there was no call.
+double TimeACall(double seconds, uint64_t calls);
+
 // Whether the hooks cost more than the time that is left, which is then mostly their error.
 bool IsMostlyHookCost(const Row *row);
+
+// Adds a function of another profile.
+FunctionId CopyFunction(Profile *profile, const Function *function);
+
+// Adds a warning if the profile has too few samples for its shares to mean much.
+void WarnOfFewSamples(Profile *profile);
 
 // Sums in which an unknown term is left out, so that only unknown terms give an unknown sum.
 uint64_t AddCounts(uint64_t left, uint64_t right);

@@ -3,9 +3,6 @@
 
 #include "profiles/analysis/order.h"
 #include "profiles/support/arrays.h"
-#include "profiles/support/error.h"
-
-enum { MAX_SUGGESTIONS = 20, SUGGESTIONS_A_LINE = 4 };
 
 // A table that a key says nothing about keeps its usual order: time for functions, and allocations
 // for types.
@@ -19,10 +16,15 @@ const SortKey sort_keys[SORT_KEY_COUNT] = {
     {"type", BY_NAME, BY_TIME, BY_NAME},
     {"count", BY_CALLS, BY_CALLS, BY_ALLOCATIONS},
     {"name", BY_NAME, BY_NAME, BY_NAME},
+    {"total", BY_TOTAL, BY_TOTAL, BY_ALLOCATIONS},
 };
 
 static int CompareFigures(const Row *left, const Row *right, Ordering ordering) {
   switch (ordering) {
+  case BY_TOTAL:
+    if (LargerTimeFirst(left->total_seconds, right->total_seconds) != 0)
+      return LargerTimeFirst(left->total_seconds, right->total_seconds);
+    G_GNUC_FALLTHROUGH;
   case BY_TIME:
     if (LargerTimeFirst(left->self_seconds, right->self_seconds) != 0)
       return LargerTimeFirst(left->self_seconds, right->self_seconds);
@@ -54,7 +56,8 @@ static int CompareRows(const void *left_row, const void *right_row, void *orderi
 static GArray *PickRows(GArray *rows, Ordering ordering, const Selection *selection) {
   GArray *picked = NEW_GARRAY(Row);
   FOR_EACH (Row, row, rows)
-    if (selection->filter == NULL || strstr(row->name, selection->filter) != NULL)
+    if (selection->filter == NULL || strstr(row->name, selection->filter) != NULL ||
+        strstr(row->symbol, selection->filter) != NULL)
       g_array_append_val(picked, *row);
   g_array_sort_with_data(picked, CompareRows, &ordering);
   if (selection->top > 0 && picked->len > selection->top)
@@ -122,60 +125,4 @@ bool *ListShownFunctions(const View *view) {
   FOR_EACH (Row, function, view->functions)
     is_shown[function->id] = true;
   return is_shown;
-}
-
-static bool IsNamed(const Row *function, const char *name) {
-  if (g_str_equal(function->name, name))
-    return true;
-  if (function->module == NULL || !g_str_has_suffix(name, function->name))
-    return false;
-  g_autofree char *qualified = g_strconcat("/", function->module, ":", function->name, NULL);
-  g_autofree char *wanted = g_strconcat("/", name, NULL);
-  return g_str_has_suffix(qualified, wanted);
-}
-
-// How much of `typed`, counted from its two ends, is right: a typo spoils only its own place.
-static size_t Likeness(const char *name, const char *typed) {
-  size_t name_length = strlen(name);
-  size_t typed_length = strlen(typed);
-  if (strcasestr(name, typed) != NULL)
-    return typed_length;
-  size_t shorter = MIN(name_length, typed_length);
-  size_t head = 0;
-  while (head < shorter && g_ascii_tolower(name[head]) == g_ascii_tolower(typed[head]))
-    head++;
-  size_t tail = 0;
-  while (head + tail < shorter && name[name_length - 1 - tail] == typed[typed_length - 1 - tail])
-    tail++;
-  return 2 * (head + tail) >= typed_length ? head + tail : 0;
-}
-
-static int CompareLikeness(const void *left, const void *right, void *typed) {
-  return LargerCountFirst(Likeness(((const Row *)left)->name, typed),
-                          Likeness(((const Row *)right)->name, typed));
-}
-
-static void SuggestFunctions(const Totals *totals, const char *typed, GError **error) {
-  g_autoptr(GArray) rows = PickRows(totals->functions, BY_TIME, &(Selection){0});
-  g_array_sort_with_data(rows, CompareLikeness, (void *)typed);
-  g_autoptr(GString) names = g_string_new(NULL);
-  for (guint i = 0; i < MIN(rows->len, MAX_SUGGESTIONS); i++)
-    g_string_append_printf(names, "%s%s%s", i > 0 ? "," : "",
-                           i % SUGGESTIONS_A_LINE == 0 ? "\n  " : " ",
-                           g_array_index(rows, Row, i).name);
-  if (rows->len > MAX_SUGGESTIONS)
-    g_string_append_printf(names, "\n  and %u more, which 'atpos-prof report' lists",
-                           rows->len - MAX_SUGGESTIONS);
-  SetError(error, "no function '%s' in this profile; choose from:%s", typed, names->str);
-}
-
-GArray *MatchFunctions(const Totals *totals, const char *name, GError **error) {
-  g_autoptr(GArray) matches = NEW_GARRAY(Row);
-  FOR_EACH (Row, function, totals->functions)
-    if (IsNamed(function, name))
-      g_array_append_val(matches, *function);
-  if (matches->len > 0)
-    return g_steal_pointer(&matches);
-  SuggestFunctions(totals, name, error);
-  return NULL;
 }

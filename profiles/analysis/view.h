@@ -4,10 +4,18 @@
 
 #include "profiles/analysis/totals.h"
 
-typedef enum { BY_TIME, BY_CALLS, BY_ERRORS, BY_COLLISIONS, BY_ALLOCATIONS, BY_NAME } Ordering;
+typedef enum {
+  BY_TIME,
+  BY_TOTAL,
+  BY_CALLS,
+  BY_ERRORS,
+  BY_COLLISIONS,
+  BY_ALLOCATIONS,
+  BY_NAME
+} Ordering;
 
-// Numbers descend and names ascend, byte by byte. Equal times go by calls, and other ties by name,
-// then module, then id.
+// Numbers descend and names ascend, byte by byte. Equal totals go by self time, equal self times by
+// calls, and other ties by name, then module, then id.
 typedef struct {
   const char *name;
   Ordering modules;
@@ -15,7 +23,7 @@ typedef struct {
   Ordering types;
 } SortKey;
 
-enum { SORT_KEY_COUNT = 9 };
+enum { SORT_KEY_COUNT = 10 };
 extern const SortKey sort_keys[SORT_KEY_COUNT];
 
 typedef struct {
@@ -39,9 +47,5 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(View, FreeView)
 
 // Whether the view shows each function, by FunctionId. The caller frees it.
 bool *ListShownFunctions(const View *view);
-
-// The rows that `name` stands for: every function of that name or, for FILE:NAME, those in a module
-// whose path ends in FILE. If there are none, the error lists the likeliest names.
-GArray *MatchFunctions(const Totals *totals, const char *name, GError **error);
 
 #endif

@@ -3,6 +3,8 @@
 
 #include <math.h>
 
+#include "profiles/analysis/focus.h"
+#include "profiles/analysis/profile_file.h"
 #include "profiles/commands/commands.h"
 #include "profiles/commands/options.h"
 #include "profiles/report/table.h"
@@ -11,9 +13,13 @@
 #include "profiles/support/arrays.h"
 #include "profiles/support/json.h"
 
+// A time this many times another is too far from it to be the same span, measured twice.
+#define OVERLAP 1.2
+
 typedef struct {
   const Profile *profile;
   GArray *speed_ups; // SpeedUp
+  bool with_callees;
   Prediction prediction;
   bool colour;
 } Forecast;
@@ -21,18 +27,39 @@ typedef struct {
 static Table *NewSpeedUpTable(const Forecast *forecast) {
   Table *table = NewTable();
   AddColumn(table, "function", COLUMN_FUNCTION);
-  AddColumn(table, "self", COLUMN_FIGURE);
+  AddColumn(table, forecast->with_callees ? "with callees" : "self", COLUMN_FIGURE);
   AddColumn(table, "share", COLUMN_SHARE);
   AddColumn(table, "factor", COLUMN_FIGURE);
   AddColumn(table, "would take", COLUMN_FIGURE);
   FOR_EACH (SpeedUp, speed_up, forecast->speed_ups) {
     AddTextCell(table, speed_up->function);
     AddTimeCell(table, speed_up->seconds, forecast->profile->unit);
-    AddShareCell(table, ShareOf(forecast->profile, speed_up->seconds));
+    AddShareCell(table, speed_up->seconds / forecast->prediction.work_seconds);
     AddFigureCell(table, speed_up->factor, FormatGain(speed_up->factor));
     AddTimeCell(table, speed_up->seconds / speed_up->factor, forecast->profile->unit);
   }
   return table;
+}
+
+static void AppendCaveats(GString *out, const Forecast *forecast) {
+  const Profile *profile = forecast->profile;
+  Row run = SumRun(profile);
+  g_autofree char *waiting = FormatSeconds(run.waiting_seconds);
+  g_autofree char *wall = FormatSeconds(profile->wall_seconds);
+  if (run.waiting_seconds > 0)
+    AppendParagraph(out, "That run leaves out %s that threads spent waiting for each other.",
+                    waiting);
+  if (forecast->prediction.work_seconds > OVERLAP * profile->wall_seconds)
+    AppendParagraph(out,
+                    "Threads ran side by side, and took %s by the clock. The gain is of their "
+                    "summed time; the clock gains as much only if they stay as evenly loaded.",
+                    wall);
+  else if (g_str_equal(profile->mode, "sample") &&
+           profile->wall_seconds > OVERLAP * profile->cpu_seconds)
+    AppendParagraph(out,
+                    "The gain is of CPU time. The command took %s by the clock, and what it "
+                    "spent asleep or on input will stay.",
+                    wall);
 }
 
 static void AppendTextForecast(GString *out, const Forecast *forecast) {
@@ -43,15 +70,19 @@ static void AppendTextForecast(GString *out, const Forecast *forecast) {
   g_string_append_c(out, '\n');
 
   g_autofree char *share = FormatShare(prediction->share);
-  g_autofree char *before = FormatTime(profile->total_seconds, profile->unit);
+  g_autofree char *before = FormatTime(prediction->work_seconds, profile->unit);
   g_autofree char *after = FormatTime(prediction->seconds_after, profile->unit);
   g_autofree char *gain = FormatGain(prediction->gain);
   g_autofree char *ceiling = FormatGain(prediction->ceiling);
+  const char *focus = GetFact(profile, FOCUS_FACT);
+  if (focus != NULL)
+    AppendParagraph(out, "The run here is only the stacks through %s.", focus);
   AppendParagraph(out, "That is %s of a run of %s (%s).", share, before,
-                  BasisName(profile->self_basis));
+                  BasisName(forecast->with_callees ? profile->total_basis : profile->self_basis));
   if (prediction->gain != prediction->ceiling)
     AppendParagraph(out, "Predicted gain: %s, to %s.", gain, after);
   AppendParagraph(out, "Ceiling: %s, if that part took no time at all.", ceiling);
+  AppendCaveats(out, forecast);
   for (guint i = 0; i < profile->warnings->len; i++)
     AppendParagraph(out, "warning: %s", (const char *)profile->warnings->pdata[i]);
 }
@@ -64,13 +95,15 @@ static void AppendJsonForecast(GString *out, const Forecast *forecast) {
                                                "factor", JsonNumber(speed_up->factor)));
   const Prediction *prediction = &forecast->prediction;
   // clang-format off
-  json_t *root = json_pack("{so so so so so so}",
+  json_t *root = json_pack("{so so so so so so so so}",
                            "total_seconds", JsonNumber(forecast->profile->total_seconds),
+                           "work_seconds", JsonNumber(prediction->work_seconds),
                            "share", JsonNumber(prediction->share),
                            "predicted_seconds", JsonNumber(prediction->seconds_after),
                            "gain", JsonNumber(prediction->gain),
                            "ceiling", JsonNumber(prediction->ceiling),
-                           "functions", functions);
+                           "functions", functions,
+                           "warnings", JsonWarnings(forecast->profile));
   // clang-format on
   AppendJson(out, root, JSON_INDENT(2));
   g_string_append_c(out, '\n');
@@ -104,16 +137,22 @@ static SpeedUp ParseSpeedUp(char *argument) {
   return (SpeedUp){.function = argument, .factor = factor};
 }
 
-enum { OPTION_SPEED_UP = 256 };
+enum { OPTION_SPEED_UP = 256, OPTION_WITH_CALLEES };
 
 static const struct argp_option option_table[] = {
     {"speed-up", OPTION_SPEED_UP, "FUNCTION[=FACTOR]", 0,
      "Divide this function's self time by FACTOR, or take it all away", 0},
+    {"with-callees", OPTION_WITH_CALLEES, NULL, 0, "Speed up all that the functions call, too", 0},
     {0},
 };
 
 static error_t ParseOption(int key, char *argument, struct argp_state *state) {
-  GArray *speed_ups = state->input;
+  Forecast *forecast = state->input;
+  GArray *speed_ups = forecast->speed_ups;
+  if (key == OPTION_WITH_CALLEES) {
+    forecast->with_callees = true;
+    return 0;
+  }
   if (key == ARGP_KEY_END && speed_ups->len == 0)
     UsageError("name a function with --speed-up");
   if (key != OPTION_SPEED_UP && key != ARGP_KEY_ARG)
@@ -133,21 +172,24 @@ static const struct argp parser = {
            "FILE:FUNCTION picks one of several functions of the same name.\n"
            "Formats: text json\n\n"
            "Example:\n"
-           "  atpos-prof amdahl naive.json --speed-up FindRelocAtPos FindSymbolAtPos=100",
+           "  atpos-prof amdahl demo.json --speed-up Parse Sort=10\n"
+           "  atpos-prof amdahl demo.json --with-callees --speed-up Load=2",
 };
 
 int RunAmdahl(int argc, char **argv) {
   g_autoptr(GArray) speed_ups = NEW_GARRAY(SpeedUp);
+  Forecast forecast = {.speed_ups = speed_ups};
   CommonOptions common = {.least_operands = 1, .most_operands = 1, .passes_on_the_rest = true};
-  ParseOptions(&parser, argc, argv, speed_ups, &common);
+  ParseOptions(&parser, argc, argv, &forecast, &common);
   const Format *format = CHOOSE_ROW("format", common.format, formats);
 
-  g_autoptr(Profile) profile = LoadOperand(&common, 0);
+  g_autoptr(Profile) profile = LoadFocused(&common, common.operands[0]);
   g_autoptr(Totals) totals = SumProfile(profile);
-  Forecast forecast = {profile, speed_ups, .colour = IsOutputColoured(&common)};
+  forecast.profile = profile;
+  forecast.colour = IsOutputColoured(&common);
   g_autoptr(GError) error = NULL;
   if (!PredictGain(totals, &g_array_index(speed_ups, SpeedUp, 0), speed_ups->len,
-                   &forecast.prediction, &error))
+                   forecast.with_callees, &forecast.prediction, &error))
     return FinishWithError(&common, &error);
   g_autoptr(GString) output = g_string_new(NULL);
   format->append(output, &forecast);

@@ -1,7 +1,8 @@
-// atpos-prof annotate: how often each line of the source ran.
+// atpos-prof annotate: how long each line of the source took, or how often it ran.
 #include "profiles/commands/commands.h"
 #include "profiles/commands/options.h"
 #include "profiles/report/annotation.h"
+#include "profiles/support/files.h"
 
 typedef struct {
   const char *name;
@@ -17,17 +18,40 @@ static const struct argp_option option_table[] = {
     {0},
 };
 
+static error_t ParseOption(int key, char *argument, struct argp_state *state) {
+  if (key != OPTION_TOP)
+    return ARGP_ERR_UNKNOWN;
+  *(size_t *)state->input = ParseTop(argument);
+  return 0;
+}
+
 static const struct argp parser = {
     .options = option_table,
-    .parser = ParseTopOption,
-    .args_doc = "PROFILE [SOURCE]",
-    .doc = "Show SOURCE, or every source, with each line's count, and then the hottest lines.\v"
+    .parser = ParseOption,
+    .args_doc = "PROFILE [SOURCE|FUNCTION]",
+    .doc = "Show the hot lines of a sampled program, or of one source or function, each with its "
+           "share of the time. For a profile of the lines mode, show each line's count.\v"
            "Formats: text json\n\n"
            "Example:\n"
-           "  atpos-prof cc --mode lines -o demo demo.c\n"
-           "  atpos-prof record --mode lines -o lines.json -- ./demo\n"
-           "  atpos-prof annotate lines.json demo.c",
+           "  cc -O2 -g -o demo demo.c\n"
+           "  atpos-prof record -o demo.json -- ./demo\n"
+           "  atpos-prof annotate demo.json\n"
+           "  atpos-prof annotate demo.json Parse",
 };
+
+// perf's text holds no source, so the file that the user names has to do.
+static void ReadNamedSource(Profile *profile, const LineView *view) {
+  if (view->name == NULL || view->is_function || !g_file_test(view->name, G_FILE_TEST_IS_REGULAR))
+    return;
+  g_autoptr(GString) text = ReadInput(view->name, MAX_PROFILE_BYTES, NULL);
+  for (guint id = 0; id < profile->sources->len && text != NULL; id++) {
+    SourceFile *source = &g_array_index(profile->sources, SourceFile, id);
+    if (view->is_chosen[id] && source->text == NULL) {
+      source->text = g_utf8_make_valid(text->str, (gssize)text->len);
+      AddWarning(profile, "%s is shown as it is now, not as it was recorded", view->name);
+    }
+  }
+}
 
 int RunAnnotate(int argc, char **argv) {
   size_t top = DEFAULT_TOP;
@@ -35,12 +59,14 @@ int RunAnnotate(int argc, char **argv) {
   ParseOptions(&parser, argc, argv, &top, &common);
   const Format *format = CHOOSE_ROW("format", common.format, formats);
 
-  g_autoptr(Profile) profile = LoadOperand(&common, 0);
+  g_autoptr(Profile) profile = LoadFocused(&common, common.operands[0]);
   g_autoptr(GError) error = NULL;
-  g_autoptr(GPtrArray) sources = ChooseSources(profile, common.operands[1], &error);
-  if (sources == NULL)
+  g_autoptr(LineView) view = SelectLines(profile, common.operands[1], &error);
+  if (view == NULL)
     return FinishWithError(&common, &error);
+  if (view->is_timed)
+    ReadNamedSource(profile, view);
   g_autoptr(GString) output = g_string_new(NULL);
-  format->append(output, &(Annotation){profile, sources, top, IsOutputColoured(&common)});
+  format->append(output, &(Annotation){common.operands[0], view, top, IsOutputColoured(&common)});
   return FinishWithOutput(&common, output);
 }

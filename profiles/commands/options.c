@@ -1,15 +1,19 @@
 // The options, input and output that report, diff, amdahl and annotate share.
 #include "profiles/commands/options.h"
 
+#include <error.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 
+#include "profiles/analysis/focus.h"
 #include "profiles/import/load.h"
+#include "profiles/report/descriptions.h"
 #include "profiles/report/terminal.h"
 #include "profiles/support/error.h"
 #include "profiles/support/files.h"
+#include "profiles/support/text.h"
 
-enum { OPTION_ENCODING = OPTION_TOP + 1 };
+enum { OPTION_ENCODING = OPTION_TOP + 1, OPTION_FOCUS };
 
 typedef struct {
   void *own_options;
@@ -19,6 +23,7 @@ typedef struct {
 static const struct argp_option common_options[] = {
     {"format", 'f', "FORMAT", 0, "One of the formats below (default: text)", 0},
     {"encoding", OPTION_ENCODING, "NAME", 0, "Read text in this iconv encoding, not UTF-8", 0},
+    {"focus", OPTION_FOCUS, "FUNCTION", 0, "Keep only the stacks that pass through FUNCTION", 0},
     {"output", 'o', "FILE", 0, "Write to FILE, not to standard output", 0},
     {0},
 };
@@ -40,12 +45,16 @@ static bool IsSameFile(const char *left, const char *right) {
          left_status.st_ino == right_status.st_ino;
 }
 
+void CheckIsNotOutput(const CommonOptions *common, const char *path) {
+  if (common->output != NULL && IsSameFile(path, common->output))
+    UsageError("-o %s would overwrite its own input", common->output);
+}
+
 static void CheckOperands(const CommonOptions *common, size_t count) {
   if (count < common->least_operands)
     UsageError(common->least_operands == 1 ? "name a profile" : "name two profiles");
-  for (size_t i = 0; i < count && common->output != NULL; i++)
-    if (IsSameFile(common->operands[i], common->output))
-      UsageError("-o %s would overwrite its own input", common->output);
+  for (size_t i = 0; i < count; i++)
+    CheckIsNotOutput(common, common->operands[i]);
 }
 
 static error_t ParseCommonOption(int key, char *argument, struct argp_state *state) {
@@ -61,6 +70,9 @@ static error_t ParseCommonOption(int key, char *argument, struct argp_state *sta
   case OPTION_ENCODING:
     CheckEncoding(argument);
     common->encoding = argument;
+    return 0;
+  case OPTION_FOCUS:
+    common->focus = argument;
     return 0;
   case 'o':
     common->output = argument;
@@ -89,19 +101,41 @@ void ParseOptions(const struct argp *parser, int argc, char **argv, void *own_op
   argp_parse(&both, argc, argv, 0, NULL, &(Inputs){own_options, common});
 }
 
-error_t ParseTopOption(int key, char *argument, struct argp_state *state) {
-  if (key != OPTION_TOP)
-    return ARGP_ERR_UNKNOWN;
-  *(size_t *)state->input = ParseCountOption("--top", argument, 1, MAX_PROFILE_PATHS);
-  return 0;
+size_t ParseTop(const char *argument) {
+  return ParseCountOption("--top", argument, 1, MAX_PROFILE_PATHS);
 }
 
-Profile *LoadOperand(const CommonOptions *common, size_t operand) {
-  GError *error = NULL;
-  Profile *profile = LoadProfile(common->operands[operand], common->encoding, &error);
+Profile *LoadWhole(const CommonOptions *common, const char *path) {
+  GError *failure = NULL;
+  Profile *profile = LoadProfile(path, common->encoding, &failure);
   if (profile == NULL)
-    exit(ReportError(error));
+    exit(ReportError(failure));
   return profile;
+}
+
+Profile *LoadFocused(const CommonOptions *common, const char *path) {
+  if (common->focus == NULL)
+    return LoadWhole(common, path);
+  GError *failure = NULL;
+  g_autoptr(Profile) whole = LoadWhole(common, path);
+  Profile *part = FocusProfile(whole, common->focus, &failure);
+  g_prefix_error(&failure, "%s: ", path);
+  if (failure != NULL)
+    exit(ReportError(failure));
+  return part;
+}
+
+static void Warn(const char *path, const char *warning) {
+  g_autofree char *printable = PrintableText(warning);
+  error(0, 0, "warning: %s: %s", path, printable);
+}
+
+void WarnBesideOutput(const char *path, const Totals *totals) {
+  for (guint i = 0; i < totals->profile->warnings->len; i++)
+    Warn(path, totals->profile->warnings->pdata[i]);
+  g_autofree char *rough = DescribeRoughTimes(totals);
+  if (rough != NULL)
+    Warn(path, rough);
 }
 
 bool IsOutputColoured(const CommonOptions *common) {
@@ -109,13 +143,13 @@ bool IsOutputColoured(const CommonOptions *common) {
 }
 
 int FinishWithOutput(const CommonOptions *common, const GString *output) {
-  g_autoptr(GError) error = NULL;
-  if (!WriteOutput(common->output, output->str, output->len, &error))
-    return ReportError(error);
+  g_autoptr(GError) failure = NULL;
+  if (!WriteOutput(common->output, output->str, output->len, &failure))
+    return ReportError(failure);
   return EXIT_SUCCESS;
 }
 
-int FinishWithError(const CommonOptions *common, GError **error) {
-  g_prefix_error(error, "%s: ", common->operands[0]);
-  return ReportError(*error);
+int FinishWithError(const CommonOptions *common, GError **failure) {
+  g_prefix_error(failure, "%s: ", common->operands[0]);
+  return ReportError(*failure);
 }

@@ -1,8 +1,9 @@
-// What the commands that read profiles have in common: their files, --encoding, --format and -o.
+// What the commands that read profiles have in common: their files, --encoding, --focus, --format
+// and -o.
 #ifndef PROFILES_COMMANDS_OPTIONS_H
 #define PROFILES_COMMANDS_OPTIONS_H
 
-#include "profiles/analysis/profile.h"
+#include "profiles/analysis/totals.h"
 #include "profiles/support/dispatch.h"
 
 enum { MAX_OPERANDS = 2 };
@@ -15,6 +16,7 @@ typedef struct {
   const char *operands[MAX_OPERANDS];
   const char *format;   // "text" unless given
   const char *encoding; // or NULL
+  const char *focus;    // or NULL
   const char *output;   // or NULL
 } CommonOptions;
 
@@ -23,18 +25,26 @@ typedef struct {
 void ParseOptions(const struct argp *parser, int argc, char **argv, void *own_options,
                   CommonOptions *common);
 
-// The parser of a command whose only option is --top. Its input is a size_t.
+// For the commands that have --top.
 enum { OPTION_TOP = 511 };
-error_t ParseTopOption(int key, char *argument, struct argp_state *state);
+size_t ParseTop(const char *argument);
 
-// The profile that an operand names. Exits 1 with a message if it cannot be read.
-Profile *LoadOperand(const CommonOptions *common, size_t operand);
+// The profile in a file, and the same narrowed by --focus. They exit 1 with a message if need be.
+Profile *LoadWhole(const CommonOptions *common, const char *path);
+Profile *LoadFocused(const CommonOptions *common, const char *path);
+
+// Exits 2 if -o names this file.
+void CheckIsNotOutput(const CommonOptions *common, const char *path);
+
+// For the formats that have no place for words: prints on stderr the profile's warnings, and which
+// of its times are rough.
+void WarnBesideOutput(const char *path, const Totals *totals);
 
 // Whether the output goes to a terminal that takes colour.
 bool IsOutputColoured(const CommonOptions *common);
 
 // Both return the command's exit status. The error is reported as one of the first operand.
 int FinishWithOutput(const CommonOptions *common, const GString *output);
-int FinishWithError(const CommonOptions *common, GError **error);
+int FinishWithError(const CommonOptions *common, GError **failure);
 
 #endif

@@ -1,6 +1,7 @@
 // atpos-prof report: one profile, as tables, as a page or for another viewer.
 #include <error.h>
 
+#include "profiles/analysis/join.h"
 #include "profiles/commands/commands.h"
 #include "profiles/commands/options.h"
 #include "profiles/report/formats.h"
@@ -10,12 +11,13 @@ typedef struct {
   bool (*append)(GString *out, const Report *report, GError **error);
   bool shows_rows;  // and so follows --top and --filter
   bool shows_calls; // if asked by --callers
+  bool shows_warnings;
 } Format;
 
 static const Format formats[] = {
-    {"text", AppendTextReport, .shows_rows = true, .shows_calls = true},
-    {"html", AppendHtmlReport, .shows_rows = true},
-    {"json", AppendJsonReport, .shows_rows = true, .shows_calls = true},
+    {"text", AppendTextReport, .shows_rows = true, .shows_calls = true, .shows_warnings = true},
+    {"html", AppendHtmlReport, .shows_rows = true, .shows_warnings = true},
+    {"json", AppendJsonReport, .shows_rows = true, .shows_calls = true, .shows_warnings = true},
     {"csv", AppendCsvReport, .shows_rows = true},
     {"folded", AppendFoldedReport, .shows_rows = false},
     {"speedscope", AppendSpeedscopeReport, .shows_rows = false},
@@ -26,9 +28,10 @@ static const Format formats[] = {
 typedef struct {
   Selection selection;
   bool with_calls;
+  const char *calls_from; // or NULL
 } Options;
 
-enum { OPTION_SORT = 256, OPTION_BY_MODULE, OPTION_FILTER, OPTION_CALLERS };
+enum { OPTION_SORT = 256, OPTION_BY_MODULE, OPTION_FILTER, OPTION_CALLERS, OPTION_CALLS_FROM };
 
 static const struct argp_option option_table[] = {
     {"sort", OPTION_SORT, "KEY", 0, "One of the keys below (default: time)", 0},
@@ -38,6 +41,8 @@ static const struct argp_option option_table[] = {
     {"filter", OPTION_FILTER, "TEXT", 0, "Keep the functions and types whose names contain TEXT",
      0},
     {"callers", OPTION_CALLERS, NULL, 0, "Show each function's callers and callees", 0},
+    {"calls-from", OPTION_CALLS_FROM, "PROFILE", 0,
+     "Take the calls from a recording of the same work with hooks, and show the time a call", 0},
     {0},
 };
 
@@ -51,13 +56,16 @@ static error_t ParseOption(int key, char *argument, struct argp_state *state) {
     options->selection.by_module = true;
     return 0;
   case OPTION_TOP:
-    options->selection.top = ParseCountOption("--top", argument, 1, MAX_PROFILE_PATHS);
+    options->selection.top = ParseTop(argument);
     return 0;
   case OPTION_FILTER:
     options->selection.filter = argument;
     return 0;
   case OPTION_CALLERS:
     options->with_calls = true;
+    return 0;
+  case OPTION_CALLS_FROM:
+    options->calls_from = argument;
     return 0;
   default:
     return ARGP_ERR_UNKNOWN;
@@ -68,19 +76,21 @@ static const struct argp parser = {
     .options = option_table,
     .parser = ParseOption,
     .args_doc = "PROFILE",
-    .doc =
-        "Show where the time went. PROFILE is a file from 'atpos-prof record', or gprof's text.\v"
-        "Keys: time calls function errors collisions allocations type count name\n"
-        "Formats: text html json csv folded speedscope callgrind dot\n\n"
-        "Example:\n"
-        "  atpos-prof report demo.json --top 10\n"
-        "  atpos-prof report demo.json --callers --filter Find\n"
-        "  atpos-prof report demo.json --format html -o demo.html",
+    .doc = "Show where the time went. PROFILE is a file from 'atpos-prof record', folded stacks, "
+           "or the text of 'perf script' or gprof.\v"
+           "Keys: time total calls function errors collisions allocations type count name\n"
+           "Formats: text html json csv folded speedscope callgrind dot\n\n"
+           "Example:\n"
+           "  atpos-prof report demo.json --top 10\n"
+           "  atpos-prof report demo.json --callers --filter Find\n"
+           "  atpos-prof report demo.json --focus Parse --sort total\n"
+           "  atpos-prof report demo.json --calls-from counts.json\n"
+           "  atpos-prof report demo.json --format html -o demo.html",
 };
 
 static void WarnOfUnusedOptions(const Options *options, const Format *format) {
   if (!format->shows_rows && (options->selection.top > 0 || options->selection.filter != NULL))
-    error(0, 0, "warning: --top and --filter do not apply to %s, which holds the whole profile",
+    error(0, 0, "warning: --top and --filter do not apply to %s, which holds every function",
           format->name);
   if (!format->shows_calls && options->with_calls)
     error(0, 0, "warning: --callers applies only to text and json");
@@ -92,14 +102,23 @@ int RunReport(int argc, char **argv) {
   ParseOptions(&parser, argc, argv, &options, &common);
   const Format *format = CHOOSE_ROW("format", common.format, formats);
   WarnOfUnusedOptions(&options, format);
+  if (options.calls_from != NULL)
+    CheckIsNotOutput(&common, options.calls_from);
 
-  g_autoptr(Profile) profile = LoadOperand(&common, 0);
+  g_autoptr(GError) failure = NULL;
+  g_autoptr(Profile) profile = LoadFocused(&common, common.operands[0]);
+  if (options.calls_from != NULL) {
+    g_autoptr(Profile) counted = LoadFocused(&common, options.calls_from);
+    if (!JoinCalls(profile, counted, options.calls_from, &failure))
+      return FinishWithError(&common, &failure);
+  }
   g_autoptr(Totals) totals = SumProfile(profile);
   g_autoptr(View) view = SelectRows(totals, options.selection);
   Report report = {common.operands[0], view, options.with_calls, IsOutputColoured(&common)};
   g_autoptr(GString) output = g_string_new(NULL);
-  g_autoptr(GError) failure = NULL;
   if (!format->append(output, &report, &failure))
     return FinishWithError(&common, &failure);
+  if (!format->shows_warnings)
+    WarnBesideOutput(common.operands[0], totals);
   return FinishWithOutput(&common, output);
 }

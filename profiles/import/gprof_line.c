@@ -3,25 +3,11 @@
 
 #include <math.h>
 
-#define DIGITS "0123456789"
-#define NO_BREAK_SPACE "\xc2\xa0"
+#include "profiles/import/text_lines.h"
 
-// Longer numbers are not gprof's, and would overflow.
-enum { MAX_DIGITS = 18, MAX_INDEX_DIGITS = 9, SHORTEST_RULE = 3 };
+#define DASHES "-–—"
 
-void NormalizeGprofLine(char *line) {
-  char *end = line;
-  for (const char *at = line; *at != '\0'; at++) {
-    bool is_no_break = at[0] == NO_BREAK_SPACE[0] && at[1] == NO_BREAK_SPACE[1];
-    at += is_no_break;
-    if (!is_no_break && !g_ascii_isspace(*at) && (*at != '>' || end > line))
-      *end++ = *at;
-    else if (end > line && end[-1] != ' ')
-      *end++ = ' ';
-  }
-  *end = '\0';
-  g_strchomp(line);
-}
+enum { MAX_INDEX_DIGITS = 9, SHORTEST_RULE = 3 };
 
 static bool EndWord(char **cursor, char *end) {
   if (*end != ' ' && *end != '\0')
@@ -110,6 +96,9 @@ static bool ScanLabel(char *rest, GprofLine *row) {
 static GprofShape ScanFlatRow(char *rest, GprofLine *row) {
   double self_per_call = 0;
   double total_per_call = 0;
+  // People who retype a table put dashes into its empty cells.
+  while (strspn(rest, DASHES) > 0 && EndWord(&rest, rest + strspn(rest, DASHES)))
+    continue;
   if (ScanCalls(&rest, row) && ScanGprofDecimal(&rest, &self_per_call)) {
     if (!ScanGprofDecimal(&rest, &total_per_call))
       return GPROF_BROKEN_ROW;

@@ -32,10 +32,7 @@ typedef struct {
   uint64_t callee_calls; // of an arc: the callee's calls from everywhere
 } GprofLine;
 
-// Leaves single spaces between words, and drops the marks of a quoted mail.
-void NormalizeGprofLine(char *line);
-
-// `line` is normalized. The line of a row is cut short after its label.
+// `line` is from ReadTextLine. The line of a row is cut short after its label.
 GprofLine ClassifyGprofLine(char *line);
 
 // Reads "12.34" or "12,34", and the space after it if there is one.

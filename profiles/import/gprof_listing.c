@@ -6,6 +6,7 @@
 
 #include <math.h>
 
+#include "profiles/import/text_lines.h"
 #include "profiles/support/arrays.h"
 #include "profiles/support/error.h"
 
@@ -194,7 +195,6 @@ static void ReadHeading(GprofListing *listing, char *line) {
 }
 
 static bool ReadLine(Reader *reader, char *text, GError **error) {
-  NormalizeGprofLine(text);
   GprofLine line = ClassifyGprofLine(text);
   switch (line.shape) {
   case GPROF_FLAT_ROW:
@@ -243,11 +243,9 @@ GprofListing *ReadGprofListing(const char *text, size_t size, GError **error) {
   g_autoptr(GHashTable) seen_arcs = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
   Reader reader = {.listing = listing, .waiting_arcs = waiting_arcs, .seen_arcs = seen_arcs};
 
-  for (char *line = listing->text, *next; *line != '\0'; line = next) {
-    char *end = line + strcspn(line, "\r\n");
-    next = end + (end[0] != '\0') + (end[0] == '\r' && end[1] == '\n');
-    *end = '\0';
-    reader.line_number++;
+  TextLines lines = {.rest = listing->text};
+  for (char *line; (line = ReadTextLine(&lines)) != NULL;) {
+    reader.line_number = lines.number;
     if (!ReadLine(&reader, line, error))
       return NULL;
     if (listing->flat_rows->len + listing->arcs->len + waiting_arcs->len + listing->symbols->len >

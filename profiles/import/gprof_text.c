@@ -16,9 +16,6 @@
 // A table that leaves out less than this is taken as whole.
 #define WHOLE_PERCENT 99.5
 
-// With fewer samples, even a share of a half is uncertain by a tenth of itself.
-enum { FEW_SAMPLES = 100 };
-
 // The flat table has no index to tell namesakes apart, so its rows are first joined to the graph's
 // symbols by name and figures, and what is left by name alone.
 static char *JoiningKey(const char *label, const GprofLine *line, bool with_figures) {
@@ -186,9 +183,8 @@ static void AddWarnings(Profile *profile, const GprofListing *listing, Whole who
   if (whole.seconds == 0)
     AddWarning(profile,
                "gprof accumulated no time: too few samples to trust; profile a longer run");
-  else if (profile->samples < FEW_SAMPLES)
-    AddWarning(profile, "too few samples to trust the times (%u); profile a longer run",
-               (unsigned)profile->samples);
+  else
+    WarnOfFewSamples(profile);
   // frame_dummy can catch a neighbour's stray samples, but only clones give it calls.
   FOR_EACH (CallPath, path, profile->paths)
     if (g_str_equal(FunctionAt(profile, path->function)->name, "frame_dummy") &&
@@ -204,8 +200,8 @@ Profile *ParseGprofText(const char *text, size_t size, GError **error) {
   JoinTables(listing);
   if (listing->symbols->len == 0) {
     SetError(error,
-             "no profile found; give a file that 'atpos-prof record' wrote, or the rows that "
-             "'gprof PROGRAM gmon.out' prints");
+             "no profile found; give a file that 'atpos-prof record' wrote, folded stacks, or "
+             "the text of 'perf script' or of 'gprof PROGRAM gmon.out'");
     return NULL;
   }
 

@@ -2,19 +2,36 @@
 #include "profiles/import/load.h"
 
 #include "profiles/analysis/profile_file.h"
+#include "profiles/import/folded_text.h"
+#include "profiles/import/gprof_line.h"
 #include "profiles/import/gprof_text.h"
+#include "profiles/import/perf_line.h"
+#include "profiles/import/perf_text.h"
+#include "profiles/import/text_lines.h"
 #include "profiles/support/error.h"
 #include "profiles/support/files.h"
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define GMON_MAGIC "gmon\1\0\0\0"
+#define PERF_MAGIC "PERFILE2"
 #define BLANKS " \t\r\n"
 
-// The kit writes UTF-8, whatever the encoding of the gprof text that its file is compared with.
+// The kit writes UTF-8, whatever the encoding of a text that its file is compared with.
 #define SAVED_START "{\n\"format_version\""
 
+// A text's kind shows in this much of its start.
+enum { TELLING_BYTES = 1024 * 1024 };
+
+typedef Profile *(*Parser)(const char *text, size_t size, GError **error);
+
+#define HAS_MAGIC(bytes, size, magic)                                                              \
+  ((size) >= sizeof(magic) - 1 && memcmp(bytes, magic, sizeof(magic) - 1) == 0)
+
 static bool CheckIsText(const char *bytes, size_t size, GError **error) {
-  if (size >= sizeof GMON_MAGIC - 1 && memcmp(bytes, GMON_MAGIC, sizeof GMON_MAGIC - 1) == 0)
+  if (HAS_MAGIC(bytes, size, PERF_MAGIC))
+    return SetError(error, "this is perf's binary data; turn it into text first: "
+                           "perf script -i perf.data > profile.txt");
+  if (HAS_MAGIC(bytes, size, GMON_MAGIC))
     return SetError(error, "this is gprof's binary data; turn it into text first: "
                            "gprof PROGRAM gmon.out > profile.txt");
   if (memchr(bytes, '\0', size) != NULL)
@@ -37,11 +54,34 @@ static bool StartsLikeJson(const char *text) {
   return *text == '"' || *text == '}' || *text == '\0';
 }
 
+// One row of gprof's is proof. Prose can look like the other two, so their lines must be many.
+// gprof's parser takes what is left, as its rows may follow any amount of prose.
+static Parser ChooseParser(const char *text) {
+  if (StartsLikeJson(text))
+    return ParseProfileJson;
+  g_autofree char *start = g_strndup(text, TELLING_BYTES);
+  TextLines lines = {.rest = start};
+  size_t all = 0;
+  size_t perf = 0;
+  size_t folded = 0;
+  for (char *line; (line = ReadTextLine(&lines)) != NULL;) {
+    if (*line == '\0' || *line == '#')
+      continue;
+    all++;
+    perf += LooksLikePerf(line, lines.indent);
+    folded += LooksFolded(line);
+    GprofShape shape = ClassifyGprofLine(line).shape;
+    if (shape == GPROF_FLAT_ROW || shape == GPROF_ENTRY)
+      return ParseGprofText;
+  }
+  if (perf > 0 && perf >= all / 4 && perf >= folded)
+    return ParsePerfText;
+  return folded > 0 && folded >= all / 2 ? ParseFoldedText : ParseGprofText;
+}
+
 Profile *ParseProfile(const char *bytes, size_t size, const char *encoding, GError **error) {
   g_autofree char *converted = NULL;
-  bool is_as_saved =
-      size >= strlen(SAVED_START) && memcmp(bytes, SAVED_START, strlen(SAVED_START)) == 0;
-  if (encoding != NULL && !is_as_saved) {
+  if (encoding != NULL && !HAS_MAGIC(bytes, size, SAVED_START)) {
     converted = g_convert(bytes, (gssize)size, "UTF-8", encoding, NULL, &size, error);
     if (converted == NULL) {
       g_prefix_error(error, "--encoding %s: ", encoding);
@@ -56,9 +96,7 @@ Profile *ParseProfile(const char *bytes, size_t size, const char *encoding, GErr
   const char *text = terminated;
   if (g_str_has_prefix(text, BYTE_ORDER_MARK))
     text += strlen(BYTE_ORDER_MARK);
-  if (StartsLikeJson(text))
-    return ParseProfileJson(text, strlen(text), error);
-  return ParseGprofText(text, strlen(text), error);
+  return ChooseParser(text)(text, strlen(text), error);
 }
 
 Profile *LoadProfile(const char *path, const char *encoding, GError **error) {

@@ -1,19 +1,15 @@
-// Source code with the number of times that each line ran.
+// Source code with each line's share of the time, or the number of times that it ran.
 #ifndef PROFILES_REPORT_ANNOTATION_H
 #define PROFILES_REPORT_ANNOTATION_H
 
-#include "profiles/analysis/profile.h"
+#include "profiles/analysis/lines.h"
 
 typedef struct {
-  const Profile *profile;
-  GPtrArray *sources; // SourceFile: those to show
-  size_t top;         // how many of the hottest lines
+  const char *title; // the profile's file
+  const LineView *view;
+  size_t top; // how many of the hottest lines
   bool colour;
 } Annotation;
-
-// The profile's sources that `name` stands for, or all of them for NULL. An error lists the
-// choices.
-GPtrArray *ChooseSources(const Profile *profile, const char *name, GError **error);
 
 void AppendTextAnnotation(GString *out, const Annotation *annotation);
 void AppendJsonAnnotation(GString *out, const Annotation *annotation);

@@ -3,6 +3,7 @@
 
 #include <math.h>
 
+#include "profiles/analysis/join.h"
 #include "profiles/report/formats.h"
 #include "profiles/support/arrays.h"
 #include "profiles/support/text.h"
@@ -45,12 +46,26 @@ void AppendCsvNumber(GString *out, double number) {
     g_string_append_printf(out, "%.12g", number);
 }
 
+// Columns that few profiles need come last, and only where they are needed.
+static bool HasMangledNames(const Totals *totals) {
+  FOR_EACH (Row, function, totals->functions)
+    if (!g_str_equal(function->name, function->symbol))
+      return true;
+  return false;
+}
+
 bool AppendCsvReport(GString *out, const Report *report, G_GNUC_UNUSED GError **error) {
   const Profile *profile = report->view->totals->profile;
-  g_string_append(out, "name,module,calls,self_seconds,total_seconds,share,blocked_seconds,errors,"
-                       "collisions,allocations,bytes,unit,self_basis,total_basis\n");
+  bool is_joined = GetFact(profile, CALLS_FROM_FACT) != NULL;
+  bool is_mangled = HasMangledNames(report->view->totals);
+  g_string_append_printf(
+      out,
+      "name,module,calls,self_seconds,total_seconds,share,blocked_seconds,errors,"
+      "collisions,allocations,bytes,unit,self_basis,total_basis%s%s\n",
+      is_joined ? ",self_seconds_per_call,total_seconds_per_call" : "",
+      is_mangled ? ",demangled_name" : "");
   FOR_EACH (Row, function, report->view->functions) {
-    AppendCsvText(out, function->name);
+    AppendCsvText(out, function->symbol);
     AppendCsvText(out, function->module);
     AppendCsvCount(out, function->calls);
     AppendCsvNumber(out, function->self_seconds);
@@ -64,6 +79,12 @@ bool AppendCsvReport(GString *out, const Report *report, G_GNUC_UNUSED GError **
     AppendCsvText(out, profile->unit);
     AppendCsvText(out, BasisName(profile->self_basis));
     AppendCsvText(out, BasisName(profile->total_basis));
+    if (is_joined) {
+      AppendCsvNumber(out, TimeACall(function->self_seconds, function->calls));
+      AppendCsvNumber(out, TimeACall(function->total_seconds, function->calls));
+    }
+    if (is_mangled)
+      AppendCsvText(out, function->name);
     g_string_append_c(out, '\n');
   }
   return true;
@@ -76,15 +97,22 @@ static void AppendSide(GString *out, const Totals *totals, const Row *function) 
 }
 
 void AppendCsvComparison(GString *out, const Comparison *comparison) {
-  g_string_append(out, "name,module,status,change_seconds,before_seconds,before_share,before_calls,"
-                       "after_seconds,after_share,after_calls\n");
-  FOR_EACH (Change, change, comparison->changes) {
-    AppendCsvText(out, change->name);
+  bool is_mangled = HasMangledNames(comparison->before) || HasMangledNames(comparison->after);
+  g_string_append_printf(
+      out,
+      "name,module,status,change_seconds,before_seconds,before_share,before_calls,"
+      "after_seconds,after_share,after_calls%s\n",
+      is_mangled ? ",demangled_name" : "");
+  for (guint i = 0; i < MIN(comparison->changes->len, comparison->top); i++) {
+    const Change *change = &g_array_index(comparison->changes, Change, i);
+    AppendCsvText(out, change->symbol);
     AppendCsvText(out, change->module);
     AppendCsvText(out, ChangeStatus(change));
     AppendCsvNumber(out, change->seconds);
     AppendSide(out, comparison->before, change->before);
     AppendSide(out, comparison->after, change->after);
+    if (is_mangled)
+      AppendCsvText(out, change->name);
     g_string_append_c(out, '\n');
   }
 }

@@ -3,6 +3,7 @@
 #define PROFILES_REPORT_FORMATS_H
 
 #include "profiles/analysis/diff.h"
+#include "profiles/analysis/verdict.h"
 #include "profiles/analysis/view.h"
 
 typedef struct {
@@ -26,7 +27,9 @@ typedef struct {
   const char *after_title;
   const Totals *before;
   const Totals *after;
+  Verdict verdict; // on the whole runs, whatever the focus
   GArray *changes; // Change
+  size_t top;      // how many of them to show
   bool colour;
 } Comparison;
 

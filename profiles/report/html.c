@@ -8,12 +8,15 @@
 #include "profiles/support/arrays.h"
 #include "profiles/support/embed.h"
 #include "profiles/support/error.h"
+#include "profiles/support/names.h"
 
 EMBED_FILE(profile_page_html, "profiles/report/report.html");
 EMBED_FILE(comparison_page_html, "profiles/report/comparison.html");
 
 // Longer tables make a page slow and large. --top chooses another length.
 enum { PAGE_ROWS = 1000 };
+
+enum { HEADLINE_NAME_WIDTH = 60 };
 
 static void AppendWarnings(GString *out, const char *title, const Profile *profile) {
   for (guint i = 0; i < profile->warnings->len; i++)
@@ -31,12 +34,12 @@ static void AppendFacts(GString *out, const Profile *profile) {
 }
 
 // The rest of the page is worth having without Graphviz.
-static void AppendGraphOrReason(GString *out, const Totals *totals, const Palette *palette) {
+static void AppendGraphOrReason(GString *out, const Totals *totals) {
   g_autoptr(GError) error = NULL;
   if (!totals->profile->has_stacks && totals->profile->arcs->len == 0)
     SetError(&error, "this profile does not say who called whom");
   else
-    AppendCallGraph(out, &(CallGraph){.totals = totals, .palette = palette}, &error);
+    AppendCallGraph(out, &(CallGraph){.totals = totals}, &error);
   if (error != NULL)
     AppendHtml(out, "<p class=\"absent\">There is no call graph: %s.</p>\n", error->message);
 }
@@ -48,11 +51,8 @@ static char *Headline(const Totals *totals) {
   g_autoptr(View) top = SelectRows(totals, (Selection){.top = 1});
   const Row *first = &g_array_index(top->functions, Row, 0);
   g_autofree char *share = FormatShare(ShareOf(totals->profile, first->self_seconds));
-  return g_strdup_printf("%s. %s leads, with %s.", hot, first->name, share);
-}
-
-static char *DescribeOmission(size_t shown, size_t all) {
-  return shown < all ? g_strdup_printf("%zu of %zu functions are shown.", shown, all) : NULL;
+  g_autofree char *name = ShortenName(first->name, HEADLINE_NAME_WIDTH);
+  return g_strdup_printf("%s. %s leads, with %s.", hot, name, share);
 }
 
 bool AppendHtmlReport(GString *out, const Report *report, G_GNUC_UNUSED GError **error) {
@@ -60,8 +60,6 @@ bool AppendHtmlReport(GString *out, const Report *report, G_GNUC_UNUSED GError *
   Selection selection = report->view->selection;
   selection.top = selection.top > 0 ? selection.top : PAGE_ROWS;
   g_autoptr(View) view = SelectRows(totals, selection);
-  g_autoptr(Palette) palette = NewPalette();
-  AssignColoursByTime(palette, totals, 0);
 
   g_autoptr(GString) warnings = g_string_new(NULL);
   g_autoptr(GString) flame_graph = g_string_new(NULL);
@@ -69,19 +67,21 @@ bool AppendHtmlReport(GString *out, const Report *report, G_GNUC_UNUSED GError *
   g_autoptr(GString) call_graph = g_string_new(NULL);
   g_autoptr(GString) facts = g_string_new(NULL);
   AppendWarnings(warnings, "Warning", totals->profile);
-  AppendFlameGraph(flame_graph, totals->profile, palette);
-  AppendHtmlTables(tables, view, palette);
-  AppendGraphOrReason(call_graph, totals, palette);
+  AppendFlameGraph(flame_graph, totals->profile, NULL);
+  AppendHtmlTables(tables, view, NULL);
+  AppendGraphOrReason(call_graph, totals);
   AppendFacts(facts, totals->profile);
 
   g_autofree char *title = g_filename_display_basename(report->title);
   g_autofree char *headline = Headline(totals);
   g_autofree char *run = DescribeRun(totals->profile);
-  g_autofree char *omitted = DescribeOmission(view->functions->len, totals->functions->len);
+  g_autofree char *omitted = DescribeOmission(view);
+  g_autofree char *hot_mark = DescribeHotMark(totals);
   g_autoptr(GString) body = g_string_new(NULL);
   FILL_SLOTS(body, profile_page_html, {"title", title}, {"headline", headline}, {"run", run},
              {"warnings", warnings->str}, {"flame_graph", flame_graph->str}, {"omitted", omitted},
-             {"tables", tables->str}, {"call_graph", call_graph->str}, {"facts", facts->str});
+             {"hot_mark", hot_mark}, {"tables", tables->str}, {"call_graph", call_graph->str},
+             {"facts", facts->str});
   AppendPage(out, title, body->str, NULL);
   return true;
 }
@@ -92,7 +92,9 @@ void AppendHtmlComparison(GString *out, const Comparison *comparison) {
   g_autoptr(GString) warnings = g_string_new(NULL);
   g_autoptr(GString) flame_graphs = g_string_new(NULL);
   g_autoptr(GString) table_html = g_string_new(NULL);
-  g_autoptr(Table) table = NewChangeTable(comparison, FOR_PAGE, PAGE_ROWS);
+  Comparison shown = *comparison;
+  shown.top = shown.top < SIZE_MAX ? shown.top : PAGE_ROWS;
+  g_autoptr(Table) table = NewChangeTable(&shown, FOR_PAGE);
   AppendWarnings(warnings, "Before", before);
   AppendWarnings(warnings, "After", after);
   AppendChangeFlameGraphs(flame_graphs, before, after);
@@ -102,12 +104,16 @@ void AppendHtmlComparison(GString *out, const Comparison *comparison) {
   g_autofree char *after_title = g_filename_display_basename(comparison->after_title);
   g_autofree char *before_run = DescribeRun(before);
   g_autofree char *after_run = DescribeRun(after);
-  g_autofree char *headline = DescribeChange(before, after);
-  g_autofree char *omitted = DescribeOmission(CountRows(table), comparison->changes->len);
+  g_autofree char *headline = DescribeVerdict(&comparison->verdict);
+  g_autofree char *scope = DescribeScope(comparison);
+  g_autofree char *before_command = DescribeCommand(before_title, before);
+  g_autofree char *after_command = DescribeCommand(after_title, after);
+  g_autofree char *omitted = DescribeChangeTable(&shown);
   g_autoptr(GString) body = g_string_new(NULL);
   FILL_SLOTS(body, comparison_page_html, {"before_title", before_title},
-             {"after_title", after_title}, {"headline", headline}, {"before_run", before_run},
-             {"after_run", after_run}, {"warnings", warnings->str},
+             {"after_title", after_title}, {"headline", headline}, {"scope", scope},
+             {"before_command", before_command}, {"after_command", after_command},
+             {"before_run", before_run}, {"after_run", after_run}, {"warnings", warnings->str},
              {"flame_graphs", flame_graphs->str}, {"omitted", omitted}, {"table", table_html->str});
   AppendPage(out, headline, body->str, NULL);
 }

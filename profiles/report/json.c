@@ -3,19 +3,20 @@
 
 #include "profiles/analysis/call_tree.h"
 #include "profiles/analysis/profile_file.h"
-#include "profiles/report/formats.h"
+#include "profiles/report/comparison.h"
 #include "profiles/support/arrays.h"
 
 static json_t *TimeRow(const Profile *profile, const Row *row) {
   // clang-format off
-  return json_pack("{so so so so so so so so so so so}",
-                   "name", JsonText(row->name),
+  return json_pack("{so so so so so so so so so so so so}",
+                   "name", JsonText(row->symbol),
                    "module", JsonText(row->module),
                    "calls", JsonCount(row->calls),
                    "self_seconds", JsonNumber(row->self_seconds),
                    "total_seconds", JsonNumber(row->total_seconds),
                    "share", JsonNumber(ShareOf(profile, row->self_seconds)),
                    "blocked_seconds", JsonNumber(row->blocked_seconds),
+                   "waiting_seconds", JsonNumber(row->waiting_seconds),
                    "errors", JsonCount(row->errors),
                    "collisions", JsonCount(row->collisions),
                    "allocations", JsonCount(row->allocations),
@@ -23,14 +24,23 @@ static json_t *TimeRow(const Profile *profile, const Row *row) {
   // clang-format on
 }
 
+static json_t *FunctionRow(const Profile *profile, const Row *function) {
+  json_t *row = TimeRow(profile, function);
+  // clang-format off
+  json_object_update_new(row, json_pack("{so so so sb sb}",
+      "demangled_name", JsonText(function->name),
+      "self_seconds_per_call", JsonNumber(TimeACall(function->self_seconds, function->calls)),
+      "total_seconds_per_call", JsonNumber(TimeACall(function->total_seconds, function->calls)),
+      "hot", function->is_hot,
+      "mostly_hook_cost", IsMostlyHookCost(function)));
+  // clang-format on
+  return row;
+}
+
 static json_t *FunctionRows(const View *view) {
   json_t *rows = json_array();
-  FOR_EACH (Row, function, view->functions) {
-    json_t *row = TimeRow(view->totals->profile, function);
-    json_object_set_new(row, "hot", json_boolean(function->is_hot));
-    json_object_set_new(row, "mostly_hook_cost", json_boolean(IsMostlyHookCost(function)));
-    json_array_append_new(rows, row);
-  }
+  FOR_EACH (Row, function, view->functions)
+    json_array_append_new(rows, FunctionRow(view->totals->profile, function));
   return rows;
 }
 
@@ -64,17 +74,19 @@ static json_t *EdgeRows(const View *view) {
     const Function *callee = FunctionAt(profile, edge->callee);
     if (is_shown[edge->caller] || is_shown[edge->callee])
       json_array_append_new(
-          rows, json_pack("{so so so so so so}", "caller", JsonText(caller->name), "caller_module",
-                          JsonText(caller->module), "callee", JsonText(callee->name),
-                          "callee_module", JsonText(callee->module), "calls",
-                          JsonCount(edge->calls), "seconds", JsonNumber(edge->seconds)));
+          rows, json_pack("{so so so so so so so so}", "caller", JsonText(caller->symbol),
+                          "demangled_caller", JsonText(caller->name), "caller_module",
+                          JsonText(caller->module), "callee", JsonText(callee->symbol),
+                          "demangled_callee", JsonText(callee->name), "callee_module",
+                          JsonText(callee->module), "calls", JsonCount(edge->calls), "seconds",
+                          JsonNumber(edge->seconds)));
   }
   return rows;
 }
 
 static json_t *JsonRun(const Profile *profile) {
   // clang-format off
-  return json_pack("{so so so so so so so so so so}",
+  return json_pack("{so so so so so so so so so so so so}",
                    "total_seconds", JsonNumber(profile->total_seconds),
                    "mode", JsonText(profile->mode),
                    "unit", JsonText(profile->unit),
@@ -83,6 +95,8 @@ static json_t *JsonRun(const Profile *profile) {
                    "cpu_seconds", JsonNumber(profile->cpu_seconds),
                    "wall_seconds", JsonNumber(profile->wall_seconds),
                    "samples", JsonCount(profile->samples),
+                   "runs", JsonCount(CountRuns(profile)),
+                   "is_distorted", json_boolean(profile->is_distorted),
                    "facts", JsonFacts(profile),
                    "warnings", JsonWarnings(profile));
   // clang-format on
@@ -93,6 +107,9 @@ bool AppendJsonReport(GString *out, const Report *report, G_GNUC_UNUSED GError *
   json_object_set_new(root, "functions", FunctionRows(report->view));
   json_object_set_new(root, "modules", ModuleRows(report->view));
   json_object_set_new(root, "types", TypeRows(report->view));
+  json_object_set_new(
+      root, "omitted_functions",
+      JsonCount(report->view->totals->functions->len - report->view->functions->len));
   if (report->with_calls)
     json_object_set_new(root, "edges", EdgeRows(report->view));
   AppendJson(out, root, JSON_INDENT(2));
@@ -101,23 +118,43 @@ bool AppendJsonReport(GString *out, const Report *report, G_GNUC_UNUSED GError *
 }
 
 static json_t *JsonSide(const Totals *totals, const Row *function) {
-  return function != NULL ? TimeRow(totals->profile, function) : json_null();
+  return function != NULL ? FunctionRow(totals->profile, function) : json_null();
+}
+
+static json_t *ChangeRow(const Comparison *comparison, const Change *change) {
+  // clang-format off
+  return json_pack("{so so so ss so so so}",
+                   "name", JsonText(change->symbol),
+                   "demangled_name", JsonText(change->name),
+                   "module", JsonText(change->module),
+                   "status", ChangeStatus(change),
+                   "change_seconds", JsonNumber(change->seconds),
+                   "before", JsonSide(comparison->before, change->before),
+                   "after", JsonSide(comparison->after, change->after));
+  // clang-format on
 }
 
 void AppendJsonComparison(GString *out, const Comparison *comparison) {
+  GArray *changes = comparison->changes;
   json_t *functions = json_array();
-  FOR_EACH (Change, change, comparison->changes)
-    json_array_append_new(functions,
-                          json_pack("{so so ss so so so}", "name", JsonText(change->name), "module",
-                                    JsonText(change->module), "status", ChangeStatus(change),
-                                    "change_seconds", JsonNumber(change->seconds), "before",
-                                    JsonSide(comparison->before, change->before), "after",
-                                    JsonSide(comparison->after, change->after)));
-  const Profile *before = comparison->before->profile;
-  const Profile *after = comparison->after->profile;
-  AppendJson(out,
-             json_pack("{so so so so}", "speed_up", JsonNumber(MeasureGain(before, after)),
-                       "before", JsonRun(before), "after", JsonRun(after), "functions", functions),
-             JSON_INDENT(2));
+  for (guint i = 0; i < MIN(changes->len, comparison->top); i++)
+    json_array_append_new(functions, ChangeRow(comparison, &g_array_index(changes, Change, i)));
+  const Verdict *verdict = &comparison->verdict;
+  g_autofree char *sentence = DescribeVerdict(verdict);
+  json_t *is_detected =
+      IsDecided(verdict) ? json_boolean(verdict->kind == VERDICT_DIFFERENCE) : json_null();
+  // clang-format off
+  json_t *root = json_pack("{so so so so so so so so so}",
+                           "difference_detected", is_detected,
+                           "verdict", JsonText(sentence),
+                           "speed_up", JsonNumber(verdict->gain),
+                           "speed_up_low", JsonNumber(verdict->low),
+                           "speed_up_high", JsonNumber(verdict->high),
+                           "before", JsonRun(comparison->before->profile),
+                           "after", JsonRun(comparison->after->profile),
+                           "functions", functions,
+                           "omitted_functions", JsonCount(changes->len - json_array_size(functions)));
+  // clang-format on
+  AppendJson(out, root, JSON_INDENT(2));
   g_string_append_c(out, '\n');
 }

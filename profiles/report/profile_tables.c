@@ -3,29 +3,24 @@
 
 #include <math.h>
 
+#include "profiles/analysis/join.h"
 #include "profiles/report/page.h"
 #include "profiles/report/units.h"
 #include "profiles/support/arrays.h"
 
 #define HOT_MARK "*"
-#define HOOK_MARK "~"
 #define NESTING "  "
 
 // Every run is descheduled now and then. Less than this share of it earns no column.
 #define LEAST_BLOCKED_SHARE 0.01
-
-static double BlockedSeconds(const Totals *totals) {
-  double seconds = NAN;
-  FOR_EACH (Row, module, totals->modules)
-    seconds = AddTimes(seconds, module->blocked_seconds);
-  return seconds;
-}
 
 typedef struct {
   Table *table;
   const Profile *profile;
   Medium medium;
   bool shows_blocked;
+  bool shows_waiting;
+  bool shows_time_a_call;
 } Builder;
 
 static Builder StartTimeTable(const View *view, Medium medium, const char *heading,
@@ -40,13 +35,22 @@ static Builder StartTimeTable(const View *view, Medium medium, const char *headi
   AddColumn(table, profile->total_basis == BASIS_ESTIMATED ? "total (estimate)" : "total",
             COLUMN_FIGURE);
   AddColumn(table, "blocked", COLUMN_FIGURE);
+  AddColumn(table, "waiting", COLUMN_FIGURE);
   AddColumn(table, "calls", COLUMN_FIGURE);
+  AddColumn(table, "self/call", COLUMN_FIGURE);
+  AddColumn(table, "total/call", COLUMN_FIGURE);
   AddColumn(table, "errors", COLUMN_COUNTER);
   AddColumn(table, "collisions", COLUMN_COUNTER);
   AddColumn(table, medium == FOR_TERMINAL ? "allocs" : "allocations", COLUMN_COUNTER);
   AddColumn(table, "module", COLUMN_ASIDE);
-  return (Builder){table, profile, medium,
-                   ShareOf(profile, BlockedSeconds(view->totals)) >= LEAST_BLOCKED_SHARE};
+  Row run = SumRun(profile);
+  return (Builder){table,
+                   profile,
+                   medium,
+                   .shows_blocked = ShareOf(profile, run.blocked_seconds) >= LEAST_BLOCKED_SHARE,
+                   .shows_waiting = ShareOf(profile, run.waiting_seconds) >= LEAST_BLOCKED_SHARE,
+                   .shows_time_a_call =
+                       kind == COLUMN_FUNCTION && GetFact(profile, CALLS_FROM_FACT) != NULL};
 }
 
 static void AddTimeRow(const Builder *builder, const Row *row, const char *name, const char *module,
@@ -54,17 +58,20 @@ static void AddTimeRow(const Builder *builder, const Row *row, const char *name,
   Table *table = builder->table;
   const char *unit = builder->profile->unit;
   g_autofree char *marks =
-      g_strconcat(row->is_hot ? HOT_MARK : "", IsMostlyHookCost(row) ? HOOK_MARK : "", NULL);
+      g_strconcat(row->is_hot ? HOT_MARK : "", IsMostlyHookCost(row) ? ROUGH_MARK : "", NULL);
   if (builder->medium == FOR_TERMINAL)
     AddTextCell(table, marks);
   AddTextCell(table, name);
-  g_autofree char *self = FormatTime(row->self_seconds, unit);
-  bool marks_figure = builder->medium == FOR_PAGE && IsMostlyHookCost(row);
-  AddFigureCell(table, row->self_seconds, g_strconcat(marks_figure ? HOOK_MARK : "", self, NULL));
+  AddRoughTimeCell(table, row->self_seconds, unit,
+                   builder->medium == FOR_PAGE && IsMostlyHookCost(row));
   AddShareCell(table, ShareOf(builder->profile, row->self_seconds));
   AddTimeCell(table, row->total_seconds, unit);
   AddTimeCell(table, builder->shows_blocked ? row->blocked_seconds : NAN, unit);
+  AddTimeCell(table, builder->shows_waiting ? row->waiting_seconds : NAN, unit);
   AddCountCell(table, row->calls);
+  uint64_t calls = builder->shows_time_a_call && tone != TONE_GROUP ? row->calls : UNKNOWN_COUNT;
+  AddTimeCell(table, TimeACall(row->self_seconds, calls), unit);
+  AddTimeCell(table, TimeACall(row->total_seconds, calls), unit);
   AddCountCell(table, row->errors);
   AddCountCell(table, row->collisions);
   AddCountCell(table, row->allocations);
@@ -163,67 +170,4 @@ void AppendHtmlTables(GString *out, const View *view, const Palette *palette) {
     }
     FreeTable(parts[i].table);
   }
-}
-
-static void AppendTime(GString *text, const char *before, double seconds, const char *after) {
-  g_autofree char *time = FormatSeconds(seconds);
-  if (!isnan(seconds))
-    g_string_append_printf(text, "%s%s%s", before, time, after);
-}
-
-char *DescribeRun(const Profile *profile) {
-  if (isnan(profile->total_seconds))
-    return g_strdup_printf("A %s profile: counts are measured, and there are no times.",
-                           profile->mode);
-  GString *text = g_string_new(NULL);
-  g_autofree char *total = FormatTime(profile->total_seconds, profile->unit);
-  g_autofree char *samples = FormatCount(profile->samples);
-  g_string_printf(text, "A %s profile of %s", profile->mode, total);
-  if (profile->samples != UNKNOWN_COUNT)
-    g_string_append_printf(text, " in %s sample%s", samples, profile->samples == 1 ? "" : "s");
-  double blocked = NAN;
-  double hooks = 0;
-  FOR_EACH (CallPath, path, profile->paths) {
-    blocked = AddTimes(blocked, path->blocked_seconds);
-    hooks = AddTimes(hooks, path->hook_seconds);
-  }
-  if (!isnan(blocked))
-    AppendTime(text, ": ", fmax(profile->total_seconds - blocked, 0),
-               " on the CPU or waiting for it");
-  AppendTime(text, ", and ", blocked, " blocked");
-  if (profile->self_basis == profile->total_basis)
-    g_string_append_printf(text, ". Times are %s.", BasisName(profile->self_basis));
-  else
-    g_string_append_printf(text, ". Self times are %s; totals with callees are %s%s.",
-                           BasisName(profile->self_basis), BasisName(profile->total_basis),
-                           profile->total_basis == BASIS_ESTIMATED ? " from call counts" : "");
-  AppendTime(text, " The command took ", profile->wall_seconds, "");
-  if (!isnan(profile->wall_seconds)) {
-    AppendTime(text, ", with ", profile->cpu_seconds, " of CPU time");
-    AppendTime(text, "; ", hooks > 0 ? hooks : NAN, " was taken off for the hooks");
-    g_string_append_c(text, '.');
-  }
-  return g_string_free(text, false);
-}
-
-char *DescribeHotFunctions(const Totals *totals) {
-  unsigned count = 0;
-  double seconds = 0;
-  FOR_EACH (Row, function, totals->functions) {
-    count += function->is_hot;
-    seconds += function->is_hot ? function->self_seconds : 0;
-  }
-  if (count == 0)
-    return NULL;
-  g_autofree char *share = FormatShare(ShareOf(totals->profile, seconds));
-  return g_strdup_printf("%u of %u functions take%s %s of the time", count, totals->functions->len,
-                         count == 1 ? "s" : "", share);
-}
-
-char *DescribeHookCost(const View *view) {
-  FOR_EACH (Row, function, view->functions)
-    if (IsMostlyHookCost(function))
-      return g_strdup(HOOK_MARK " mostly hook cost: more was taken off for the hooks than is left, "
-                                "so the time is rough.");
-  return NULL;
 }

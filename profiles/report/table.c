@@ -49,6 +49,11 @@ void AddTimeCell(Table *table, double time, const char *unit) {
   AddFigureCell(table, time, FormatTime(time, unit));
 }
 
+void AddRoughTimeCell(Table *table, double time, const char *unit, bool is_rough) {
+  g_autofree char *text = FormatTime(time, unit);
+  AddFigureCell(table, time, g_strconcat(is_rough && !isnan(time) ? ROUGH_MARK : "", text, NULL));
+}
+
 void AddCountCell(Table *table, uint64_t count) {
   AddFigureCell(table, CountValue(count), FormatCount(count));
 }

@@ -13,6 +13,9 @@ typedef enum {
   COLUMN_SHARE,    // a figure from 0 to 1, with a bar
 } ColumnKind;
 
+// Stands before a time that is mostly the error of the hooks.
+#define ROUGH_MARK "~"
+
 typedef enum { TONE_PLAIN, TONE_HOT, TONE_GROUP, TONE_BETTER, TONE_WORSE } Tone;
 
 typedef struct {
@@ -40,6 +43,7 @@ void AddColumn(Table *table, const char *heading, ColumnKind kind);
 void AddTextCell(Table *table, const char *text);           // copies `text`; NULL is empty
 void AddFigureCell(Table *table, double value, char *text); // takes `text`, as from FormatGain
 void AddTimeCell(Table *table, double time, const char *unit);
+void AddRoughTimeCell(Table *table, double time, const char *unit, bool is_rough);
 void AddCountCell(Table *table, uint64_t count);
 void AddBytesCell(Table *table, uint64_t bytes);
 void AddShareCell(Table *table, double fraction);

@@ -1,5 +1,8 @@
 // The report for a terminal.
+#include <math.h>
+
 #include "profiles/analysis/call_tree.h"
+#include "profiles/analysis/join.h"
 #include "profiles/report/formats.h"
 #include "profiles/report/profile_tables.h"
 #include "profiles/report/terminal.h"
@@ -16,13 +19,15 @@ static void AppendPart(GString *out, const char *heading, Table *table, bool col
 }
 
 static void AddCallRow(Table *table, const Totals *totals, const char *role, const Row *function,
-                       double seconds, uint64_t calls) {
+                       double seconds, uint64_t calls, bool is_rough) {
   g_autofree char *label = FunctionLabel(function);
   g_autofree char *text = g_strconcat(role, label, NULL);
   AddTextCell(table, text);
-  AddTimeCell(table, seconds, totals->profile->unit);
+  AddRoughTimeCell(table, seconds, totals->profile->unit, is_rough);
   AddShareCell(table, ShareOf(totals->profile, seconds));
   AddCountCell(table, calls);
+  bool is_joined = GetFact(totals->profile, CALLS_FROM_FACT) != NULL;
+  AddTimeCell(table, is_joined ? TimeACall(seconds, calls) : NAN, totals->profile->unit);
 }
 
 // Each function's edges, as lists of Edge * with the most time first.
@@ -31,15 +36,18 @@ typedef struct {
   GSList *callees;
 } Neighbours;
 
-static void AddNeighbourRows(Table *table, const Totals *totals, const Neighbours *neighbours) {
+static void AddNeighbourRows(Table *table, const Totals *totals, const Neighbours *neighbours,
+                             bool is_rough) {
   const Row *functions = &g_array_index(totals->functions, Row, 0);
   for (GSList *link = neighbours->callers; link != NULL; link = link->next) {
     const Edge *edge = link->data;
-    AddCallRow(table, totals, "  called by ", &functions[edge->caller], edge->seconds, edge->calls);
+    AddCallRow(table, totals, "  called by ", &functions[edge->caller], edge->seconds, edge->calls,
+               is_rough);
   }
   for (GSList *link = neighbours->callees; link != NULL; link = link->next) {
     const Edge *edge = link->data;
-    AddCallRow(table, totals, "  calls     ", &functions[edge->callee], edge->seconds, edge->calls);
+    AddCallRow(table, totals, "  calls     ", &functions[edge->callee], edge->seconds, edge->calls,
+               false);
   }
 }
 
@@ -59,10 +67,12 @@ static Table *NewCallTable(const View *view) {
   AddColumn(table, heading, COLUMN_FIGURE);
   AddColumn(table, "share", COLUMN_SHARE);
   AddColumn(table, "calls", COLUMN_FIGURE);
+  AddColumn(table, "total/call", COLUMN_FIGURE);
   FOR_EACH (Row, function, view->functions) {
-    AddCallRow(table, totals, "", function, function->total_seconds, function->calls);
+    bool is_rough = IsMostlyHookCost(function);
+    AddCallRow(table, totals, "", function, function->total_seconds, function->calls, is_rough);
     SetRowTone(table, TONE_GROUP);
-    AddNeighbourRows(table, totals, &neighbours[function->id]);
+    AddNeighbourRows(table, totals, &neighbours[function->id], is_rough);
   }
   for (guint id = 0; id < totals->functions->len; id++) {
     g_slist_free(neighbours[id].callers);
@@ -71,34 +81,33 @@ static Table *NewCallTable(const View *view) {
   return table;
 }
 
-static void AppendLegend(GString *out, const View *view) {
+static void AppendSentence(GString *out, char *sentence) {
+  if (sentence != NULL)
+    AppendParagraph(out, "%s", sentence);
+  g_free(sentence);
+}
+
+static void AppendLegend(GString *out, const View *view, bool has_marks) {
+  g_autofree char *mark = DescribeHotMark(view->totals);
   g_autofree char *hot = DescribeHotFunctions(view->totals);
-  g_autofree char *hook_cost = DescribeHookCost(view);
   if (view->functions->len == 0)
     g_string_append(out, "\nNo function to show.\n");
-  else if (hot != NULL)
-    AppendParagraph(out, "* the fewest that make up %.0f%%: %s.", 100 * HOT_SHARE, hot);
-  if (hook_cost != NULL)
-    AppendParagraph(out, "%s", hook_cost);
+  else if (hot != NULL && has_marks)
+    AppendParagraph(out, "* %s: %s.", mark, hot);
+  AppendSentence(out, DescribeHookCost(view));
+  AppendSentence(out, DescribeOmission(view));
 }
 
 bool AppendTextReport(GString *out, const Report *report, G_GNUC_UNUSED GError **error) {
   const View *view = report->view;
-  const Profile *profile = view->totals->profile;
-  g_autofree char *run = DescribeRun(profile);
-  const char *command = GetFact(profile, "command");
-  AppendParagraph(out, "%s%s%.200s", report->title, command != NULL ? ": " : "",
-                  command != NULL ? command : "");
-  AppendParagraph(out, "%s", run);
-  for (guint i = 0; i < profile->warnings->len; i++)
-    AppendParagraph(out, "warning: %s", (const char *)profile->warnings->pdata[i]);
-
+  AppendRunText(out, NULL, report->title, view->totals->profile);
   if (report->with_calls) {
     AppendPart(out, "Callers and callees", NewCallTable(view), report->colour);
+    AppendLegend(out, view, false);
     return true;
   }
   AppendPart(out, "Functions", NewFunctionTable(view, FOR_TERMINAL), report->colour);
-  AppendLegend(out, view);
+  AppendLegend(out, view, true);
   if (!view->selection.by_module && KnowsModules(view->totals))
     AppendPart(out, "Modules", NewModuleTable(view, FOR_TERMINAL), report->colour);
   AppendPart(out, "Types", NewTypeTable(view, FOR_TERMINAL), report->colour);

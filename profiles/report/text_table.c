@@ -3,6 +3,7 @@
 #include "profiles/report/table.h"
 #include "profiles/report/terminal.h"
 #include "profiles/support/arrays.h"
+#include "profiles/support/names.h"
 #include "profiles/support/text.h"
 
 enum {
@@ -91,7 +92,8 @@ static Layout FitToTerminal(const Table *table, size_t *widths) {
 }
 
 static void AppendCell(GString *line, const Layout *layout, size_t column, const Cell *cell) {
-  g_autofree char *text = ShortenText(cell->text, layout->widths[column]);
+  bool is_name = ColumnAt(layout->table, column)->kind == COLUMN_FUNCTION;
+  g_autofree char *text = (is_name ? ShortenName : ShortenText)(cell->text, layout->widths[column]);
   size_t padding = layout->widths[column] - TextWidth(text);
   bool is_figure = HoldsFigures(ColumnAt(layout->table, column));
   AppendSpaces(line, (line->len > 0 ? layout->gap : 0) + (is_figure ? padding : 0));

@@ -28,7 +28,11 @@ char *FormatSeconds(double seconds) {
 char *FormatTime(double time, const char *unit) {
   if (isnan(time) || g_str_equal(unit, "seconds"))
     return FormatSeconds(time);
-  return g_strdup_printf("%.2f %s", time, unit);
+  // A multiple of cycles, from gprof, has decimals. Anything else was counted.
+  if (time != round(time) || fabs(time) > (double)INT64_MAX / 2 || strchr(unit, ' ') != NULL)
+    return g_strdup_printf("%.2f %s", time, unit);
+  g_autofree char *count = FormatCount((uint64_t)fabs(time));
+  return g_strdup_printf("%s%s %s", time < 0 ? "-" : "", count, unit);
 }
 
 char *FormatCount(uint64_t count) {

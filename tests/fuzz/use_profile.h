@@ -2,6 +2,9 @@
 #ifndef TESTS_FUZZ_USE_PROFILE_H
 #define TESTS_FUZZ_USE_PROFILE_H
 
+#include "profiles/analysis/call_tree.h"
+#include "profiles/analysis/focus.h"
+#include "profiles/analysis/join.h"
 #include "profiles/analysis/profile_file.h"
 #include "profiles/report/annotation.h"
 #include "profiles/report/flame_graph.h"
@@ -24,9 +27,19 @@ static inline void UseProfile(const Profile *profile, size_t input_size) {
   g_autoptr(GArray) changes = DiffProfiles(totals, totals);
   g_assert(changes->len == profile->functions->len);
   AppendChangeFlameGraphs(out, profile, profile);
-  g_autoptr(GPtrArray) sources = ChooseSources(profile, NULL, NULL);
-  if (sources != NULL)
-    AppendTextAnnotation(out, &(Annotation){profile, sources, .top = 3});
+  AppendTextComparison(out, &(Comparison){"a", "b", totals, totals, JudgeChange(profile, profile),
+                                          changes, .top = 3});
+
+  const char *name =
+      profile->functions->len > 0 && input_size & 4 ? FunctionAt(profile, 0)->name : NULL;
+  g_autoptr(LineView) lines = SelectLines(profile, name, NULL);
+  if (lines != NULL)
+    AppendTextAnnotation(out, &(Annotation){"fuzz", lines, .top = 3});
+  if (name != NULL) {
+    g_autoptr(Profile) part = FocusProfile(profile, name, NULL);
+    JoinCalls(part, profile, "fuzz", NULL);
+    g_array_unref(ListEdges(part));
+  }
   g_assert(g_utf8_validate_len(out->str, out->len, NULL));
 }
 

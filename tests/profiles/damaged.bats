@@ -9,7 +9,7 @@ load reading
 }
 
 @test "members and columns that a later release adds are ignored" {
-  edited '.later = {} | .paths[] += [1]'
+  edited '.later = {} | .paths[] += [null, null, null, null, 1]'
   same "$(reported . edited.json)" "$(reported . "$FIXTURE")"
 }
 
@@ -60,7 +60,7 @@ write_chain() {
 @test "the deepest allowed profile is reported, and one deeper is refused" {
   write_chain 100000
   same "$(reported '.functions[0] | [.calls, (.total_seconds | round)]' chain.json --callers)" '[50000,10]'
-  atpos-prof report chain.json --format html | grep -q 'Deeper calls are part of the last row'
+  atpos-prof report chain.json --format html | grep -c 'too deep to draw'
   refuses 1 'limit of 256 MiB' atpos-prof report chain.json --format folded
   write_chain 100001
   refuses 1 'deeper than the limit of 100000' atpos-prof report chain.json

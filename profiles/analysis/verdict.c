@@ -1,0 +1,136 @@
+// The gain is the ratio of two mean times. Its margin, on a logarithmic scale, has three parts:
+//
+//   spread    from run to run within each recording, by Welch's t-test
+//   drift     of the machine between the recordings, which runs made back to back cannot show
+//   crowding  where time is taken by the clock, how much longer one side waited for a core
+//
+// There is a difference if the gain is further from 1 than that margin.
+#include "profiles/analysis/verdict.h"
+
+#include <math.h>
+
+#include "profiles/analysis/diff.h"
+#include "profiles/analysis/student.h"
+#include "profiles/analysis/totals.h"
+#include "profiles/support/arrays.h"
+
+#define CONFIDENCE 0.95
+#define DRIFT 1.05
+
+// A margin wider than this factor is no basis for "no difference".
+#define WIDEST_USEFUL_MARGIN 1.5
+
+// Noise does not make a run this many times as long, so such a change needs no second run...
+#define BEYOND_ALL_NOISE 3.0
+
+// ...unless the run is shorter than this: a cold cache or one late sample can then do it.
+#define SHORT_RUN_SECONDS 0.1
+#define SHORT_RUN_SAMPLES 100
+
+typedef struct {
+  double count;
+  double variance; // of the mean, as a fraction of the mean's square; NAN of a single run
+  double shortest, longest;
+} Runs;
+
+unsigned CountRuns(const Profile *profile) {
+  return MAX(profile->runs->len, 1);
+}
+
+static Runs SummariseRuns(const Profile *profile) {
+  double mean = profile->total_seconds;
+  Runs runs = {CountRuns(profile), NAN, mean, mean};
+  if (runs.count < 2)
+    return runs;
+  double squares = 0;
+  FOR_EACH (RunTotals, run, profile->runs) {
+    squares += pow(run->total_seconds / mean - 1, 2);
+    runs.shortest = fmin(runs.shortest, run->total_seconds);
+    runs.longest = fmax(runs.longest, run->total_seconds);
+  }
+  runs.variance = squares / (runs.count - 1) / runs.count;
+  return runs;
+}
+
+static double SpreadMargin(Runs left, Runs right) {
+  double variance = left.variance + right.variance;
+  if (!(variance > 0))
+    return variance;
+  double degrees = pow(variance, 2) / (pow(left.variance, 2) / (left.count - 1) +
+                                       pow(right.variance, 2) / (right.count - 1));
+  return StudentQuantile(CONFIDENCE, degrees) * sqrt(variance);
+}
+
+// How many times as long the run took for having to share its cores: a thread that is neither
+// blocked nor on a core is waiting for one. CPU time, as samples measure it, is not stretched.
+static double Crowding(const Profile *profile) {
+  Row run = SumRun(profile);
+  double elapsed = profile->total_seconds + run.hook_seconds;
+  double needed = profile->cpu_seconds + run.blocked_seconds;
+  return needed > 0 ? fmax(elapsed / needed, 1) : 1;
+}
+
+static bool DiffersInFact(const Profile *before, const Profile *after, const char *key) {
+  return g_strcmp0(GetFact(before, key), GetFact(after, key)) != 0;
+}
+
+static const char *FindObstacle(const Profile *before, const Profile *after) {
+  if (!AreTimesComparable(before, after))
+    return "they have no times in one unit";
+  if (!g_str_equal(before->mode, after->mode))
+    return "they were recorded in different modes, which do not measure the same time";
+  if (before->total_seconds == 0 || after->total_seconds == 0)
+    return "one of them holds no time";
+  if (DiffersInFact(before, after, "exit_status"))
+    return "the two commands ended with different exit statuses";
+  if (GetFact(before, "machine") != NULL && GetFact(after, "machine") != NULL &&
+      DiffersInFact(before, after, "machine"))
+    return "they were recorded on different machines";
+  return NULL;
+}
+
+static bool IsFarSlower(const Profile *profile, Runs slower, Runs faster, double crowding) {
+  double least = g_str_equal(profile->unit, "seconds") ? SHORT_RUN_SECONDS : SHORT_RUN_SAMPLES;
+  return slower.shortest >= least &&
+         slower.shortest > faster.longest * BEYOND_ALL_NOISE * exp(crowding);
+}
+
+Verdict JudgeChange(const Profile *before, const Profile *after) {
+  Verdict verdict = {VERDICT_INCOMPARABLE,
+                     FindObstacle(before, after),
+                     g_intern_string(before->unit),
+                     before->total_seconds,
+                     after->total_seconds,
+                     NAN,
+                     NAN,
+                     NAN};
+  if (!AreTimesComparable(before, after))
+    verdict.before_seconds = verdict.after_seconds = NAN;
+  if (verdict.obstacle != NULL)
+    return verdict;
+  verdict.gain = before->total_seconds / after->total_seconds;
+  Runs old = SummariseRuns(before);
+  Runs new = SummariseRuns(after);
+  double crowding = fabs(log(Crowding(before) / Crowding(after)));
+  double margin = SpreadMargin(old, new) + log(DRIFT) + crowding;
+
+  bool is_beyond_margin = fabs(log(verdict.gain)) > margin;
+  if (!is_beyond_margin &&
+      (IsFarSlower(before, old, new, crowding) || IsFarSlower(after, new, old, crowding))) {
+    verdict.kind = VERDICT_DIFFERENCE;
+    return verdict;
+  }
+  verdict.low = verdict.gain / exp(margin);
+  verdict.high = verdict.gain * exp(margin);
+  if (is_beyond_margin)
+    verdict.kind = VERDICT_DIFFERENCE;
+  else if (isnan(margin))
+    verdict.kind = VERDICT_SINGLE_RUN;
+  else
+    verdict.kind = margin > log(WIDEST_USEFUL_MARGIN) ? VERDICT_TOO_NOISY : VERDICT_NO_DIFFERENCE;
+  return verdict;
+}
+
+bool IsDecided(const Verdict *verdict) {
+  return verdict->kind == VERDICT_NO_DIFFERENCE || verdict->kind == VERDICT_DIFFERENCE;
+}

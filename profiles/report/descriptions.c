@@ -1,0 +1,183 @@
+// Each sentence says only what the profile knows, and nothing is left out without a word.
+#include "profiles/report/descriptions.h"
+
+#include <math.h>
+
+#include "profiles/analysis/focus.h"
+#include "profiles/analysis/join.h"
+#include "profiles/analysis/verdict.h"
+#include "profiles/report/table.h"
+#include "profiles/report/terminal.h"
+#include "profiles/report/units.h"
+#include "profiles/support/arrays.h"
+#include "profiles/support/text.h"
+
+enum { MAX_COMMAND_WIDTH = 200, MAX_NAMED = 5 };
+
+// Half of the last digit that a share is printed with.
+#define SHARE_ROUNDING 0.0005
+
+char *DescribeCommand(const char *title, const Profile *profile) {
+  const char *command = GetFact(profile, "command");
+  g_autofree char *shortened = command != NULL ? ShortenText(command, MAX_COMMAND_WIDTH) : NULL;
+  return g_strjoin(": ", title, shortened, NULL);
+}
+
+static void AppendTime(GString *text, const char *before, double seconds, const char *after) {
+  g_autofree char *time = FormatSeconds(seconds);
+  if (!isnan(seconds))
+    g_string_append_printf(text, "%s%s%s", before, time, after);
+}
+
+static void AppendLength(GString *text, const Profile *profile, const Row *run) {
+  g_autofree char *total = FormatTime(profile->total_seconds, profile->unit);
+  g_autofree char *samples = FormatCount(profile->samples);
+  g_string_append_printf(text, "A %s profile of %s", profile->mode, total);
+  if (CountRuns(profile) > 1)
+    g_string_append_printf(text, ", the mean of %u runs,", CountRuns(profile));
+  if (profile->samples != UNKNOWN_COUNT && !g_str_equal(profile->unit, "samples"))
+    g_string_append_printf(text, " in %s sample%s", samples, profile->samples == 1 ? "" : "s");
+  if (g_str_has_suffix(text->str, ","))
+    g_string_truncate(text, text->len - 1);
+  if (!isnan(run->blocked_seconds))
+    AppendTime(text, ": ", fmax(profile->total_seconds - run->blocked_seconds, 0),
+               " on the CPU or waiting for it");
+  AppendTime(text, ", and ", run->blocked_seconds, " blocked");
+  g_string_append_c(text, '.');
+  if (run->waiting_seconds > 0)
+    AppendTime(text, " Threads' times add up, and ", run->waiting_seconds,
+               " is one waiting for another.");
+}
+
+static void AppendBases(GString *text, const Profile *profile) {
+  if (profile->self_basis == profile->total_basis)
+    g_string_append_printf(text, " Times are %s", BasisName(profile->self_basis));
+  else
+    g_string_append_printf(text, " Self times are %s; totals with callees are %s%s",
+                           BasisName(profile->self_basis), BasisName(profile->total_basis),
+                           profile->total_basis == BASIS_ESTIMATED ? " from call counts" : "");
+  g_string_append(text, profile->is_distorted ? ", but distorted by the hooks." : ".");
+}
+
+char *DescribeRun(const Profile *profile) {
+  GString *text = g_string_new(NULL);
+  const char *focus = GetFact(profile, FOCUS_FACT);
+  if (focus != NULL)
+    g_string_append_printf(text, "Only the stacks through %s; shares are of those. ", focus);
+  if (isnan(profile->total_seconds)) {
+    g_string_append_printf(text, "A %s profile: counts are measured, and there are no times.",
+                           profile->mode);
+    return g_string_free(text, false);
+  }
+  Row run = SumRun(profile);
+  AppendLength(text, profile, &run);
+  AppendBases(text, profile);
+  AppendTime(text, " The command took ", profile->wall_seconds, "");
+  if (!isnan(profile->wall_seconds)) {
+    AppendTime(text, ", with ", profile->cpu_seconds, " of CPU time");
+    AppendTime(text, "; ", run.hook_seconds > 0 ? run.hook_seconds : NAN,
+               " was taken off for the hooks");
+    g_string_append_c(text, '.');
+  }
+  if (GetFact(profile, CALLS_FROM_FACT) != NULL)
+    g_string_append_printf(text, " Calls were counted in %s.", GetFact(profile, CALLS_FROM_FACT));
+  return g_string_free(text, false);
+}
+
+typedef struct {
+  unsigned count;
+  double seconds;
+} HotRows;
+
+static HotRows SumHotRows(GArray *functions) {
+  HotRows hot = {0};
+  FOR_EACH (Row, function, functions) {
+    hot.count += function->is_hot;
+    hot.seconds += function->is_hot ? function->self_seconds : 0;
+  }
+  return hot;
+}
+
+char *DescribeHotFunctions(const Totals *totals) {
+  HotRows hot = SumHotRows(totals->functions);
+  if (hot.count == 0)
+    return NULL;
+  g_autofree char *share = FormatShare(ShareOf(totals->profile, hot.seconds));
+  return g_strdup_printf("%u of %u functions take%s %s of the time", hot.count,
+                         totals->functions->len, hot.count == 1 ? "s" : "", share);
+}
+
+// A cut gprof table may not hold that much of the run.
+char *DescribeHotMark(const Totals *totals) {
+  double share = ShareOf(totals->profile, SumHotRows(totals->functions).seconds);
+  return g_strdup_printf(share < HOT_SHARE - SHARE_ROUNDING
+                             ? "all with any time, as the profile holds less than %.0f%% of the run"
+                             : "the fewest that make up %.0f%%",
+                         100 * HOT_SHARE);
+}
+
+char *DescribeHookCost(const View *view) {
+  FOR_EACH (Row, function, view->functions)
+    if (IsMostlyHookCost(function))
+      return g_strdup(ROUGH_LEGEND);
+  return NULL;
+}
+
+char *DescribeRoughTimes(const Totals *totals) {
+  g_autoptr(View) view = SelectRows(totals, (Selection){0});
+  g_autoptr(GString) names = g_string_new(NULL);
+  unsigned count = 0;
+  FOR_EACH (Row, function, view->functions)
+    if (IsMostlyHookCost(function) && ++count <= MAX_NAMED)
+      g_string_append_printf(names, "%s%s", count > 1 ? ", " : "", function->name);
+  if (count > MAX_NAMED)
+    g_string_append_printf(names, " and %u more", count - MAX_NAMED);
+  return count > 0 ? g_strdup_printf("mostly hook cost, so the time is rough: %s", names->str)
+                   : NULL;
+}
+
+static void AppendShown(GString *text, const GArray *shown, const GArray *all, const char *what) {
+  if (shown->len < all->len)
+    g_string_append_printf(text, "%s%u of %u %s", text->len > 0 ? ", " : "", shown->len, all->len,
+                           what);
+}
+
+static double SumSelfTimes(GArray *functions) {
+  double seconds = 0;
+  FOR_EACH (Row, function, functions)
+    seconds = AddTimes(seconds, function->self_seconds);
+  return seconds;
+}
+
+char *DescribeOmission(const View *view) {
+  const Totals *totals = view->totals;
+  g_autoptr(GString) text = g_string_new(NULL);
+  AppendShown(text, view->functions, totals->functions, "functions");
+  AppendShown(text, view->modules, totals->modules, "modules");
+  AppendShown(text, view->types, view->selection.by_module ? totals->module_types : totals->types,
+              "types");
+  if (text->len == 0)
+    return NULL;
+  g_string_append(text, " are shown.");
+
+  double left_out = SumSelfTimes(totals->functions) - SumSelfTimes(view->functions);
+  g_autofree char *share = FormatShare(ShareOf(totals->profile, fmax(left_out, 0)));
+  unsigned hot = SumHotRows(totals->functions).count - SumHotRows(view->functions).count;
+  if (view->functions->len < totals->functions->len && totals->profile->total_seconds > 0) {
+    g_string_append_printf(text, " The other functions take %s of the time", share);
+    if (hot > 0)
+      g_string_append_printf(text, ", and include %u of those that make up %.0f%%", hot,
+                             100 * HOT_SHARE);
+    g_string_append_c(text, '.');
+  }
+  return g_strdup(text->str);
+}
+
+void AppendRunText(GString *out, const char *side, const char *title, const Profile *profile) {
+  g_autofree char *command = DescribeCommand(title, profile);
+  g_autofree char *run = DescribeRun(profile);
+  AppendParagraph(out, "%s%s%s", side != NULL ? side : "", side != NULL ? ": " : "", command);
+  AppendParagraph(out, "%s", run);
+  for (guint i = 0; i < profile->warnings->len; i++)
+    AppendParagraph(out, "warning: %s", (const char *)profile->warnings->pdata[i]);
+}

@@ -1,0 +1,22 @@
+// The words that go with a profile's tables. The caller frees each result.
+#ifndef PROFILES_REPORT_DESCRIPTIONS_H
+#define PROFILES_REPORT_DESCRIPTIONS_H
+
+#include "profiles/analysis/view.h"
+
+#define ROUGH_LEGEND                                                                               \
+  ROUGH_MARK                                                                                       \
+  " mostly hook cost: more was taken off for the hooks than is left, so the time is rough."
+
+char *DescribeCommand(const char *title, const Profile *profile); // "demo.json: ./demo input.txt"
+char *DescribeRun(const Profile *profile);                        // its mode, length and bases
+char *DescribeHotFunctions(const Totals *totals); // a clause; NULL if there is no time
+char *DescribeHotMark(const Totals *totals);      // a clause on which functions are hot
+char *DescribeHookCost(const View *view);         // or NULL if no row is mostly hook cost
+char *DescribeRoughTimes(const Totals *totals);   // names such rows; or NULL
+char *DescribeOmission(const View *view);         // or NULL if the view shows every row
+
+// The first two and the profile's warnings, for a terminal. `side` is such as "Before", or NULL.
+void AppendRunText(GString *out, const char *side, const char *title, const Profile *profile);
+
+#endif
