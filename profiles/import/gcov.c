@@ -18,6 +18,7 @@ typedef struct {
   uint32_t line;
   const char *function;
   uint64_t count;
+  const char *owner; // of a line: the function that it is in, if gcov says
 } Tally;
 
 struct Coverage {
@@ -27,7 +28,7 @@ struct Coverage {
 
 Coverage *NewCoverage(void) {
   Coverage *coverage = g_new(Coverage, 1);
-  *coverage = (Coverage){g_string_chunk_new(4096), NEW_ARRAY(Tally)};
+  *coverage = (Coverage){g_string_chunk_new(4096), NEW_GARRAY(Tally)};
   return coverage;
 }
 
@@ -42,17 +43,40 @@ static const char *InternSourcePath(Coverage *coverage, const char *folder, cons
   return g_string_chunk_insert_const(coverage->strings, path);
 }
 
+static const char *InternName(Coverage *coverage, const char *name) {
+  return name ? g_string_chunk_insert_const(coverage->strings, name) : NULL;
+}
+
 // gcov derives most counts from others, and one can come out below zero after longjmp or fork.
 static bool AddTally(Coverage *coverage, const char *path, int64_t line, const char *function,
-                     int64_t count) {
+                     int64_t count, const char *owner) {
   if (!path || line < 0 || line > UINT32_MAX)
     return false;
-  Tally tally = {path, (uint32_t)line,
-                 function ? g_string_chunk_insert_const(coverage->strings, function) : NULL,
-                 (uint64_t)MAX(count, 0)};
+  Tally tally = {path, (uint32_t)line, InternName(coverage, function), (uint64_t)MAX(count, 0),
+                 InternName(coverage, owner)};
   if (line > 0)
     g_array_append_val(coverage->tallies, tally);
   return true;
+}
+
+// `functions` leads from a mangled name to the place of its tally.
+static bool AddJsonLine(Coverage *coverage, const char *path, json_t *row, GHashTable *functions) {
+  json_int_t line;
+  json_int_t count;
+  const char *symbol = "";
+  if (json_unpack(row, "{s:I, s:I, s?s}", "line_number", &line, "count", &count, "function_name",
+                  &symbol))
+    return false;
+  gpointer place;
+  if (!g_hash_table_lookup_extended(functions, symbol, NULL, &place))
+    return AddTally(coverage, path, line, NULL, count, NULL);
+
+  // gcov takes each computed goto for a call. It shows in more calls than the first line has runs,
+  // and that count too may be of jumps.
+  Tally *function = &g_array_index(coverage->tallies, Tally, GPOINTER_TO_UINT(place));
+  if (line == function->line && count > 0 && function->count > (uint64_t)count)
+    function->count = UNKNOWN_COUNT;
+  return AddTally(coverage, path, line, NULL, count, function->function);
 }
 
 static bool AddJsonFile(Coverage *coverage, json_t *file, const char *folder) {
@@ -63,18 +87,22 @@ static bool AddJsonFile(Coverage *coverage, json_t *file, const char *folder) {
     return false;
   const char *path = InternSourcePath(coverage, folder, name);
 
+  g_autoptr(GHashTable) places = g_hash_table_new(g_str_hash, g_str_equal);
   size_t index;
   json_t *row;
-  json_int_t line;
-  json_int_t count;
-  json_array_foreach (functions, index, row)
-    if (json_unpack(row, "{s:s, s:I, s:I}", "demangled_name", &name, "start_line", &line,
-                    "execution_count", &count) ||
-        !AddTally(coverage, path, line, name, count))
+  json_array_foreach (functions, index, row) {
+    const char *symbol = NULL;
+    json_int_t line;
+    json_int_t count;
+    if (json_unpack(row, "{s:s, s:I, s:I, s?s}", "demangled_name", &name, "start_line", &line,
+                    "execution_count", &count, "name", &symbol) ||
+        !AddTally(coverage, path, line, name, count, NULL))
       return false;
+    if (symbol && line > 0)
+      g_hash_table_insert(places, (char *)symbol, GUINT_TO_POINTER(coverage->tallies->len - 1));
+  }
   json_array_foreach (lines, index, row)
-    if (json_unpack(row, "{s:I, s:I}", "line_number", &line, "count", &count) ||
-        !AddTally(coverage, path, line, NULL, count))
+    if (!AddJsonLine(coverage, path, row, places))
       return false;
   return true;
 }
@@ -111,7 +139,7 @@ static bool AddRow(Coverage *coverage, const char *path, const char *row, guint 
   return g_strv_length(fields) == field_count &&
          g_ascii_string_to_signed(fields[0], 10, 0, UINT32_MAX, &line, NULL) &&
          g_ascii_string_to_unsigned(fields[1], 10, 0, UINT64_MAX, &count, NULL) &&
-         AddTally(coverage, path, line, fields[2], (int64_t)count);
+         AddTally(coverage, path, line, fields[2], (int64_t)count, NULL);
 }
 
 bool AddGcovRows(Coverage *coverage, const char *text, const char *folder, GError **error) {
@@ -144,11 +172,12 @@ static int CompareTallies(const void *left_element, const void *right_element) {
 
 static GArray *SumTallies(const Coverage *coverage) {
   g_array_sort(coverage->tallies, CompareTallies);
-  GArray *sums = NEW_ARRAY(Tally);
+  GArray *sums = NEW_GARRAY(Tally);
   FOR_EACH (Tally, tally, coverage->tallies) {
     Tally *last = sums->len > 0 ? &g_array_index(sums, Tally, sums->len - 1) : NULL;
     if (last && CompareTallies(last, tally) == 0)
-      last->count += tally->count;
+      last->count = MAX(last->count, tally->count) == UNKNOWN_COUNT ? UNKNOWN_COUNT
+                                                                    : last->count + tally->count;
     else
       g_array_append_val(sums, *tally);
   }
@@ -172,21 +201,30 @@ static FunctionId AddCalledFunction(Profile *profile, const Tally *tally) {
   return function;
 }
 
+// llvm-cov does not say which function a line is in. It is then the last that started above it. A
+// lambda or a local class's method, whose name starts with _ZZ, is passed over: its end is unknown,
+// and its lines are in the outer function too.
 void FillProfileFromCoverage(Profile *profile, const Coverage *coverage) {
   g_autoptr(GArray) sums = SumTallies(coverage);
+  g_autoptr(GHashTable) functions = g_hash_table_new(NULL, NULL); // by name, in this file
   const char *path = NULL;
   SourceFile *source = NULL;
-  FunctionId function = NO_FUNCTION;
+  FunctionId latest = NO_FUNCTION;
   FOR_EACH (Tally, tally, sums) {
     if (!source || tally->path != path) {
       path = tally->path;
       source = AddSourceWithText(profile, path);
-      function = NO_FUNCTION;
+      latest = NO_FUNCTION;
+      g_hash_table_remove_all(functions);
     }
     if (tally->function) {
-      function = AddCalledFunction(profile, tally);
+      FunctionId function = AddCalledFunction(profile, tally);
+      g_hash_table_insert(functions, (char *)tally->function, GUINT_TO_POINTER(function));
+      latest = g_str_has_prefix(tally->function, "_ZZ") ? latest : function;
     } else {
-      LineCount line = {tally->line, tally->count, function};
+      gpointer owner;
+      bool is_known = g_hash_table_lookup_extended(functions, tally->owner, NULL, &owner);
+      LineCount line = {tally->line, tally->count, is_known ? GPOINTER_TO_UINT(owner) : latest};
       g_array_append_val(source->lines, line);
     }
   }
