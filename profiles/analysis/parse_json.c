@@ -308,7 +308,7 @@ Profile *ParseProfileJson(const char *text, size_t size, GError **error) {
   if (!CheckVersion(root, error))
     return NULL;
 
-  g_autoptr(GArray) depths = NEW_ARRAY(uint32_t);
+  g_autoptr(GArray) depths = NEW_GARRAY(uint32_t);
   Reader reader = {.depths = depths};
   ReadHeader(&reader, root);
   ReadTables(&reader, root);

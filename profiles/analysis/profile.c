@@ -33,14 +33,14 @@ Profile *NewProfile(const char *mode) {
       .cpu_seconds = NAN,
       .wall_seconds = NAN,
       .samples = UNKNOWN_COUNT,
-      .functions = NEW_ARRAY(Function),
-      .paths = NEW_ARRAY(CallPath),
-      .allocations = NEW_ARRAY(Allocation),
-      .arcs = NEW_ARRAY(Arc),
-      .sources = NEW_ARRAY(SourceFile),
-      .line_times = NEW_ARRAY(LineTime),
-      .runs = NEW_ARRAY(RunTotals),
-      .facts = NEW_ARRAY(Fact),
+      .functions = NEW_GARRAY(Function),
+      .paths = NEW_GARRAY(CallPath),
+      .allocations = NEW_GARRAY(Allocation),
+      .arcs = NEW_GARRAY(Arc),
+      .sources = NEW_GARRAY(SourceFile),
+      .line_times = NEW_GARRAY(LineTime),
+      .runs = NEW_GARRAY(RunTotals),
+      .facts = NEW_GARRAY(Fact),
       .warnings = g_ptr_array_new_with_free_func(g_free),
       .path_ids = g_hash_table_new_full(HashPathKey, PathKeysEqual, g_free, NULL),
       .fact_ids = g_hash_table_new(g_str_hash, g_str_equal),
@@ -107,7 +107,7 @@ void AddAllocation(Profile *profile, PathId path, const char *type, uint64_t obj
 }
 
 SourceFile *AddSource(Profile *profile, const char *path, const char *text) {
-  SourceFile source = {CopyText(path), CopyText(text), NEW_ARRAY(LineCount)};
+  SourceFile source = {CopyText(path), CopyText(text), NEW_GARRAY(LineCount)};
   g_array_append_val(profile->sources, source);
   return &g_array_index(profile->sources, SourceFile, profile->sources->len - 1);
 }

@@ -1,4 +1,4 @@
-// atpos-prof cc: runs the compiler with a mode's flags and libraries.
+// atpos-prof cc and c++: run the compiler with a mode's flags and libraries.
 #include "profiles/commands/commands.h"
 #include "profiles/record/modes.h"
 #include "profiles/support/dispatch.h"
@@ -11,16 +11,37 @@
 
 // -g names the source files. The other flags are the mode's.
 #define COMMON_FLAGS "-g -DATPOS_PROFILED"
-#define COMMON_LINK_FLAGS "-Wl,-u,__wrap__exit,--wrap=_exit,--wrap=_Exit"
+#define RUNTIME_LINK_FLAGS "-Wl,-u,__wrap__exit,--wrap=_exit,--wrap=_Exit"
 
 enum { MAX_RESPONSE_DEPTH = 4, MAX_RESPONSE_BYTES = 16 * 1024 * 1024 };
 
-static const char help[] =
-    "Usage: atpos-prof cc [--mode MODE] COMPILER-ARGUMENT...\n"
-    "Run $CC, or cc, with the flags and libraries that a mode needs. Use it both to\n"
-    "compile and to link. It takes gcc and clang.\n\n" MODES_HELP "\nExample:\n"
-    "  atpos-prof cc -O2 -o demo demo.c\n"
-    "  make CC='atpos-prof cc --mode sample'\n";
+typedef struct {
+  const char *command; // of atpos-prof, and the system's compiler of the same name
+  const char *variable;
+  const char *example_source;
+} Language;
+
+static const Language c = {"cc", "CC", "demo.c"};
+static const Language cxx = {"c++", "CXX", "demo.cc"};
+
+typedef struct {
+  GStrv words;
+  char *version; // all that --version prints
+  bool is_clang;
+  bool is_cxx;
+} Compiler;
+
+static void PrintHelp(const Language *language) {
+  const char *command = language->command;
+  printf("Usage: atpos-prof %s [--mode MODE] COMPILER-ARGUMENT...\n"
+         "Run $%s, or %s, with the flags and libraries that a mode needs: " DEFAULT_MODE
+         ", unless you\n"
+         "name another. Use it both to compile and to link. It takes gcc and clang.\n"
+         "Sampling needs no special build.\n\n" MODES_HELP "\nExample:\n",
+         command, language->variable, command);
+  printf("  atpos-prof %s -O2 -o demo %s\n", command, language->example_source);
+  printf("  %s='atpos-prof %s' cmake -S . -B counted\n", language->variable, command);
+}
 
 // With one of these, the result is not an executable. A shared library finds the runtime in the
 // executable that loads it.
@@ -37,7 +58,9 @@ static void FindPurpose(char **arguments, int depth, Purpose *purpose) {
   for (; *arguments; arguments++) {
     const char *argument = *arguments;
     purpose->names_file |= argument[0] != '-' || argument[1] == '\0';
-    purpose->stops_early |= g_strv_contains(non_linking_options, argument);
+    purpose->stops_early |= g_strv_contains(non_linking_options, argument) ||
+                            g_str_equal(argument, "c-header") ||
+                            g_str_equal(argument, "c++-header");
     purpose->is_static |= g_str_equal(argument, "-static") || g_str_equal(argument, "-static-pie");
     if (argument[0] != '@' || depth == MAX_RESPONSE_DEPTH ||
         !g_file_test(argument + 1, G_FILE_TEST_IS_REGULAR))
@@ -49,17 +72,17 @@ static void FindPurpose(char **arguments, int depth, Purpose *purpose) {
   }
 }
 
-// `make CC='atpos-prof cc'` passes that CC on to this very command.
-static GStrv FindCompiler(GError **error) {
-  const char *compiler = g_getenv("CC");
+// `make CC='atpos-prof cc'` passes that CC on to this very command, and CMake its first word.
+static GStrv ReadCompilerWords(const Language *language, GError **error) {
+  const char *compiler = g_getenv(language->variable);
   if (!compiler || !*compiler ||
-      g_regex_match_simple("atpos-prof['\"]?\\s+cc\\b", compiler, G_REGEX_RAW, 0))
-    compiler = "cc";
+      g_regex_match_simple("atpos-prof['\"]?(\\s|$)", compiler, G_REGEX_RAW, 0))
+    compiler = language->command;
   GStrv words = NULL;
   if (!g_shell_parse_argv(compiler, NULL, &words, error))
-    g_prefix_error(error, "CC: ");
+    g_prefix_error(error, "%s: ", language->variable);
   // If the compiler is a script that calls this command, the second call must not call the script.
-  g_unsetenv("CC");
+  g_unsetenv(language->variable);
   return words;
 }
 
@@ -71,36 +94,89 @@ static char *AskVersion(GStrv compiler, GError **error) {
   return ReadJobOutput(&(Job){.arguments = (const char *const *)arguments}, error);
 }
 
+static bool FindCompiler(const Language *language, Compiler *compiler, GError **error) {
+  compiler->words = ReadCompilerWords(language, error);
+  compiler->version = compiler->words ? AskVersion(compiler->words, error) : NULL;
+  if (!compiler->version)
+    return false;
+  compiler->is_clang = strstr(compiler->version, "clang");
+  compiler->is_cxx = language == &cxx;
+  for (char **word = compiler->words; *word; word++)
+    compiler->is_cxx |= g_regex_match_simple("^[^-].*\\+\\+(-[0-9]+)?$", *word, G_REGEX_RAW, 0);
+  return true;
+}
+
+static void ClearCompiler(Compiler *compiler) {
+  g_strfreev(compiler->words);
+  g_free(compiler->version);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Compiler, ClearCompiler)
+
+// Build systems tell compilers apart by this text. Meson takes its first number for clang's
+// version.
+static void PrintVersions(const Compiler *compiler) {
+  if (compiler->is_clang)
+    printf("%s%s\n", compiler->version, argp_program_version);
+  else
+    printf("%s\n%s", argp_program_version, compiler->version);
+}
+
 static void AddFlags(GStrvBuilder *builder, const char *flags) {
-  g_auto(GStrv) words = g_strsplit(flags, " ", -1);
+  g_auto(GStrv) words = g_strsplit(flags ? flags : "", " ", -1);
   g_strv_builder_addv(builder, (const char **)words);
 }
 
 // The mode's flags come last, so that they win over the user's.
-static GStrv BuildCommand(const Mode *mode, GStrv compiler, bool is_clang, char **arguments) {
-  const BuildFlags *build = FlagsOfBuild(mode->build);
+static GStrv BuildCommand(const BuildFlags *build, const Compiler *compiler, char **arguments,
+                          bool links) {
   g_autofree char *headers = InstalledPath("include");
   g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-  g_strv_builder_addv(builder, (const char **)compiler);
+  g_strv_builder_addv(builder, (const char **)compiler->words);
   g_strv_builder_addv(builder, (const char **)arguments);
-  AddFlags(builder, is_clang ? "-Qunused-arguments" : build->gcc_flags);
+  AddFlags(builder, compiler->is_clang ? "-Qunused-arguments" : build->gcc_flags);
+  if (compiler->is_cxx)
+    AddFlags(builder, compiler->is_clang ? build->clangxx_flags : build->gxx_flags);
   AddFlags(builder, COMMON_FLAGS);
   AddFlags(builder, build->flags);
   g_strv_builder_add_many(builder, "-I", headers, NULL);
 
-  Purpose purpose = {0};
-  FindPurpose(arguments, 0, &purpose);
-  if (purpose.names_file && !purpose.stops_early) {
-    if (purpose.is_static && build->needs_dynamic_link)
-      UsageError("the %s mode cannot link statically; leave out -static, or use the light mode",
-                 mode->name);
+  if (links && build->link_flags) {
     // -Xlinker keeps an earlier "-x c" from making a source file of the library.
     g_autofree char *runtime = InstalledPath("lib/libatpos.a");
     g_strv_builder_add_many(builder, "-Xlinker", runtime, NULL);
-    AddFlags(builder, COMMON_LINK_FLAGS);
+    AddFlags(builder, RUNTIME_LINK_FLAGS);
     AddFlags(builder, build->link_flags);
+    if (compiler->is_cxx && compiler->is_clang)
+      AddFlags(builder, build->clangxx_link_flags);
   }
   return g_strv_builder_end(builder);
+}
+
+// A C function that is only declared "inline" has no code of its own, and links as long as every
+// call is inlined. Hooks take its address, and the lines mode inlines nothing.
+//
+// The compiler's messages must go straight to the user, so a failed link runs again to be read.
+static int LinkAndExplain(GStrv command, const Mode *mode) {
+  g_autoptr(GError) error = NULL;
+  Job job = {.arguments = (const char *const *)command, .forwards_signals = true};
+  Outcome outcome;
+  if (!RunJob(&job, &outcome, &error))
+    return ReportError(error);
+  int status = outcome.exit_status;
+  if (status == 0 || outcome.signal)
+    return status;
+
+  job = (Job){.arguments = job.arguments,
+              .settings = (const char *const[]){"LC_ALL=C", NULL},
+              .captures = true};
+  if (RunJob(&job, &outcome, NULL) &&
+      g_regex_match_simple("undefined (reference|symbol)", outcome.errors, G_REGEX_RAW, 0))
+    fprintf(stderr,
+            "%s: note: if the missing function is declared plain 'inline', the %s mode needs its "
+            "code: make it 'static inline', or sample an ordinary build instead\n",
+            program_invocation_name, mode->name);
+  ClearOutcome(&outcome);
+  return status;
 }
 
 // argp would take the compiler's options for its own, so --mode is looked for here, and removed.
@@ -119,24 +195,43 @@ static const Mode *TakeMode(char **arguments) {
   return ChooseMode(name);
 }
 
-int RunCc(int argc, char **argv) {
-  (void)argc;
-  char **arguments = argv + 1;
+static int Compile(const Language *language, char **arguments) {
   const Mode *mode = TakeMode(arguments);
   if (!arguments[0])
     UsageError("give the compiler's arguments");
-  if (g_str_equal(arguments[0], "--help"))
-    return fputs(help, stdout) == EOF;
-  if (g_str_equal(arguments[0], "--version"))
-    return puts(argp_program_version) == EOF;
+  if (g_str_equal(arguments[0], "--help")) {
+    PrintHelp(language);
+    return 0;
+  }
 
   g_autoptr(GError) error = NULL;
-  g_auto(GStrv) compiler = FindCompiler(&error);
-  g_autofree char *version = compiler ? AskVersion(compiler, &error) : NULL;
-  if (!version)
+  g_auto(Compiler) compiler = {0};
+  if (!FindCompiler(language, &compiler, &error))
     return ReportError(error);
-  g_auto(GStrv) command = BuildCommand(mode, compiler, strstr(version, "clang"), arguments);
+  if (g_str_equal(arguments[0], "--version")) {
+    PrintVersions(&compiler);
+    return 0;
+  }
+
+  Purpose purpose = {0};
+  FindPurpose(arguments, 0, &purpose);
+  bool links = purpose.names_file && !purpose.stops_early;
+  if (links && purpose.is_static && mode->build == BUILD_SAMPLE)
+    UsageError("the sample mode cannot link statically; leave out -static, or use the light mode");
+  g_auto(GStrv) command = BuildCommand(FlagsOfBuild(mode->build), &compiler, arguments, links);
+  if (links && language == &c && (mode->build == BUILD_HOOKS || mode->build == BUILD_LINES))
+    return LinkAndExplain(command, mode);
   execvp(command[0], command);
   SetError(&error, "cannot run %s: %s", command[0], g_strerror(errno));
   return ReportError(error);
+}
+
+int RunCc(int argc, char **argv) {
+  (void)argc;
+  return Compile(&c, argv + 1);
+}
+
+int RunCxx(int argc, char **argv) {
+  (void)argc;
+  return Compile(&cxx, argv + 1);
 }

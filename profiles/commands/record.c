@@ -13,14 +13,19 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+enum { MAX_RUNS = 10000 };
+
 typedef struct {
-  const char *mode;
+  Recorder recorder;
   const char *output;
   char **command;
 } Request;
 
 static const struct argp_option options[] = {
-    {"mode", 'm', "MODE", 0, "how to record; the program must be built for it", 0},
+    {"mode", 'm', "MODE", 0,
+     "how to record; by default as the program was built, and an ordinary one is sampled", 0},
+    {"runs", 'n', "N", 0,
+     "run it N times and keep the mean, so that diff can tell a change from noise", 0},
     {"output", 'o', "PROFILE", 0, "where to save the profile", 0},
     {0},
 };
@@ -29,7 +34,10 @@ static error_t ParseOption(int key, char *value, struct argp_state *state) {
   Request *request = state->input;
   switch (key) {
   case 'm':
-    request->mode = ChooseMode(value)->name;
+    request->recorder.mode = ChooseMode(value)->name;
+    return 0;
+  case 'n':
+    request->recorder.runs = (unsigned)ParseCountOption("--runs", value, 1, MAX_RUNS);
     return 0;
   case 'o':
     request->output = value;
@@ -46,25 +54,13 @@ static const struct argp parser = {
     .options = options,
     .parser = ParseOption,
     .args_doc = "-o PROFILE -- COMMAND...",
-    .doc = "Run a program that 'atpos-prof cc' built, and save its profile. The program's input, "
-           "output and exit status pass through.\v" MODES_HELP "\nExample:\n"
-           "  atpos-prof record --mode light -o demo.json -- ./demo input.txt",
+    .doc =
+        "Run a program and save its profile. Any dynamically linked program is sampled as it is; "
+        "the other modes need one that 'atpos-prof cc' built. The program's input, "
+        "output and exit status pass through.\v" MODES_HELP "\nExample:\n"
+        "  atpos-prof record -o demo.json -- ./demo input.txt\n"
+        "  atpos-prof record --runs 5 -o pipe.json -- sh -c 'sort words | uniq -c'",
 };
-
-// Found out now, this does not cost a long run.
-static bool CheckOutput(const Request *request, GError **error) {
-  const char *path = request->output;
-  g_autofree char *program = g_find_program_in_path(request->command[0]);
-  g_autofree char *real_program = program ? realpath(program, NULL) : NULL;
-  g_autofree char *real_path = realpath(path, NULL);
-  if (real_path && g_strcmp0(real_path, real_program) == 0)
-    return SetError(error, "%s: the profile would replace the program", path);
-  if (g_file_test(path, G_FILE_TEST_IS_DIR))
-    return SetError(error, "%s: %s", path, g_strerror(EISDIR));
-  g_autofree char *folder = g_path_get_dirname(path);
-  return g_str_equal(path, "-") || access(path, F_OK) == 0 || access(folder, W_OK) == 0 ||
-         SetError(error, "%s: %s", path, g_strerror(errno));
-}
 
 static volatile sig_atomic_t late_signal;
 
@@ -96,20 +92,20 @@ static void DieOf(int number) {
 }
 
 int RunRecord(int argc, char **argv) {
-  Request request = {.mode = DEFAULT_MODE};
+  Request request = {.recorder.accepts_failure = true};
   argp_parse(&parser, argc, argv, ARGP_IN_ORDER, NULL, &request);
   if (!request.command)
     UsageError("give the command to record");
   if (!request.output)
     UsageError("say where to save the profile, with -o PROFILE");
   g_autoptr(GError) error = NULL;
-  if (!CheckOutput(&request, &error))
+  Job job = {.arguments = (const char *const *)request.command, .forwards_signals = true};
+  if (!CheckOutputPath(request.output, &job, &error))
     return ReportError(error);
 
-  Job job = {.arguments = (const char *const *)request.command, .forwards_signals = true};
   Outcome outcome;
   PostponeEndingSignals();
-  g_autoptr(Profile) profile = RecordAnyOutcome(request.mode, &job, &outcome, &error);
+  g_autoptr(Profile) profile = RecordWithOutcome(&request.recorder, &job, &outcome, &error);
   bool is_saved = profile && SaveProfile(profile, request.output, &error);
   if (is_saved)
     PrintWarnings(profile);

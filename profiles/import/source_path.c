@@ -13,10 +13,12 @@ static const char *Below(const char *folder, const char *path) {
 }
 
 char *ShortSourcePath(const char *directory, const char *name) {
-  // With -ffile-prefix-map the folder is relative too, and there is nothing better than this one.
+  // With -ffile-prefix-map the folder is relative too, and there is no better start than the
+  // current one. libdw may have put that folder in front of the name already.
   g_autofree char *current = g_get_current_dir();
-  g_autofree char *path = g_canonicalize_filename(
-      name, directory && g_path_is_absolute(directory) ? directory : current);
+  g_autofree char *folder =
+      g_canonicalize_filename(directory && !Below(directory, name) ? directory : ".", current);
+  g_autofree char *path = g_canonicalize_filename(name, folder);
 
   // The compiler may have reached the current folder through a link, or not.
   g_autofree char *real_current = realpath(current, NULL);

@@ -1,12 +1,10 @@
 // The gprof mode: runs the real gprof on the files that -pg wrote, and reads what it prints.
 #include "profiles/record/recording.h"
 
+#include "profiles/analysis/demangle.h"
 #include "profiles/import/gprof_text.h"
+#include "profiles/record/debug_info.h"
 #include "profiles/support/arrays.h"
-
-// gprof takes a sample every 10 ms, so smaller gaps mean nothing.
-#define NOTABLE_SECONDS 0.1
-#define NOTABLE_SHARE 0.2
 
 // gprof reads one executable. That is the first which wrote a file, with all its runs.
 static const char *FindRuns(const Recording *recording, GStrvBuilder *files, uint32_t *left_out) {
@@ -49,13 +47,14 @@ static void IndexSymbol(GHashTable *symbols, char *key, Symbol *symbol) {
 }
 
 // Gives functions the modules and lines that they have in the other modes.
-static void FillModules(Profile *profile, const char *executable) {
-  g_autoptr(ObjectFile) file = LoadObjectFile(executable);
+static void FillModules(Profile *profile, ObjectFile *file) {
   g_autoptr(GHashTable) symbols = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
   FOR_EACH (Symbol, symbol, file->symbols) {
+    PlaceSymbol(file, symbol);
     if (symbol->source) {
-      IndexSymbol(symbols, SymbolKey(symbol->name, NULL), symbol);
-      IndexSymbol(symbols, SymbolKey(symbol->name, symbol->source), symbol);
+      g_autofree char *name = Demangle(symbol->name);
+      IndexSymbol(symbols, SymbolKey(name, NULL), symbol);
+      IndexSymbol(symbols, SymbolKey(name, symbol->source), symbol);
     }
   }
   FOR_EACH (Function, function, profile->functions) {
@@ -73,6 +72,15 @@ static void FillModules(Profile *profile, const char *executable) {
   }
 }
 
+// For a run that made no call and ended before the first sample, gprof prints a table without rows.
+static void DescribeEmptyRun(Profile *profile) {
+  profile->self_basis = BASIS_SAMPLED;
+  profile->total_basis = BASIS_ESTIMATED;
+  profile->total_seconds = 0;
+  profile->samples = 0;
+  AddWarning(profile, "too few samples to trust the times (0): gprof saw no time and no call");
+}
+
 bool CollectGprof(Recording *recording, Profile *profile, GError **error) {
   g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
   uint32_t left_out = 0;
@@ -86,22 +94,25 @@ bool CollectGprof(Recording *recording, Profile *profile, GError **error) {
   if (!text && !(text = RunGprof("-bp", executable, files, error)))
     return false;
   g_autoptr(Profile) parsed = ParseGprofText(text, strlen(text), NULL);
-  if (!parsed)
+  ObjectFile *file = CachedObjectFile(recording->object_files, executable);
+  if (parsed) {
+    Profile empty = *profile;
+    *profile = *parsed;
+    *parsed = empty;
+    FillModules(profile, file);
+  } else if (MentionsSymbol(file, "mcount") || MentionsSymbol(file, "_mcount")) {
+    DescribeEmptyRun(profile);
+  } else {
     return FailAsNotCompiled(recording, error);
-  Profile empty = *profile;
-  *profile = *parsed;
-  *parsed = empty;
+  }
 
-  FillModules(profile, executable);
   if (left_out > 0)
     AddWarning(profile, "%u processes are missing: they wrote no counts, or ran another program",
                left_out);
-  double cpu_seconds = recording->outcome->cpu_seconds;
-  double unseen_seconds = cpu_seconds - profile->total_seconds;
-  if (unseen_seconds > NOTABLE_SECONDS && unseen_seconds > NOTABLE_SHARE * cpu_seconds)
+  if (IsMuchUnseen(recording, profile))
     AddWarning(profile,
                "gprof saw %.2f s of %.2f s on the CPU: it misses shared libraries, the kernel and "
                "its own hook",
-               profile->total_seconds, cpu_seconds);
+               profile->total_seconds, recording->cpu_seconds);
   return true;
 }

@@ -36,7 +36,7 @@ static bool ReadCounts(const Recording *recording, const char *counts, Coverage 
   g_autofree char *link =
       g_strdup_printf("%.*sgcno", (int)(strlen(counts) - strlen("gcda")), counts);
   const char *notes = link + strlen(recording->directory);
-  FILE *stream = symlink(notes, link) == 0 ? fopen(link, "rbe") : NULL;
+  FILE *stream = symlink(notes, link) == 0 || errno == EEXIST ? fopen(link, "rbe") : NULL;
   if (!stream)
     return SetError(error, "%s: %s; the compiler writes this file, so build the program again",
                     notes, g_strerror(errno));

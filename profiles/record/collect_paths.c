@@ -9,6 +9,11 @@
 #include <inttypes.h>
 #include <math.h>
 
+// Hooks distort a profile if they took this share of the run. A tiny run has little to mislead
+// about.
+#define DISTORTING_SHARE 0.1
+#define DISTORTING_SECONDS 0.001
+
 typedef struct {
   Recording *recording;
   Profile *profile;
@@ -20,9 +25,9 @@ typedef struct {
 } Merge;
 
 static FunctionId FunctionOfPath(Merge *merge, const SharedPath *shared) {
-  const ObjectFile *file =
+  ObjectFile *file =
       FindObjectFile(&merge->resolver, ObjectPath(merge->recording->region, shared->object));
-  const Symbol *symbol = SymbolAtAddress(file, shared->address);
+  Symbol *symbol = SymbolAtAddress(file, shared->address);
   if (symbol)
     return FunctionOfSymbol(&merge->resolver, file, symbol);
   if (!merge->lacks_names)
@@ -30,7 +35,7 @@ static FunctionId FunctionOfPath(Merge *merge, const SharedPath *shared) {
                file->name);
   merge->lacks_names = true;
   g_autofree char *name = g_strdup_printf("%s+0x%" PRIx32, file->name, shared->address);
-  return FunctionOfName(&merge->resolver, name, file->name);
+  return FunctionOfName(&merge->resolver, name, file);
 }
 
 // Probes may count while no profiled function is open.
@@ -86,18 +91,30 @@ static void AddOpenIntervals(Merge *merge) {
   }
 }
 
-static void AddSampledTimes(Merge *merge) {
+// In the light mode the watcher's times are the profile's. In the trace mode they only say what
+// part of a measured time was spent off the CPU.
+static void AddWatchedTimes(Merge *merge, bool is_traced) {
+  Profile *profile = merge->profile;
   const Watcher *watcher = merge->recording->watcher;
-  FOR_EACH (CallPath, path, merge->profile->paths)
-    path->blocked_seconds = 0;
+  g_autofree SampledTime *sums = NEW_ZEROED(SampledTime, profile->paths->len);
   for (uint32_t index = 1; index <= merge->last_path; index++) {
     if (merge->ids[index] == NO_PATH)
       continue;
-    CallPath *path = PathAt(merge->profile, merge->ids[index]);
-    path->self_seconds += watcher->times[index].seconds;
-    path->blocked_seconds += watcher->times[index].blocked_seconds;
+    SampledTime *sum = &sums[merge->ids[index]];
+    sum->seconds += watcher->times[index].seconds;
+    sum->blocked_seconds += watcher->times[index].blocked_seconds;
+    sum->waiting_seconds += watcher->times[index].waiting_seconds;
   }
-  merge->profile->samples = watcher->samples;
+  for (PathId id = 0; id < profile->paths->len; id++) {
+    CallPath *path = PathAt(profile, id);
+    if (!is_traced)
+      path->self_seconds = sums[id].seconds;
+    double scale = sums[id].seconds > 0 ? path->self_seconds / sums[id].seconds : 0;
+    path->blocked_seconds = fmin(sums[id].blocked_seconds * scale, path->self_seconds);
+    path->waiting_seconds = fmin(sums[id].waiting_seconds * scale, path->self_seconds);
+  }
+  if (!is_traced)
+    profile->samples = watcher->samples;
 }
 
 // Hooks run on the CPU, so they cannot have cost more than the time that was not blocked.
@@ -110,14 +127,18 @@ static void SubtractHookCost(Merge *merge) {
     if (path->parent != NO_PATH)
       PathAt(profile, path->parent)->hook_seconds += cost.caller_ticks * seconds_per_tick_of_cost;
   }
+  double hook_seconds = 0;
+  double work_seconds = 0;
   profile->total_seconds = 0;
   FOR_EACH (CallPath, path, profile->paths) {
-    double least = fmax(path->blocked_seconds, 0);
-    double left = fmax(path->self_seconds - fmax(path->hook_seconds, 0), least);
+    hook_seconds += path->hook_seconds;
+    work_seconds += path->self_seconds - path->waiting_seconds;
+    double left = fmax(path->self_seconds - fmax(path->hook_seconds, 0), path->blocked_seconds);
     path->hook_seconds = fmax(path->self_seconds - left, 0);
     path->self_seconds = left;
     profile->total_seconds += left;
   }
+  profile->is_distorted = hook_seconds > fmax(DISTORTING_SHARE * work_seconds, DISTORTING_SECONDS);
 }
 
 bool CollectPaths(Recording *recording, Profile *profile, GError **error) {
@@ -137,8 +158,7 @@ bool CollectPaths(Recording *recording, Profile *profile, GError **error) {
   bool is_traced = recording->mode->hooks_read_clock;
   if (is_traced)
     AddOpenIntervals(&merge);
-  else
-    AddSampledTimes(&merge);
+  AddWatchedTimes(&merge, is_traced);
   SubtractHookCost(&merge);
   profile->has_stacks = true;
   profile->self_basis = profile->total_basis = is_traced ? BASIS_MEASURED : BASIS_SAMPLED;

@@ -10,21 +10,32 @@ static const Mode modes[] = {
     {"lines", BUILD_LINES, false, CollectLines},
 };
 
+#define NO_HOOKS_IN "-finstrument-functions-exclude-file-list="
+
 static const BuildFlags builds[BUILD_KINDS] = {
     // libc has hooks that do nothing, so libatpos's must be asked for. Shared libraries find the
     // probes in the executable.
-    [BUILD_HOOKS] = {.flags = "-DATPOS_PROBES -finstrument-functions",
-                     .gcc_flags = "",
-                     .link_flags = "-Wl,-u,__cyg_profile_func_enter,-u,AtposCountError "
-                                   "-Wl,--export-dynamic-symbol=Atpos*,-u,__wrap_longjmp "
-                                   "-Wl,--wrap=longjmp,--wrap=_longjmp,--wrap=siglongjmp "
-                                   "-Wl,--wrap=__longjmp_chk"},
+    //
+    // Only gcc can leave system headers without hooks. In C it counts a function as theirs if they
+    // merely declare it, such as a program's own malloc, so there the list is shorter.
+    //
+    // clang runs no exit hooks when an exception passes. runtime/exceptions.c makes up for that.
+    // It tells calls apart by their stack frames, so none may be inlined.
+    [BUILD_HOOKS] =
+        {
+            .flags = "-DATPOS_PROBES -finstrument-functions",
+            .gcc_flags = NO_HOOKS_IN "-gnu/bits/,/usr/include/linux/,/usr/lib/gcc/,/include/c++/",
+            .gxx_flags = NO_HOOKS_IN "/usr/include/,/usr/local/include/",
+            .clangxx_flags = "-fno-inline",
+            .link_flags = "-Wl,-u,__cyg_profile_func_enter,-u,AtposCountError "
+                          "-Wl,--export-dynamic-symbol=Atpos*,-u,__wrap_longjmp "
+                          "-Wl,--wrap=longjmp,--wrap=_longjmp,--wrap=siglongjmp "
+                          "-Wl,--wrap=__longjmp_chk",
+            .clangxx_link_flags = "-Wl,-u,__wrap___gxx_personality_v0,--wrap=__gxx_personality_v0",
+        },
 
-    // A tail call would take the caller off the stack, and folding would merge two functions.
-    [BUILD_SAMPLE] = {.flags = "-fno-optimize-sibling-calls",
-                      .gcc_flags = "-fno-ipa-icf",
-                      .link_flags = "-Wl,-u,AtposStartSample -lprofiler",
-                      .needs_dynamic_link = true},
+    // Folding would merge two functions. Nothing here may change what the program does.
+    [BUILD_SAMPLE] = {.gcc_flags = "-fno-ipa-icf"},
 
     // gprof skips symbols such as f.isra.0 and f.cold, and charges them to the symbol before.
     [BUILD_GPROF] = {.flags = "-pg -fno-omit-frame-pointer -fno-optimize-sibling-calls",
@@ -34,7 +45,6 @@ static const BuildFlags builds[BUILD_KINDS] = {
 
     // The optimiser moves and merges lines, and this mode measures no time.
     [BUILD_LINES] = {.flags = "--coverage -fprofile-update=atomic -O0",
-                     .gcc_flags = "",
                      .link_flags = "-Wl,-u,AtposStartLines"},
 };
 

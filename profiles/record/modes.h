@@ -9,20 +9,22 @@
 
 #define MODES_HELP                                                                                 \
   "Modes:\n"                                                                                       \
-  "  trace   exact calls and measured time for each call path (the default)\n"                     \
+  "  sample  sampled CPU stacks and lines of any program, by gperftools\n"                         \
+  "  trace   exact calls and measured time for each call path\n"                                   \
   "  light   exact calls and sampled wall time, at less cost; built as for trace\n"                \
-  "  sample  sampled CPU stacks of uninstrumented code, by gperftools\n"                           \
   "  gprof   the classic -pg and gprof\n"                                                          \
   "  lines   how often each line ran, by gcov\n"
 
 typedef struct Recording Recording;
 
-// Each string holds options separated by spaces.
+// Each string holds options separated by spaces, or is NULL.
 typedef struct {
-  const char *flags;      // for every call of the compiler
-  const char *gcc_flags;  // those that clang does not know
-  const char *link_flags; // for an executable, after libatpos
-  bool needs_dynamic_link;
+  const char *flags;         // for every call of the compiler
+  const char *gcc_flags;     // those that clang does not know
+  const char *gxx_flags;     // more of them, for C++
+  const char *clangxx_flags; // for C++ with clang
+  const char *link_flags;    // for an executable, after libatpos; NULL if it needs no libatpos
+  const char *clangxx_link_flags;
 } BuildFlags;
 
 typedef struct {

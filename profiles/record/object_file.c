@@ -1,40 +1,22 @@
-// Reads functions from ELF files with libelf and libdw.
+// Reads symbols from ELF files with libdwfl.
 #include "profiles/record/object_file.h"
 
-#include "profiles/import/source_path.h"
+#include "profiles/record/debug_info.h"
 #include "profiles/support/arrays.h"
 
-#include <dwarf.h>
 #include <fcntl.h>
-#include <gelf.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
-static void ClearSymbol(void *element) {
-  Symbol *symbol = element;
-  g_free(symbol->name);
-  g_free(symbol->source);
+static void ClearSymbol(void *symbol) {
+  g_free(((Symbol *)symbol)->name);
 }
 
-static void FreeSymbol(void *symbol) {
-  ClearSymbol(symbol);
-  g_free(symbol);
-}
-
-static void ReadSymbolTable(ObjectFile *file, Elf *elf, Elf_Scn *section, size_t names) {
-  Elf_Data *table = elf_getdata(section, NULL);
-  GElf_Sym entry;
-  for (int i = 0; table && gelf_getsym(table, i, &entry); i++) {
-    const char *name = elf_strptr(elf, names, entry.st_name);
-    // An undefined function has a value if its address is that of its entry in this file's PLT.
-    if (!name || !*name || GELF_ST_TYPE(entry.st_info) != STT_FUNC || entry.st_value == 0)
-      continue;
-    Symbol symbol = {.start = entry.st_value,
-                     .size = MAX(entry.st_size, 1),
-                     .name = g_strndup(name, 1 + strcspn(name + 1, ".@"))};
-    g_array_append_val(file->symbols, symbol);
-  }
+// Without a clone's suffix or a symbol's version. Rust writes "::" as "..", which is no suffix.
+static char *OriginalName(const char *name) {
+  return g_strndup(name, 1 + strcspn(name + 1, strstr(name, "..") ? "@" : ".@"));
 }
 
 // Among aliases such as raise, gsignal and __raise, the plainest and shortest comes first.
@@ -50,12 +32,18 @@ static int CompareSymbols(const void *left_element, const void *right_element) {
   return length != 0 ? length : strcmp(left->name, right->name);
 }
 
-static void ReadSymbols(ObjectFile *file, Elf *elf) {
-  GElf_Shdr header;
-  for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));)
-    if (gelf_getshdr(section, &header) &&
-        (header.sh_type == SHT_SYMTAB || header.sh_type == SHT_DYNSYM))
-      ReadSymbolTable(file, elf, section, header.sh_link);
+static void ReadSymbols(ObjectFile *file) {
+  int count = dwfl_module_getsymtab(file->module);
+  for (int i = 0; i < count; i++) {
+    GElf_Sym entry;
+    const char *name = dwfl_module_getsym(file->module, i, &entry, NULL);
+    // An undefined function has a value if its address is that of its entry in this file's PLT.
+    if (!name || !*name || GELF_ST_TYPE(entry.st_info) != STT_FUNC || entry.st_value == 0)
+      continue;
+    Symbol symbol = {
+        .start = entry.st_value, .size = MAX(entry.st_size, 1), .name = OriginalName(name)};
+    g_array_append_val(file->symbols, symbol);
+  }
   g_array_sort(file->symbols, CompareSymbols);
 
   Symbol *symbols = (Symbol *)(void *)file->symbols->data;
@@ -68,80 +56,51 @@ static void ReadSymbols(ObjectFile *file, Elf *elf) {
   g_array_set_size(file->symbols, kept);
 }
 
-static void ReadSegments(ObjectFile *file, Elf *elf) {
-  GElf_Phdr header;
-  for (int i = 0; gelf_getphdr(elf, i, &header); i++)
-    if (header.p_type == PT_LOAD)
-      g_array_append_val(file->segments, header);
+// Looks by build id and by .gnu_debuglink, as gdb does. The next program must not inherit the file.
+static int OpenDebugFile(Dwfl_Module *module, void **data, const char *name, Dwarf_Addr base,
+                         const char *path, const char *link, GElf_Word checksum, char **found) {
+  int descriptor =
+      dwfl_standard_find_debuginfo(module, data, name, base, path, link, checksum, found);
+  if (descriptor >= 0)
+    fcntl(descriptor, F_SETFD, FD_CLOEXEC);
+  return descriptor;
 }
 
-static void PlaceSymbol(Symbol *symbol, Dwarf_Die *function) {
-  Dwarf_Attribute attribute;
-  Dwarf_Die unit;
-  if (!dwarf_attr_integrate(function, DW_AT_decl_file, &attribute) ||
-      !dwarf_cu_die(attribute.cu, &unit, NULL, NULL, NULL, NULL, NULL, NULL))
-    return;
-  // libdw has no name for file 0, by which clang means the unit's own.
-  const char *name = dwarf_decl_file(function);
-  name = name ? name : dwarf_diename(&unit);
-  const char *directory = dwarf_formstring(dwarf_attr(&unit, DW_AT_comp_dir, &attribute));
-  int line = 0;
-  dwarf_decl_line(function, &line);
-  symbol->source = name ? ShortSourcePath(directory, name) : NULL;
-  symbol->line = (uint32_t)line;
-  symbol->entry = dwarf_dieoffset(function);
-}
-
-// A function has several ranges if the compiler moved its cold part away.
-static int PlaceFunction(Dwarf_Die *function, void *file) {
-  Dwarf_Addr base;
-  Dwarf_Addr start;
-  Dwarf_Addr end;
-  for (ptrdiff_t next = 0; (next = dwarf_ranges(function, next, &base, &start, &end)) > 0;) {
-    Symbol *symbol = SymbolAtAddress(file, start);
-    if (symbol && symbol->start == start && !symbol->source)
-      PlaceSymbol(symbol, function);
-  }
-  return DWARF_CB_OK;
-}
-
-// Every unit is walked, since clang writes no index of addresses.
-static void PlaceFunctions(ObjectFile *file) {
-  Dwarf_Die die;
-  Dwarf_CU *unit = NULL;
-  while (dwarf_get_units(file->dwarf, unit, &unit, NULL, NULL, &die, NULL) == 0)
-    dwarf_getfuncs(&die, PlaceFunction, file, 0);
+// On success the session owns the descriptor.
+static bool OpenModule(ObjectFile *file, const char *path, int descriptor) {
+  static const Dwfl_Callbacks callbacks = {.find_debuginfo = OpenDebugFile,
+                                           .section_address = dwfl_offline_section_address};
+  file->session = dwfl_begin(&callbacks);
+  file->module = dwfl_report_elf(file->session, file->name, path, descriptor, 0, true);
+  dwfl_report_end(file->session, NULL, NULL);
+  return file->module != NULL;
 }
 
 ObjectFile *LoadObjectFile(const char *path) {
   ObjectFile *file = g_new(ObjectFile, 1);
-  *file = (ObjectFile){.name = g_path_get_basename(path),
-                       .symbols = NEW_ARRAY(Symbol),
-                       .segments = NEW_ARRAY(GElf_Phdr),
-                       .inlined = g_hash_table_new_full(NULL, NULL, NULL, FreeSymbol)};
+  *file = (ObjectFile){.name = g_path_get_basename(path), .symbols = NEW_GARRAY(Symbol)};
   int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
   if (descriptor < 0)
     return file;
-  elf_version(EV_CURRENT);
-  file->elf = elf_begin(descriptor, ELF_C_READ_MMAP, NULL);
-  if (file->elf) {
-    ReadSegments(file, file->elf);
-    ReadSymbols(file, file->elf);
-    file->dwarf = dwarf_begin_elf(file->elf, DWARF_C_READ, NULL);
-    PlaceFunctions(file);
-    elf_cntl(file->elf, ELF_C_FDDONE);
+  struct stat status;
+  if (fstat(descriptor, &status) != 0 || !OpenModule(file, path, descriptor)) {
+    close(descriptor);
+    return file;
   }
-  close(descriptor);
+  Dwarf_Addr bias;
+  GElf_Ehdr header;
+  file->elf = dwfl_module_getelf(file->module, &bias);
+  file->entry = gelf_getehdr(file->elf, &header) ? header.e_entry : 0;
+  file->modified = status.st_mtime;
+  ReadSymbols(file);
   return file;
 }
 
 void FreeObjectFile(ObjectFile *file) {
-  g_hash_table_unref(file->inlined);
-  dwarf_end(file->dwarf);
-  elf_end(file->elf);
+  FreeDebugInfo(file->debug);
+  dwfl_end(file->session);
   g_array_set_clear_func(file->symbols, ClearSymbol);
   g_array_unref(file->symbols);
-  g_array_unref(file->segments);
   g_free(file->name);
   g_free(file);
 }
@@ -159,41 +118,14 @@ Symbol *SymbolAtAddress(const ObjectFile *file, uint64_t address) {
                  CompareAddressToSymbol);
 }
 
-// Moves `scope` to the block or inlined call inside it that holds the address, if there is one.
-static bool EnterScope(Dwarf_Die *scope, uint64_t address) {
-  for (int end = dwarf_child(scope, scope); end == 0; end = dwarf_siblingof(scope, scope))
-    if (dwarf_haspc(scope, address) > 0)
+bool MentionsSymbol(const ObjectFile *file, const char *name) {
+  int count = file->module ? dwfl_module_getsymtab(file->module) : 0;
+  size_t length = strlen(name);
+  for (int i = 0; i < count; i++) {
+    GElf_Sym entry;
+    const char *known = dwfl_module_getsym(file->module, i, &entry, NULL);
+    if (known && strncmp(known, name, length) == 0 && strcspn(known, "@") == length)
       return true;
-  return false;
-}
-
-static Symbol *SymbolOfInlinedCall(const ObjectFile *file, Dwarf_Die *call) {
-  void *key = GSIZE_TO_POINTER(dwarf_dieoffset(call));
-  Symbol *symbol = g_hash_table_lookup(file->inlined, key);
-  if (!symbol) {
-    symbol = g_new0(Symbol, 1);
-    symbol->name = g_strdup(dwarf_diename(call));
-    PlaceSymbol(symbol, call);
-    g_hash_table_insert(file->inlined, key, symbol);
   }
-  return symbol;
-}
-
-GPtrArray *InlinedAtAddress(const ObjectFile *file, const Symbol *symbol, uint64_t address) {
-  GPtrArray *calls = g_ptr_array_new();
-  Dwarf_Die scope;
-  if (!symbol->entry || !dwarf_offdie(file->dwarf, symbol->entry, &scope))
-    return calls;
-  while (EnterScope(&scope, address))
-    if (dwarf_tag(&scope) == DW_TAG_inlined_subroutine && dwarf_diename(&scope) &&
-        !dwarf_hasattr_integrate(&scope, DW_AT_artificial))
-      g_ptr_array_add(calls, SymbolOfInlinedCall(file, &scope));
-  return calls;
-}
-
-uint64_t AddressOfOffset(const ObjectFile *file, uint64_t offset) {
-  FOR_EACH (GElf_Phdr, segment, file->segments)
-    if (offset - segment->p_offset < segment->p_filesz)
-      return offset - segment->p_offset + segment->p_vaddr;
-  return 0;
+  return false;
 }

@@ -1,9 +1,9 @@
-// The functions of an executable or shared library: names from its symbol table, places in the
-// source from its debug information. Loading is linear in the file; a lookup is a binary search.
+// The functions of an executable or shared library, from its symbol table or that of its separate
+// debug file. Loading sorts the symbols; a lookup is a binary search.
 #ifndef PROFILES_RECORD_OBJECT_FILE_H
 #define PROFILES_RECORD_OBJECT_FILE_H
 
-#include <elfutils/libdw.h>
+#include <elfutils/libdwfl.h>
 #include <glib.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -11,19 +11,25 @@
 typedef struct {
   uint64_t start;
   uint64_t size;
-  char *name;      // a clone such as f.isra.0 or f.cold has the name of its original
-  char *source;    // or NULL
-  uint32_t line;   // or 0
-  Dwarf_Off entry; // in the debug information, or 0
+  char *name; // a clone such as f.isra.0 or f.cold has the name of its original
+
+  // These are empty until PlaceSymbol finds the function in the debug information.
+  const char *source;
+  uint32_t line;
+  Dwarf_Die entry;
 } Symbol;
 
+typedef struct DebugInfo DebugInfo;
+
 typedef struct {
-  char *name;       // without its folder
-  GArray *symbols;  // Symbol, by address
-  GArray *segments; // GElf_Phdr, those that are loaded
-  Elf *elf;
-  Dwarf *dwarf;
-  GHashTable *inlined; // entry to Symbol, filled as inlined calls are looked up
+  char *name;      // without its folder
+  GArray *symbols; // Symbol, by address
+  uint64_t entry;  // the address at which a program starts
+  time_t modified; // when the file was built
+  Elf *elf;        // NULL if the file cannot be read
+  Dwfl *session;   // which finds the separate debug file
+  Dwfl_Module *module;
+  DebugInfo *debug; // private to debug_info.c
 } ObjectFile;
 
 // A file that cannot be read has no symbols.
@@ -31,13 +37,11 @@ ObjectFile *LoadObjectFile(const char *path);
 void FreeObjectFile(ObjectFile *file);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ObjectFile, FreeObjectFile)
 
-// The function that holds this address, or NULL. Addresses are those that the file itself gives.
+// The function that holds this address, or NULL: never one that is merely near. Addresses are those
+// that the file itself gives.
 Symbol *SymbolAtAddress(const ObjectFile *file, uint64_t address);
 
-// The functions that the compiler inlined into `symbol` at this address, outermost first.
-GPtrArray *InlinedAtAddress(const ObjectFile *file, const Symbol *symbol, uint64_t address);
-
-// The address that the byte at this offset is loaded to, or 0.
-uint64_t AddressOfOffset(const ObjectFile *file, uint64_t offset);
+// Whether the file defines or uses a symbol of this name. Takes linear time.
+bool MentionsSymbol(const ObjectFile *file, const char *name);
 
 #endif

@@ -1,109 +1,50 @@
-// Sets up the shared region, runs the job, and lets the mode collect the result.
+// Chooses the mode, sets up the shared region, and runs the job as often as is wanted.
 #include "profiles/record/record.h"
 
+#include "profiles/record/program.h"
 #include "profiles/record/recording.h"
+#include "profiles/record/runs.h"
+#include "profiles/support/arrays.h"
 #include "profiles/support/error.h"
 
 #include <ftw.h>
 #include <signal.h>
 #include <stdio.h>
+#include <sys/ioctl.h>
 #include <sys/shm.h>
-#include <sys/utsname.h>
+#include <unistd.h>
 
-// With fewer, a share of one half is off by more than ten points one time in twenty.
-enum { ENOUGH_SAMPLES = 100 };
-
-static const char *const loss_warnings[LOSS_KINDS] = {
-    [LOSS_TOO_DEEP] = "calls nested too deep are shown beside their callers, not under them; "
-                      "counts and self times are complete",
-    [LOSS_PATH_SHORTENED] = "too many call paths: later ones are shown directly under the "
-                            "outermost function; counts and self times are complete",
-    [LOSS_PATH_DROPPED] = "far too many call paths: some calls are not counted, and their time is "
-                          "given to their callers",
-    [LOSS_STACK_FULL] = "too many calls were open at once: the innermost are timed as their caller",
-    [LOSS_ALLOCATION] = "too many pairs of call path and type: some allocations are missing",
-    [LOSS_THREAD] = "there was no room for some threads or processes, and they are missing",
-    [LOSS_PROCESS] = "too many processes: the later ones are missing",
-    [LOSS_UNBALANCED] = "some functions were left without returning (a context switch, an "
-                        "exception, or a longjmp in a library): calls made just after that may be "
-                        "shown under the wrong caller",
-    [LOSS_FORK_UNSAMPLED] = "the program forked, and what its children did before exec is missing; "
-                            "the trace and light modes follow them",
-    [LOSS_FORK_RECOUNTED] = "the program forked, so what any shared library had counted until then "
-                            "is counted again; that happens with clang, and not with gcc",
-    [LOSS_GPROF_THREADS] = "the program has threads, and gprof loses calls that they make at the "
-                           "same time; the trace and light modes do not",
-};
-
-const char *ObjectPath(const Region *region, uint32_t object) {
-  if (object > MAX_OBJECTS || !OBSERVE(region->objects[object].is_ready))
-    return NULL;
-  const char *path = region->objects[object].path;
-  return memchr(path, '\0', PATH_MAX) ? path : NULL;
-}
-
-bool FailAsNotCompiled(const Recording *recording, GError **error) {
-  return SetError(error,
-                  "%s ran no code that was built for the %s mode; compile and link it with "
-                  "'atpos-prof cc --mode %s' in place of cc",
-                  recording->job->arguments[0], recording->mode->name, recording->mode->name);
-}
-
-bool FailAsNotFlushed(const Recording *recording, GError **error) {
-  return SetError(error,
-                  "%s ended without writing its counts, as after a crash, SIGKILL or exec; the "
-                  "trace and light modes keep theirs however a program ends",
-                  recording->job->arguments[0]);
-}
-
-static bool CheckBuild(const Recording *recording, GError **error) {
-  if (recording->region->seen[recording->mode->build])
+// A shell or a stripped program does not show what it will run. The mode then stays undecided: the
+// sampler is preloaded, every kind of build counts, and DecideMode looks at which ones ran.
+static bool ChooseModeFor(Recording *recording, GError **error) {
+  const Recorder *recorder = recording->recorder;
+  const Mode *for_hooks = ChooseMode(recorder->prefers_light ? "light" : DEFAULT_MODE);
+  recording->mode = recorder->mode ? ChooseMode(recorder->mode) : for_hooks;
+  if (recorder->mode && recording->mode->build != BUILD_SAMPLE)
     return true;
-  for (BuildKind build = 0; build < BUILD_KINDS; build++)
-    if (recording->region->seen[build])
-      return SetError(error,
-                      "%s was built for the %s mode; record it with --mode %s, or build it again "
-                      "with 'atpos-prof cc --mode %s'",
-                      recording->job->arguments[0], ModeOfBuild(build)->name,
-                      ModeOfBuild(build)->name, recording->mode->name);
-  return FailAsNotCompiled(recording, error);
-}
 
-static void DescribeRun(const Recording *recording, Profile *profile) {
-  g_autoptr(GString) command = g_string_new(NULL);
-  for (const char *const *argument = recording->job->arguments; *argument; argument++) {
-    bool is_plain = g_regex_match_simple("^[\\w./=:,+@%-]+$", *argument, G_REGEX_RAW, 0);
-    g_autofree char *word = is_plain ? g_strdup(*argument) : g_shell_quote(*argument);
-    g_string_append_printf(command, "%s%s", command->len > 0 ? " " : "", word);
+  g_autofree char *path = FindProgram(recording->job);
+  const ObjectFile *file = CachedObjectFile(recording->object_files, path);
+  BuildKind build = recorder->mode ? BUILD_SAMPLE : BuildOfProgram(file);
+  if (build != BUILD_SAMPLE) {
+    recording->mode = build == BUILD_HOOKS ? for_hooks : ModeOfBuild(build);
+    return true;
   }
-  SetFact(profile, "command", command->str);
-
-  struct utsname system;
-  uname(&system);
-  g_autofree char *machine = g_strdup_printf("%s %s %s, %u cores", system.sysname, system.release,
-                                             system.machine, g_get_num_processors());
-  SetFact(profile, "machine", machine);
+  recording->is_undecided = !recorder->mode;
+  return ((recording->is_undecided && MayHaveRuntime(file)) || CheckCanSample(path, file, error)) &&
+         FindSampler(recording, error);
 }
 
-Profile *CollectProfile(Recording *recording, GError **error) {
-  g_autoptr(Profile) profile = NewProfile(recording->mode->name);
-  if (!CheckBuild(recording, error) || !recording->mode->collect(recording, profile, error))
-    return NULL;
-  DescribeRun(recording, profile);
-  for (Loss loss = 0; loss < LOSS_KINDS; loss++)
-    if (recording->region->lost[loss])
-      AddWarning(profile, "%s", loss_warnings[loss]);
-  // The reader of gprof's text says this for itself.
-  if (profile->samples < ENOUGH_SAMPLES && recording->mode->build != BUILD_GPROF)
-    AddWarning(profile,
-               "too few samples to trust the times (%u); give the program more work, or use the "
-               "trace mode",
-               (unsigned)profile->samples);
-  return g_steal_pointer(&profile);
+static const Mode *DecideMode(const Recording *recording) {
+  if (!recording->is_undecided || recording->region->seen[BUILD_HOOKS])
+    return recording->mode;
+  if (recording->region->seen[BUILD_GPROF])
+    return ModeOfBuild(BUILD_GPROF);
+  return ModeOfBuild(recording->region->seen[BUILD_LINES] ? BUILD_LINES : BUILD_SAMPLE);
 }
 
-// Returns the region's id, or -1. Linux removes it when the last process lets go of it.
-static int CreateRegion(Recording *recording, GError **error) {
+// Linux removes the region when the last process lets go of it.
+static bool CreateRegion(Recording *recording, GError **error) {
   int id = shmget(IPC_PRIVATE, sizeof(Region), SHM_NORESERVE | SHM_R | SHM_W);
   Region *region = id < 0 ? NULL : shmat(id, NULL, 0);
   bool failed = id < 0 || region == (Region *)-1;
@@ -111,17 +52,21 @@ static int CreateRegion(Recording *recording, GError **error) {
     SetError(error, "cannot get shared memory for the profile: %s", g_strerror(errno));
   shmctl(id, IPC_RMID, NULL);
   if (failed)
-    return -1;
+    return false;
 
   region->magic = REGION_MAGIC;
   region->wanted = recording->mode->build;
+  region->wants_any_build = recording->is_undecided;
   region->hooks_read_clock = recording->mode->hooks_read_clock;
   region->clock = recording->clock;
   recording->region = region;
-  return id;
+  recording->region_id = id;
+  return true;
 }
 
 static bool CreateDirectory(Recording *recording, GError **error) {
+  if (recording->mode->build == BUILD_HOOKS && !recording->is_undecided)
+    return true;
   g_autofree char *directory = g_dir_make_tmp("atpos-XXXXXX", error);
   if (!directory)
     return false;
@@ -136,45 +81,102 @@ static int RemoveEntry(const char *path, const struct stat *status, int kind, st
   return 0;
 }
 
-static GStrv JobSettings(const Recording *recording, int region_id) {
-  GPtrArray *settings = g_ptr_array_new();
-  for (const char *const *setting = recording->job->settings; setting && *setting; setting++)
-    g_ptr_array_add(settings, g_strdup(*setting));
-  g_ptr_array_add(settings, g_strdup_printf(REGION_VARIABLE "=%d", region_id));
-  if (recording->mode->build == BUILD_GPROF)
-    g_ptr_array_add(settings, g_strdup_printf("GMON_OUT_PREFIX=%s/gmon", recording->directory));
-  if (recording->mode->build == BUILD_LINES) {
-    g_ptr_array_add(settings, g_strdup_printf("GCOV_PREFIX=%s", recording->directory));
-    g_ptr_array_add(settings, g_strdup("GCOV_PREFIX_STRIP=0"));
-  }
-  // The kernel's tick rate caps this, often at 250.
-  if (recording->mode->build == BUILD_SAMPLE)
-    g_ptr_array_add(settings, g_strdup("CPUPROFILE_FREQUENCY=1000"));
-  g_ptr_array_add(settings, NULL);
-  return (GStrv)g_ptr_array_free(settings, FALSE);
+static void ClearRecording(Recording *recording) {
+  if (recording->directory)
+    nftw(recording->directory, RemoveEntry, FOPEN_MAX, FTW_DEPTH | FTW_PHYS);
+  if (recording->sampler)
+    close(recording->sampler_file);
+  if (recording->region)
+    shmdt(recording->region);
+  g_free(recording->directory);
+  g_free(recording->sampler);
+  g_free(recording->watcher);
+  g_array_unref(recording->runs);
 }
 
 // Signals are always forwarded, so that this process lives to remove its directory.
-static bool RunRecorded(Recording *recording, int region_id, Outcome *outcome, GError **error) {
-  if (recording->mode->build == BUILD_HOOKS)
-    StartWatcher(recording);
-  else if (!CreateDirectory(recording, error))
-    return false;
-
-  g_auto(GStrv) settings = JobSettings(recording, region_id);
+static bool RunOnce(Recording *recording, Outcome *outcome, GError **error) {
+  g_auto(GStrv) settings = JobSettings(recording);
   Job job = *recording->job;
   job.settings = (const char *const *)settings;
   job.forwards_signals = true;
+
+  bool is_watched = recording->mode->build == BUILD_HOOKS;
+  if (is_watched)
+    StartWatcher(recording);
+  ClearOutcome(outcome);
   bool started = RunJob(&job, outcome, error);
-  recording->outcome = outcome;
-  if (recording->watcher)
+  if (is_watched)
     StopWatcher(recording->watcher);
+
+  recording->mode = DecideMode(recording);
+  recording->outcome = outcome;
+  recording->cpu_seconds += outcome->cpu_seconds;
+  recording->wall_seconds += outcome->wall_seconds;
   return started;
 }
 
+// The profile of all runs so far. What it has gained is the last run's total.
+static Profile *CollectRun(Recording *recording, GError **error) {
+  Profile *profile = CollectProfile(recording, error);
+  if (!profile)
+    return NULL;
+  RunTotals run = {profile->total_seconds, recording->outcome->cpu_seconds,
+                   recording->outcome->wall_seconds};
+  FOR_EACH (RunTotals, earlier, recording->runs)
+    run.total_seconds -= earlier->total_seconds;
+  g_array_append_val(recording->runs, run);
+  return profile;
+}
+
+static bool HasEnough(const Recording *recording, const Profile *profile) {
+  const Recorder *recorder = recording->recorder;
+  return recording->runs->len >= recorder->runs ||
+         (recorder->enough_samples > 0 && profile->samples >= recorder->enough_samples) ||
+         (recorder->enough_seconds > 0 && recording->wall_seconds >= recorder->enough_seconds);
+}
+
+// Each run reads a file on standard input from the same place. A pipe cannot be read again.
+static Profile *RecordRuns(Recording *recording, Outcome *outcome, GError **error) {
+  const Recorder *recorder = recording->recorder;
+  const Job *job = recording->job;
+  off_t input_start = job->captures ? 0 : lseek(STDIN_FILENO, 0, SEEK_CUR);
+  int piped_bytes = 0;
+  if (input_start < 0 && !isatty(STDIN_FILENO))
+    ioctl(STDIN_FILENO, FIONREAD, &piped_bytes);
+
+  for (int first_status = 0;;) {
+    if (!RunOnce(recording, outcome, error) ||
+        (!recorder->accepts_failure && !CheckOutcome(job, outcome, error)))
+      return NULL;
+    if (recording->runs->len == 0)
+      first_status = outcome->exit_status;
+    Profile *profile = CollectRun(recording, error);
+    if (!profile)
+      return NULL;
+
+    guint done = recording->runs->len;
+    bool was_cut_short =
+        outcome->signal || outcome->interruption || outcome->exit_status != first_status;
+    if (was_cut_short && recorder->runs > 1)
+      AddWarning(profile, "run %u of %u was interrupted or failed, and is the last in the mean",
+                 done, recorder->runs);
+    if (piped_bytes > 0 && done > 1)
+      AddWarning(profile, "only the first run could read the pipe on standard input; put the input "
+                          "in a file, or the whole pipe in sh -c '...'");
+    if (was_cut_short || HasEnough(recording, profile))
+      return profile;
+    FreeProfile(profile);
+    if (!job->captures)
+      lseek(STDIN_FILENO, input_start, SEEK_SET);
+  }
+}
+
 static void DescribeOutcome(const Outcome *outcome, Profile *profile) {
-  profile->wall_seconds = outcome->wall_seconds;
-  profile->cpu_seconds = outcome->cpu_seconds;
+  if (outcome->exit_status != 0) {
+    g_autofree char *status = g_strdup_printf("%d", outcome->exit_status);
+    SetFact(profile, "exit_status", status);
+  }
   if (outcome->signal)
     AddWarning(profile, "the profile ends where the program was stopped by a signal (%s)",
                g_strsignal(outcome->signal));
@@ -183,41 +185,56 @@ static void DescribeOutcome(const Outcome *outcome, Profile *profile) {
                         "they do is missing");
 }
 
-static Profile *RecordJob(const char *mode, const Job *job, bool must_succeed, Outcome *outcome,
-                          GError **error) {
+bool CheckOutputPath(const char *path, const Job *job, GError **error) {
+  g_autofree char *program = g_find_program_in_path(job->arguments[0]);
+  g_autofree char *real_program = program ? realpath(program, NULL) : NULL;
+  g_autofree char *real_path = realpath(path, NULL);
+  if (real_path && g_strcmp0(real_path, real_program) == 0)
+    return SetError(error, "%s: the output would replace the program", path);
+  if (g_file_test(path, G_FILE_TEST_IS_DIR))
+    return SetError(error, "%s: %s", path, g_strerror(EISDIR));
+  g_autofree char *folder = g_path_get_dirname(path);
+  return g_str_equal(path, "-") || access(path, F_OK) == 0 || access(folder, W_OK) == 0 ||
+         SetError(error, "%s: %s", path, g_strerror(errno));
+}
+
+void ClearRecorder(Recorder *recorder) {
+  g_clear_pointer(&recorder->object_files, g_hash_table_unref);
+}
+
+Profile *RecordWithOutcome(Recorder *recorder, const Job *job, Outcome *outcome, GError **error) {
   *outcome = (Outcome){0};
-  Recording recording = {.mode = ChooseMode(mode), .job = job, .clock = AtposChooseClock()};
-  int region_id = CreateRegion(&recording, error);
-  if (region_id < 0)
-    return NULL;
+  if (!recorder->object_files)
+    recorder->object_files = NewObjectFileCache();
+  Recording recording = {.job = job,
+                         .recorder = recorder,
+                         .clock = AtposChooseClock(),
+                         .runs = NEW_GARRAY(RunTotals),
+                         .object_files = recorder->object_files};
   recording.start = AtposReadInstant(recording.clock);
-  recording.object_files = NewObjectFileCache();
 
   Profile *profile = NULL;
-  if (RunRecorded(&recording, region_id, outcome, error) &&
-      (!must_succeed || CheckOutcome(job, outcome, error)))
-    profile = CollectProfile(&recording, error);
-  if (profile)
+  if (ChooseModeFor(&recording, error) && CreateRegion(&recording, error) &&
+      CreateDirectory(&recording, error))
+    profile = RecordRuns(&recording, outcome, error);
+  if (profile) {
+    AverageRuns(profile, recording.runs);
     DescribeOutcome(outcome, profile);
-
-  if (recording.directory)
-    nftw(recording.directory, RemoveEntry, FOPEN_MAX, FTW_DEPTH | FTW_PHYS);
-  g_free(recording.directory);
-  g_free(recording.watcher);
-  g_hash_table_unref(recording.object_files);
-  shmdt(recording.region);
+  }
+  ClearRecording(&recording);
   if (outcome->interruption && !job->forwards_signals)
     raise(outcome->interruption);
   return profile;
 }
 
-Profile *Record(const char *mode, const Job *job, GError **error) {
+Profile *RecordWith(Recorder *recorder, const Job *job, GError **error) {
   Outcome outcome;
-  Profile *profile = RecordJob(mode, job, true, &outcome, error);
+  Profile *profile = RecordWithOutcome(recorder, job, &outcome, error);
   ClearOutcome(&outcome);
   return profile;
 }
 
-Profile *RecordAnyOutcome(const char *mode, const Job *job, Outcome *outcome, GError **error) {
-  return RecordJob(mode, job, false, outcome, error);
+Profile *Record(const char *mode, const Job *job, GError **error) {
+  g_auto(Recorder) recorder = {.mode = mode};
+  return RecordWith(&recorder, job, error);
 }

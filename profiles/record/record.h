@@ -1,17 +1,45 @@
-// Runs a program that `atpos-prof cc` built, and turns what it leaves behind into a profile.
+// Runs a program, and turns what it leaves behind into a profile.
 #ifndef PROFILES_RECORD_RECORD_H
 #define PROFILES_RECORD_RECORD_H
 
 #include "profiles/analysis/profile.h"
 #include "profiles/support/process.h"
 
-// Records `job` in the mode of that name: "trace", "light", "sample", "gprof" or "lines". The
-// profile has the facts "command" and "machine". A job that does not exit with 0 is an error, as in
-// CheckOutcome: g_error_matches(error, PROCESS_ERROR, PROCESS_ERROR_TIMEOUT) tells a timeout.
-Profile *Record(const char *mode, const Job *job, GError **error);
+// How to record. Every field may be left zero. A recorder keeps the symbols that it has read, so
+// use one for many recordings.
+typedef struct {
+  // "trace", "light", "sample", "gprof" or "lines". NULL is the mode that the program was built
+  // for, and "sample" for any other program.
+  const char *mode;
+  bool prefers_light; // to trace, where `mode` is NULL
+  bool omits_lines;   // from a sampled profile, with the text of their sources
+  bool is_pooled;     // whether the caller adds up many profiles, so that one may have few samples
 
-// The same, but a job that fails still gives its profile, and `outcome` says how it ended. Pass
-// that to ClearOutcome in any case.
-Profile *RecordAnyOutcome(const char *mode, const Job *job, Outcome *outcome, GError **error);
+  // The job runs this often, and the profile holds the mean. It stops sooner at either limit.
+  unsigned runs;
+  uint64_t enough_samples;
+  double enough_seconds;
+
+  bool accepts_failure;     // whether a job that does not exit with 0 still gives its profile
+  GHashTable *object_files; // private
+} Recorder;
+
+void ClearRecorder(Recorder *recorder);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Recorder, ClearRecorder)
+
+// The profile has the facts "command" and "machine", and "exit_status" if that is not 0. A failed
+// job's error is CheckOutcome's: g_error_matches(error, PROCESS_ERROR, PROCESS_ERROR_TIMEOUT) tells
+// a timeout.
+Profile *RecordWith(Recorder *recorder, const Job *job, GError **error);
+
+// The same, and `outcome` says how the last run ended. Pass it to ClearOutcome in any case.
+Profile *RecordWithOutcome(Recorder *recorder, const Job *job, Outcome *outcome, GError **error);
+
+// Whether `path` can be written after the job has run, and is not its program. Found out first,
+// this does not cost a long run.
+bool CheckOutputPath(const char *path, const Job *job, GError **error);
+
+// One run, with a recorder of its own.
+Profile *Record(const char *mode, const Job *job, GError **error);
 
 #endif

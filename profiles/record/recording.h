@@ -1,23 +1,46 @@
-// One run of a program under the recorder: what the files of this folder share.
+// One recording of a job, in one or more runs: what the files of this folder share.
 #ifndef PROFILES_RECORD_RECORDING_H
 #define PROFILES_RECORD_RECORDING_H
 
 #include "profiles/record/modes.h"
+#include "profiles/record/record.h"
 #include "profiles/record/resolver.h"
 #include "profiles/record/watcher.h"
 #include "profiles/support/process.h"
 
+#define SAMPLER_NAME "libatpos-sampler.so"
+
 struct Recording {
-  const Mode *mode;
+  const Recorder *recorder;
   const Job *job;
+  const Mode *mode;  // if undecided, the one for hooks until the first run has ended
+  bool is_undecided; // whether the mode follows from what turns out to run
+
   Region *region;
+  int region_id;
+  char *directory;  // for other tools' files; NULL in the trace and light modes
+  char *sampler;    // the library to preload, or NULL
+  int sampler_file; // its descriptor
+  Watcher *watcher; // only in the trace and light modes
   AtposClock clock;
   AtposInstant start;
-  const Outcome *outcome;   // once the job has ended
-  char *directory;          // for other tools' files; NULL in the trace and light modes
-  Watcher *watcher;         // only in those two
-  GHashTable *object_files; // kept from one snapshot to the next
+
+  const Outcome *outcome;   // of the last run that has ended
+  GArray *runs;             // RunTotals
+  double cpu_seconds;       // of all runs together
+  double wall_seconds;      // likewise
+  GHashTable *object_files; // the recorder's
 };
+
+static inline bool MayRecord(const Recording *recording, BuildKind build) {
+  return recording->is_undecided || recording->mode->build == build;
+}
+
+// settings.c: sets recording->sampler.
+bool FindSampler(Recording *recording, GError **error);
+
+// settings.c: the job's own settings, and those that the recording needs.
+GStrv JobSettings(const Recording *recording);
 
 // The profile of what has been recorded until now.
 Profile *CollectProfile(Recording *recording, GError **error);
@@ -27,6 +50,9 @@ bool CollectPaths(Recording *recording, Profile *profile, GError **error);
 bool CollectSamples(Recording *recording, Profile *profile, GError **error);
 bool CollectGprof(Recording *recording, Profile *profile, GError **error);
 bool CollectLines(Recording *recording, Profile *profile, GError **error);
+
+// Whether a profile of CPU time lacks a notable part of what the kernel measured.
+bool IsMuchUnseen(const Recording *recording, const Profile *profile);
 
 // The error for a program that has the runtime, but whose sources lack the mode's flags.
 bool FailAsNotCompiled(const Recording *recording, GError **error);

@@ -1,55 +1,85 @@
 // Gives each function of a recorded program one id.
 #include "profiles/record/resolver.h"
 
+#include "profiles/record/debug_info.h"
+
+#include <sys/stat.h>
+
+#define UNKNOWN_FILE "/dev/null/unknown"
+
 GHashTable *NewObjectFileCache(void) {
   return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)FreeObjectFile);
 }
 
-Resolver NewResolver(Profile *profile, GHashTable *object_files) {
-  return (Resolver){profile, object_files, g_hash_table_new(NULL, NULL),
-                    g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
-}
-
-void ClearResolver(Resolver *resolver) {
-  g_hash_table_unref(resolver->by_symbol);
-  g_hash_table_unref(resolver->by_identity);
-}
-
-const ObjectFile *FindObjectFile(Resolver *resolver, const char *path) {
-  path = path ? path : "/dev/null/unknown";
-  ObjectFile *file = g_hash_table_lookup(resolver->object_files, path);
+ObjectFile *CachedObjectFile(GHashTable *cache, const char *path) {
+  path = path ? path : UNKNOWN_FILE;
+  struct stat status = {0};
+  stat(path, &status);
+  g_autofree char *key =
+      g_strdup_printf("%ld.%ld %s", status.st_ctim.tv_sec, status.st_ctim.tv_nsec, path);
+  ObjectFile *file = g_hash_table_lookup(cache, key);
   if (!file) {
     file = LoadObjectFile(path);
-    g_hash_table_insert(resolver->object_files, g_strdup(path), file);
+    g_hash_table_insert(cache, g_steal_pointer(&key), file);
   }
   return file;
 }
 
-// `place` tells namesakes in one module apart.
-static FunctionId InternFunction(Resolver *resolver, const char *name, const char *module,
-                                 uint32_t line, uint64_t place) {
+Resolver NewResolver(Profile *profile, GHashTable *cache) {
+  return (Resolver){.profile = profile,
+                    .cache = cache,
+                    .by_path = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                    .by_symbol = g_hash_table_new(NULL, NULL),
+                    .by_identity = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
+}
+
+void ClearResolver(Resolver *resolver) {
+  g_hash_table_unref(resolver->by_path);
+  g_hash_table_unref(resolver->by_symbol);
+  g_hash_table_unref(resolver->by_identity);
+}
+
+ObjectFile *FindObjectFile(Resolver *resolver, const char *path) {
+  path = path ? path : UNKNOWN_FILE;
+  ObjectFile *file = g_hash_table_lookup(resolver->by_path, path);
+  if (!file) {
+    file = CachedObjectFile(resolver->cache, path);
+    g_hash_table_insert(resolver->by_path, g_strdup(path), file);
+  }
+  return file;
+}
+
+// Namesakes in one module are told apart by their lines or, without those, by their addresses.
+static FunctionId InternFunction(Resolver *resolver, const ObjectFile *file, const Symbol *symbol) {
+  const char *object = file ? file->name : NULL;
+  const char *module = symbol->source ? symbol->source : object;
   g_autofree char *identity =
-      g_strdup_printf("%" G_GUINT64_FORMAT " %s %s", place, name, module ? module : "");
+      g_strdup_printf("%" G_GUINT64_FORMAT " %s %s", symbol->source ? symbol->line : symbol->start,
+                      symbol->name, module ? module : "");
   void *known;
   if (g_hash_table_lookup_extended(resolver->by_identity, identity, NULL, &known))
     return GPOINTER_TO_UINT(known);
-  FunctionId id = AddFunction(resolver->profile, name, module, line);
+  FunctionId id = AddFunction(resolver->profile, symbol->name, module, symbol->line);
+  FunctionAt(resolver->profile, id)->object = object ? g_utf8_make_valid(object, -1) : NULL;
   g_hash_table_insert(resolver->by_identity, g_steal_pointer(&identity), GUINT_TO_POINTER(id));
   return id;
 }
 
-FunctionId FunctionOfSymbol(Resolver *resolver, const ObjectFile *file, const Symbol *symbol) {
+FunctionId FunctionOfSymbol(Resolver *resolver, ObjectFile *file, Symbol *symbol) {
   void *known;
   if (g_hash_table_lookup_extended(resolver->by_symbol, symbol, NULL, &known))
     return GPOINTER_TO_UINT(known);
-  FunctionId id =
-      symbol->source
-          ? InternFunction(resolver, symbol->name, symbol->source, symbol->line, symbol->line)
-          : InternFunction(resolver, symbol->name, file->name, 0, symbol->start);
-  g_hash_table_insert(resolver->by_symbol, (void *)symbol, GUINT_TO_POINTER(id));
+  PlaceSymbol(file, symbol);
+  FunctionId id = InternFunction(resolver, file, symbol);
+  g_hash_table_insert(resolver->by_symbol, symbol, GUINT_TO_POINTER(id));
   return id;
 }
 
-FunctionId FunctionOfName(Resolver *resolver, const char *name, const char *module) {
-  return InternFunction(resolver, name, module, 0, 0);
+FunctionId FunctionOfUnnamedCode(Resolver *resolver, const ObjectFile *file) {
+  g_autofree char *name = g_strdup_printf("[%s]", file->name);
+  return FunctionOfName(resolver, name, file);
+}
+
+FunctionId FunctionOfName(Resolver *resolver, const char *name, const ObjectFile *file) {
+  return InternFunction(resolver, file, &(Symbol){.name = (char *)name});
 }

@@ -10,24 +10,32 @@
 
 typedef struct {
   Profile *profile;
-  GHashTable *object_files; // path to ObjectFile; borrowed
-  GHashTable *by_symbol;    // Symbol * to FunctionId
-  GHashTable *by_identity;  // name, module and line to FunctionId
+  GHashTable *cache;       // borrowed
+  GHashTable *by_path;     // path to ObjectFile
+  GHashTable *by_symbol;   // Symbol * to FunctionId
+  GHashTable *by_identity; // name, module and line to FunctionId
 } Resolver;
 
 GHashTable *NewObjectFileCache(void);
 
-Resolver NewResolver(Profile *profile, GHashTable *object_files);
+// Loads each file once, and again if it was built anew. A NULL path stands for code that came from
+// no known file.
+ObjectFile *CachedObjectFile(GHashTable *cache, const char *path);
+
+Resolver NewResolver(Profile *profile, GHashTable *cache);
 void ClearResolver(Resolver *resolver);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Resolver, ClearResolver)
 
-// Loads each file once. A NULL path stands for code that came from no known file.
-const ObjectFile *FindObjectFile(Resolver *resolver, const char *path);
+// The same, but looks at each file only once.
+ObjectFile *FindObjectFile(Resolver *resolver, const char *path);
 
 // A symbol without debug information has its object file for a module.
-FunctionId FunctionOfSymbol(Resolver *resolver, const ObjectFile *file, const Symbol *symbol);
+FunctionId FunctionOfSymbol(Resolver *resolver, ObjectFile *file, Symbol *symbol);
 
-// For code that has no symbol.
-FunctionId FunctionOfName(Resolver *resolver, const char *name, const char *module);
+// All the code of a file that has no symbol shares one name, such as "[libz.so.1]".
+FunctionId FunctionOfUnnamedCode(Resolver *resolver, const ObjectFile *file);
+
+// For any other name that the recorder makes up. `file` may be NULL.
+FunctionId FunctionOfName(Resolver *resolver, const char *name, const ObjectFile *file);
 
 #endif

@@ -3,11 +3,13 @@
 
 #include "profiles/analysis/profile_file.h"
 #include "profiles/record/recording.h"
+#include "profiles/support/arrays.h"
 #include "profiles/support/error.h"
 
 #include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 enum {
@@ -16,35 +18,56 @@ enum {
   REST_PER_WORK = 4, // with very many threads, the period grows to keep to this
 };
 
-// A thread that only waits for a core is not blocked: its state is R too.
-static bool IsBlocked(const SharedThread *thread) {
-  char text[128];
-  snprintf(text, sizeof text, "/proc/%d/task/%d/stat", thread->process, thread->id);
-  int file = open(text, O_RDONLY | O_CLOEXEC);
-  if (file < 0)
-    return false;
-  ssize_t length = read(file, text, sizeof text - 1);
-  close(file);
-  text[MAX(length, 0)] = '\0';
+typedef enum {
+  THREAD_RUNNING, // or waiting only for a core
+  THREAD_BLOCKED, // in a sleep, or for input
+  THREAD_WAITING, // in a join, a lock, a condition, a barrier, a semaphore, or for a child
+} ThreadState;
 
+enum { TASK_TEXT_BYTES = 128 };
+
+// The start of one of the kernel's files about a thread. It is empty if that cannot be read.
+static void ReadTaskFile(const SharedThread *thread, const char *name, char text[TASK_TEXT_BYTES]) {
+  snprintf(text, TASK_TEXT_BYTES, "/proc/%d/task/%d/%s", thread->process, thread->id, name);
+  int file = open(text, O_RDONLY | O_CLOEXEC);
+  ssize_t length = file < 0 ? 0 : read(file, text, TASK_TEXT_BYTES - 1);
+  if (file >= 0)
+    close(file);
+  text[MAX(length, 0)] = '\0';
+}
+
+static ThreadState ReadState(const SharedThread *thread) {
   // "ID (NAME) STATE ...", where NAME may hold anything.
+  char text[TASK_TEXT_BYTES];
+  ReadTaskFile(thread, "stat", text);
   const char *name_end = strrchr(text, ')');
-  return name_end && name_end[1] == ' ' && name_end[2] != 'R';
+  if (!name_end || name_end[1] != ' ' || name_end[2] == 'R')
+    return THREAD_RUNNING;
+
+  // The number of the system call that it is in. All of libc's locks wait in futex.
+  ReadTaskFile(thread, "syscall", text);
+  long call = strtol(text, NULL, 10);
+  return call == SYS_futex || call == SYS_wait4 || call == SYS_waitid ? THREAD_WAITING
+                                                                      : THREAD_BLOCKED;
+}
+
+// Whether the thread lives. Once its process has gone too, its tree may go to a new thread.
+static bool CheckLife(SharedThread *thread) {
+  if (!OBSERVE(thread->id) || thread->is_process_gone)
+    return false;
+  if (IsHeld(&thread->life))
+    return true;
+  if (thread->process > 0 && kill(thread->process, 0) != 0 && errno == ESRCH)
+    PUBLISH(thread->is_process_gone, true);
+  return false;
 }
 
 // A sample stands for all the time since the one before, so a late one loses nothing.
-static void TakeSample(Watcher *watcher, const Region *region, const SharedThread *thread,
-                       uint32_t path, double seconds) {
-  if (path > MAX_PATHS || !OBSERVE(region->paths[path].function))
-    return;
-  watcher->samples++;
-  watcher->times[path].seconds += seconds;
-  if (IsBlocked(thread) && OBSERVE(thread->current) == path)
-    watcher->times[path].blocked_seconds += seconds;
-}
-
 static void LookAtThreads(Recording *recording, double seconds) {
   Region *region = recording->region;
+  Watcher *watcher = recording->watcher;
+  g_autoptr(GArray) waiting_paths = NEW_GARRAY(uint32_t);
+  bool is_any_busy = false;
   uint32_t last = OBSERVE(region->last_thread);
   for (uint32_t index = 1; index <= MIN(last, MAX_THREADS); index++) {
     SharedThread *thread = &region->threads[index];
@@ -52,12 +75,28 @@ static void LookAtThreads(Recording *recording, double seconds) {
     // then queue up and arrive in a burst, in which short and long calls look alike.
     uint32_t path = OBSERVE(thread->current);
     uint64_t now = AtposReadClock(recording->clock);
-    if (!OBSERVE(thread->id) || !IsHeld(&thread->life))
+    if (!CheckLife(thread))
       continue;
-    recording->watcher->alive_ticks[index] = now;
-    if (!recording->mode->hooks_read_clock)
-      TakeSample(recording->watcher, region, thread, path, seconds);
+    watcher->alive_ticks[index] = now;
+    if (path > MAX_PATHS || !OBSERVE(region->paths[path].function))
+      continue;
+
+    ThreadState state = ReadState(thread);
+    if (OBSERVE(thread->current) != path)
+      state = THREAD_RUNNING;
+    watcher->samples++;
+    watcher->times[path].seconds += seconds;
+    watcher->times[path].blocked_seconds += state == THREAD_RUNNING ? 0 : seconds;
+    if (state == THREAD_WAITING)
+      g_array_append_val(waiting_paths, path);
+    else
+      is_any_busy = true;
   }
+
+  // If all wait, it is for something that the profile does not show, such as a timeout.
+  if (is_any_busy)
+    FOR_EACH (uint32_t, path, waiting_paths)
+      watcher->times[*path].waiting_seconds += seconds;
 }
 
 static void WriteSnapshot(Recording *recording) {
@@ -114,7 +153,9 @@ void StartWatcher(Recording *recording) {
   InitRobustMutex(&region->snapshot.turn);
   sem_init(&region->snapshot.asked, true, 0);
   sem_init(&region->snapshot.answered, true, 0);
-  recording->watcher = g_new0(Watcher, 1);
+  if (!recording->watcher)
+    recording->watcher = g_new0(Watcher, 1);
+  recording->watcher->is_stopping = false;
 
   // Signals are for the thread that runs the job.
   sigset_t all;

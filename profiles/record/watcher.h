@@ -1,8 +1,9 @@
 // The recorder's thread that looks at the running program through the shared region.
 //
-// In the light mode it takes the samples. In the trace mode it only notes which threads still live,
-// so that a call which never returns can be timed. In both it writes the snapshots that the program
-// asks for. It sends the program no signal, so it interrupts no sleep and no read.
+// It notes where each thread is and whether it can run, which in the light mode gives the times. It
+// also notes which threads still live, so that a call which never returns can be timed, and writes
+// the snapshots that the program asks for. It sends the program no signal, so it interrupts no
+// sleep and no read.
 #ifndef PROFILES_RECORD_WATCHER_H
 #define PROFILES_RECORD_WATCHER_H
 
@@ -10,7 +11,8 @@
 
 typedef struct {
   double seconds;
-  double blocked_seconds;
+  double blocked_seconds; // a part of those
+  double waiting_seconds; // for another thread: a part of the blocked ones
 } SampledTime;
 
 // Read this from the watcher's own thread, or after it has stopped.
@@ -23,7 +25,7 @@ typedef struct {
   bool is_stopping;
 } Watcher;
 
-// Sets recording->watcher, which is freed with g_free.
+// Sets recording->watcher, which is freed with g_free. A later run adds to the same one.
 void StartWatcher(Recording *recording);
 void StopWatcher(Watcher *watcher);
 

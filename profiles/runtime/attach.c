@@ -1,6 +1,8 @@
 // Finds the recorder's region, and enters ELF files into it.
 #include "profiles/runtime/attach.h"
 
+#include <dlfcn.h>
+#include <link.h>
 #include <sys/mman.h>
 #include <sys/shm.h>
 #include <unistd.h>
@@ -53,6 +55,19 @@ uint16_t AtposInternObject(const char *name) {
   return name[0] == '/' ? InternAbsolutePath(name) : InternRelativePath(name);
 }
 
+// Unlike dladdr, _dl_find_object takes no lock.
+CodePlace AtposLocate(const void *address) {
+  int saved_errno = errno;
+  CodePlace place = {0};
+  struct dl_find_object found;
+  if (_dl_find_object((void *)address, &found) == 0) {
+    place.object = AtposInternObject(found.dlfo_link_map->l_name);
+    place.address = (uint32_t)((uintptr_t)address - found.dlfo_link_map->l_addr);
+  }
+  errno = saved_errno;
+  return place;
+}
+
 static Region *MapRegion(void) {
   const char *id = secure_getenv(REGION_VARIABLE);
   Region *region = id ? shmat((int)strtol(id, NULL, 10), NULL, 0) : MAP_FAILED;
@@ -71,7 +86,7 @@ bool AtposAttach(BuildKind build) {
   Region *region = MapRegion();
   if (region)
     region->seen[build] = true;
-  if (region && region->wanted == build) {
+  if (region && (region->wanted == build || region->wants_any_build)) {
     atpos_region = region;
     char path[PATH_MAX] = "";
     if (readlink("/proc/self/exe", path, sizeof path - 1) > 0)

@@ -11,6 +11,11 @@
 // Before the program's own constructors.
 #define EARLY_CONSTRUCTOR __attribute__((constructor(101)))
 
+typedef struct {
+  uint16_t object;
+  uint32_t address; // as the object's ELF file gives it
+} CodePlace;
+
 #pragma GCC visibility push(hidden)
 
 // NULL unless a recorder wants this build.
@@ -27,6 +32,9 @@ uint32_t AtposTakeIndex(uint32_t *last, uint32_t limit);
 
 // The index of the object that the loader knows by this name, or 0. The executable's name is "".
 uint16_t AtposInternObject(const char *name);
+
+// Where code in this process comes from. All zero if the loader knows nothing of it.
+CodePlace AtposLocate(const void *address);
 
 #pragma GCC visibility pop
 

@@ -91,10 +91,11 @@ RARELY_CALLED void ExitOnSystemClock(Tracer *tracer, uintptr_t function) {
 HOOK __cyg_profile_func_enter(void *function, void *call_site) {
   (void)call_site;
   uintptr_t stack = (uintptr_t)__builtin_dwarf_cfa();
+  if (UNLIKELY(OBSERVE(atpos_is_off)))
+    return;
   Tracer *tracer = atpos_tracer;
   if (UNLIKELY(!tracer)) {
-    if (!atpos_is_off)
-      EnterFirst((uintptr_t)function, stack);
+    EnterFirst((uintptr_t)function, stack);
     return;
   }
   if (UNLIKELY(tracer->reads_clock)) {
@@ -109,7 +110,7 @@ HOOK __cyg_profile_func_enter(void *function, void *call_site) {
 
 HOOK __cyg_profile_func_exit(void *function, void *call_site) {
   (void)call_site;
-  Tracer *tracer = atpos_tracer;
+  Tracer *tracer = UNLIKELY(OBSERVE(atpos_is_off)) ? NULL : atpos_tracer;
   if (UNLIKELY(!tracer))
     return;
   if (UNLIKELY(tracer->reads_clock)) {

@@ -4,15 +4,32 @@
 
 #include <setjmp.h>
 
-#ifdef __x86_64__
+// glibc scrambles the stack pointer that setjmp saves, with a secret of the process.
+#if defined(__x86_64__)
+enum { STACK_POINTER_SLOT = 6, ROTATION = 17 };
+#elif defined(__aarch64__)
+enum { STACK_POINTER_SLOT = 13, ROTATION = 0 };
+#else
+#define IS_LAYOUT_UNKNOWN
+#endif
 
-// glibc scrambles the saved stack pointer with a secret, which it keeps in the thread's header.
+#ifndef IS_LAYOUT_UNKNOWN
+
+// The saved stack pointer, exclusive-or the secret.
+static uintptr_t MaskedStack(const jmp_buf buffer) {
+  uintptr_t saved = (uintptr_t)buffer->__jmpbuf[STACK_POINTER_SLOT];
+  return saved >> ROTATION | saved << (-ROTATION & 63);
+}
+
+__attribute__((noinline)) static uintptr_t CallersStack(void) {
+  return (uintptr_t)__builtin_dwarf_cfa();
+}
+
+// Saving a stack pointer that is known gives the secret away.
 static uintptr_t TargetStack(const jmp_buf target) {
-  enum { STACK_POINTER_SLOT = 6, ROTATION = 17 };
-  uintptr_t secret;
-  __asm__("mov %%fs:0x30, %0" : "=r"(secret));
-  uintptr_t saved = (uintptr_t)target->__jmpbuf[STACK_POINTER_SLOT];
-  return (saved >> ROTATION | saved << (64 - ROTATION)) ^ secret;
+  jmp_buf here;
+  (void)_setjmp(here);
+  return MaskedStack(target) ^ MaskedStack(here) ^ CallersStack();
 }
 
 // The search goes inwards, because a handler's frames may be on another stack.
@@ -27,11 +44,7 @@ static void CloseAbandonedCalls(const jmp_buf target) {
   // This one called setjmp. Any more with the same stack pointer were inlined into it.
   if (frame <= tracer->top && frame->stack == stack)
     frame++;
-  if (frame <= tracer->top) {
-    ChargeTimeIfTracing(tracer);
-    tracer->frames_missed = 0;
-    PopFrames(tracer, frame);
-  }
+  AbandonFrames(tracer, frame);
 }
 
 #else

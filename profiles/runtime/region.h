@@ -1,7 +1,7 @@
 // The memory that a profiled program shares with its recorder.
 //
 // The program counts straight into this region and never writes a file. So nothing is lost to
-// _exit, exec, a crash or SIGKILL, the runtime needs no signal handler or thread of its own, and
+// _exit, exec, a crash or SIGKILL, the runtime needs no thread of its own, and
 // all the processes of a command fill one profile. Pages cost nothing until they are touched.
 //
 // Tables only grow, and entries refer to each other by index; index 0 means "none". A writer takes
@@ -20,13 +20,17 @@
 // Holds the region's System V shared memory id.
 #define REGION_VARIABLE "ATPOS_REGION"
 
-// Change the last digit with the layout: the runtime is linked statically, and may be older.
+// The runtime is linked statically, and may be older than the recorder. So put a new field in
+// padding or at the end of the region, or else change the last digit.
 #define REGION_MAGIC UINT64_C(0x6174706f73000002)
 
 enum {
-  MAX_PATH_DEPTH = 1000,   // a deeper call is counted beside its caller, not under it
-  MAX_FULL_PATHS = 250000, // after these, a new path is cut down to its root and its function
-  MAX_PATHS = 300000,      // after these, a new function counts as its caller
+  MAX_PATH_DEPTH = 1000,        // a deeper call is counted beside its caller, not under it
+  MAX_FULL_PATHS = 250000,      // after these, a new path is cut down to its root and its function
+  MAX_PATHS = 300000,           // after these, a new function counts as its caller
+  MAX_SAMPLE_DEPTH = 260,       // with the sampler's own few frames; outer callers are cut off
+  MAX_FULL_FRAMES = 900000,     // after these, a new stack is cut down to its innermost frame
+  MAX_SAMPLED_FRAMES = 1000000, // after these, a sample at a new address is dropped
   MAX_ALLOCATIONS = 100000,
   MAX_THREADS = 65536, // over all processes; within one, an ended thread's entry is used again
   MAX_PROCESSES = 4096,
@@ -35,7 +39,8 @@ enum {
   CACHE_LINE = 64,
 };
 
-// What a program was built for, and what a recorder wants. One build serves trace and light.
+// What a program was built for, and what a recorder wants. One build serves trace and light, and
+// any build can be sampled.
 typedef enum { BUILD_HOOKS, BUILD_SAMPLE, BUILD_GPROF, BUILD_LINES, BUILD_KINDS } BuildKind;
 
 // What the runtime could not record exactly. Each becomes a warning.
@@ -83,11 +88,24 @@ typedef struct {
   _Alignas(CACHE_LINE) uint32_t current; // the path that is running; 0 once it has ended
   uint64_t last_ticks;                   // time up to here is already in the paths' ticks
   pid_t process;
-  pid_t id; // the key
+  pid_t id;             // the key
+  uint32_t root;        // of its tree, until another thread takes that over
+  bool is_process_gone; // from the recorder
 
   // The thread holds this robust mutex. The kernel frees it when the thread ends in any way.
   _Alignas(CACHE_LINE) pthread_mutex_t life;
 } SharedThread;
+
+// One frame of the sampled stacks. They form a tree that hangs from frame 0.
+typedef struct {
+  uint32_t parent;
+  uint32_t first_child;
+  uint32_t next_sibling;
+  uint32_t address; // of an instruction, as its ELF file gives it
+  uint16_t object;
+  uint32_t samples;     // in which this frame was the innermost
+  uint64_t nanoseconds; // of CPU time, that those stand for
+} SharedFrame;
 
 // An executable or a shared library.
 typedef struct {
@@ -123,6 +141,7 @@ typedef struct {
   uint64_t magic;
   BuildKind wanted;
   bool hooks_read_clock;
+  bool wants_any_build;
   AtposClock clock;
   char directory[PATH_MAX];      // for other tools' files
   pthread_mutex_t recorder_life; // held by the recorder while it answers
@@ -146,6 +165,12 @@ typedef struct {
   SharedAllocation allocations[MAX_ALLOCATIONS + 1];
   SharedProcess processes[MAX_PROCESSES + 1];
   SharedObject objects[MAX_OBJECTS + 1];
+
+  // From the sampler.
+  bool has_cut_stacks;       // at MAX_SAMPLE_DEPTH
+  bool has_shortened_stacks; // at MAX_FULL_FRAMES
+  uint32_t last_frame;
+  SharedFrame frames[MAX_SAMPLED_FRAMES + 1];
 } Region;
 
 // A key is stored after the rest of its entry, and loaded before it.

@@ -8,7 +8,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-bool atpos_is_off;
+bool atpos_is_off = true;
 
 // Keeps out the hooks of whatever starting calls, and later tries by a thread that got no tracer.
 static __thread bool has_asked;
@@ -25,14 +25,15 @@ static sigset_t BlockSignals(void) {
   return previous;
 }
 
-// Gives a tracer a new entry and an empty tree in the region.
+// Gives a tracer a new entry and a tree in the region.
 static bool EnterRegion(Tracer *tracer) {
   Region *region = atpos_region;
   uint32_t index = AtposTakeIndex(&region->last_thread, MAX_THREADS);
-  tracer->root = index ? AtposAddRoot() : 0;
+  tracer->root = index ? AtposTakeTree() : 0;
   if (!tracer->root)
     return false;
   tracer->shared = &region->threads[index];
+  tracer->shared->root = tracer->root;
   tracer->paths = region->paths;
   tracer->reads_clock = region->hooks_read_clock;
   tracer->clock = region->clock;
@@ -141,7 +142,7 @@ static void BeginTracing(Tracer *tracer) {
   SkipTime(tracer);
 }
 
-Tracer *AtposStartThread(void) {
+static Tracer *StartThread(void) {
   if (has_asked)
     return atpos_tracer;
   int saved_errno = errno;
@@ -161,8 +162,21 @@ Tracer *AtposStartThread(void) {
   return atpos_tracer;
 }
 
+static void AllowHooks(void) {
+  atpos_is_off = false;
+}
+
+// This runs before every constructor, the libraries' too. Calls until then go uncounted.
+__attribute__((section(".preinit_array"), used)) static void (*allow_hooks)(void) = AllowHooks;
+
+// Until libc has started there is no environment in which to find the recorder. A later hook tries
+// again.
+Tracer *AtposStartThread(void) {
+  return environ || atpos_region ? StartThread() : NULL;
+}
+
 // A library's constructor may have run a hook before this. Without one, starting here means that
 // main may clear the environment.
 EARLY_CONSTRUCTOR static void StartMainThread(void) {
-  AtposStartThread();
+  StartThread();
 }

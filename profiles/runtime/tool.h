@@ -1,6 +1,6 @@
 // The modes in which another tool counts, and writes a file when the process exits.
 //
-// Each of sample.c, gprof.c and lines.c is linked only when `atpos-prof cc` asks for its symbol.
+// Each of gprof.c and lines.c is linked only when `atpos-prof cc` asks for its symbol.
 #ifndef PROFILES_RUNTIME_TOOL_H
 #define PROFILES_RUNTIME_TOOL_H
 

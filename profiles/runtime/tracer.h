@@ -44,7 +44,8 @@ void __cyg_profile_func_exit(void *function, void *call_site);
 // NULL until the thread's first hook, and whenever nothing is recording.
 extern __thread Tracer *atpos_tracer;
 
-// Set once it is known that nothing is recording.
+// Set once it is known that nothing is recording, and also at the very start. An ifunc's resolver
+// runs so early that a static program has no thread-local variables yet, so look at this first.
 extern bool atpos_is_off;
 
 // threads.c: gives this thread a tracer, if it can have one.
@@ -54,8 +55,9 @@ Tracer *AtposStartThread(void);
 // caller's children. It is 0 if there is no room.
 uint32_t AtposFindPath(Tracer *tracer, uint32_t caller, uintptr_t function);
 
-// paths.c: adds the node that a thread's tree hangs from.
-uint32_t AtposAddRoot(void);
+// paths.c: the node that a new thread's tree hangs from, or 0. If an ended process has left a tree,
+// the thread counts on in that, so a script that runs one program many times needs few paths.
+uint32_t AtposTakeTree(void);
 
 // calibrate.c: times the hooks, on the thread that `tracer` belongs to.
 HookCost AtposMeasureHookCost(Tracer *tracer);
@@ -91,6 +93,15 @@ static inline void PopFrames(Tracer *tracer, Frame *lowest) {
   tracer->shared->current = lowest->caller;
   KEEP_ORDER();
   tracer->top = lowest - 1;
+}
+
+// The same for calls that were left without their exit hooks. There may be none.
+static inline void AbandonFrames(Tracer *tracer, Frame *lowest) {
+  if (lowest <= tracer->top) {
+    ChargeTimeIfTracing(tracer);
+    tracer->frames_missed = 0;
+    PopFrames(tracer, lowest);
+  }
 }
 
 #endif

@@ -91,7 +91,7 @@ C
   echo 'int main(void) {}' >program.c
   echo old >profile.json
   cc -c program.c
-  for mode in trace light sample gprof lines; do
+  for mode in trace light gprof lines; do
     cc -o program program.o
     run -1 record $mode
     [[ $output == *"compile and link it with 'atpos-prof cc --mode $mode'"* ]]
@@ -126,7 +126,7 @@ C
     run -2 atpos-prof $command
     run -0 atpos-prof $command --help
     [[ $output == *Example:* ]]
-    [ "$(atpos-prof $command --version)" = "$(atpos-prof --version)" ]
+    [[ $(atpos-prof $command --version) == "$(atpos-prof --version)"* ]]
   done
   run -2 atpos-prof record true
 }
@@ -186,13 +186,62 @@ C
 @test "a moved kit works in a folder with spaces, commas and accents" {
   mkdir -p "é t, é/bin" && cd "é t, é"
   cp -r "$ATPOS_BUILD"/{lib,include} .
+  install -D -t libexec/atpos "$ATPOS_BUILD/libexec/atpos/libatpos-sampler.so"
   cp "$ATPOS_BUILD/bin/atpos-prof" bin
   PATH=$PWD/bin:$PATH
-  write_program "à b" <<<'KEPT void Spin(void) { while (clock() < 50000) for (volatile int i = 0; i < 99999; i++); }
+  write_program "à b" <<<'KEPT void Spin(void) { while (TICKED < 50) for (volatile int i = 0; i < 99999; i++); }
     int main(void) { Spin(); }'
   for mode in trace sample gprof lines; do
     atpos-prof cc --mode $mode -o "à b" "à b.c"
     TMPDIR=$PWD record $mode "./à b"
     [ "$(query 'any(.paths[]; .name == "Spin" and .source == "à b.c")')" = true ]
   done
+}
+
+@test "without --mode, a program is recorded as it was built, also stripped or behind a shell" {
+  write_program <<<'KEPT void Step(void) {} int main(void) { Step(); }'
+  for mode in trace gprof lines sample; do
+    build $mode
+    for command in ./program 'env ./program'; do
+      read -ra words <<<"$command"
+      atpos-prof record -o profile.json -- "${words[@]}"
+      [ "$(query .mode)" = $mode ]
+    done
+  done
+  build trace -static -s
+  atpos-prof record -o profile.json ./program
+  [ "$(query .mode)" = trace ]
+}
+
+@test "--runs keeps the mean and each run's totals, and gives each run the whole input" {
+  write_program <<<'KEPT void Step(void) {} int main(void) { while (getchar() == 120) Step(); }'
+  echo xxxx >input
+  for mode in trace light gprof lines; do
+    build $mode
+    atpos-prof record --mode $mode --runs 3 -o profile.json ./program <input
+    [ "$(query '.paths[] | select(.name == "Step").calls')" = 4 ]
+    jq -e '(.runs | length == 3) and ((.runs | map(.[2]) | add / 3) - .wall_seconds | fabs < 1e-9)
+      and ((.runs | map(.[0] // 0) | add / 3) - (.total_seconds // 0) | fabs < 1e-6)' profile.json
+  done
+  atpos-prof record --runs 2 -o profile.json ./program <<<xxxx
+  warnings | grep 'only the first run could read the pipe'
+  run -2 atpos-prof record --runs 0 -o profile.json ./program
+}
+
+@test "--runs stops at a run that ends otherwise than the first" {
+  run -1 atpos-prof record --runs 5 -o profile.json -- mkdir once
+  [[ $output == *"run 2 of 5 was interrupted or failed"* ]]
+  run -1 atpos-prof record --runs 3 -o profile.json -- false
+  [ "$(query '.runs | length')" = 3 ]
+}
+
+@test "a link that fails for a plain inline function gets the cause" {
+  write_program <<<'inline int Zero(void) { return 0; } int main(void) { return Zero(); }'
+  for variant in gcc:trace clang:light gcc:lines; do
+    CC=${variant%:*} run -1 build "${variant#*:}"
+    [[ $output == *"undefined reference"*"make it 'static inline'"* ]]
+  done
+  echo 'no program' >program.c
+  run -1 build trace
+  [[ $output != *inline* ]]
 }

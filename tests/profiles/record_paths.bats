@@ -11,7 +11,7 @@ expect_in_both_modes() {
   for mode in trace light; do
     record $mode
     expect_paths <<<"$expected"
-    [ -z "$(warnings)" ]
+    prints_nothing warnings
   done
 }
 
@@ -118,7 +118,7 @@ int main(void) {
 C
   build trace -pthread
   record trace
-  [ -z "$(warnings)" ]
+  prints_nothing warnings
   [ "$(query '.paths | length')" = 504 ]
   path_has Destroy '.calls == 700'
 }
@@ -209,7 +209,7 @@ C
   for mode in trace light; do
     counted=$(record $mode)
     [ "$counted" = "$(query '.paths | group_by(.name) | map(map(.calls) | add) | join(" ")')" ]
-    [ -z "$(warnings)" ]
+    prints_nothing warnings
     [ "$(query '.paths | length')" -le 6 ]
   done
 }
@@ -385,5 +385,81 @@ C
     $compiler -Wall -Wextra -Wpedantic -Werror -Wno-unevaluated-expression \
       -I"$ATPOS_BUILD/include" -o plain plain.c
     ./plain
+  done
+}
+
+@test "code that runs before libc has started does not lose the profile" {
+  write_program <<'C'
+static int Chosen(void) { return 0; }
+static void *Choose(void) { return Chosen; }
+int Dispatched(void) __attribute__((ifunc("Choose")));
+static void First(void) {}
+__attribute__((section(".preinit_array"), used)) static void (*first)(void) = First;
+int main(void) { return Dispatched(); }
+C
+  for variant in 'gcc -pie' 'gcc -static' 'clang -pie'; do
+    CC=${variant% *} build trace -w "${variant#* }"
+    record trace
+    path_has 'main;Chosen' '.calls == 1'
+  done
+}
+
+@test "a script's processes hand on their paths, so that together they pass no limit" {
+  write_program <<'C'
+static void Right(int depth);
+static void Left(int depth) { if (depth) { Left(depth - 1); Right(depth - 1); } }
+static void Right(int depth) { if (depth) { Left(depth - 1); Right(depth - 1); } }
+int main(void) { Left(12); }
+C
+  build trace
+  record trace sh -c "for n in $(seq 40 | xargs); do ./program; done"
+  prints_nothing warnings
+  [ "$(jq -c '[(.paths | length), ([.paths[][2]] | unique)]' profile.json)" = '[8192,[40]]' ]
+}
+
+@test "hooks that distort the times own up, and name the command that samples" {
+  write_program <<'C'
+static void Tiny(void) {}
+int main(int count, char **arguments) {
+  if (count > 1) for (int i = 0; i < 3000000; i++) Tiny();
+  else usleep(20000);
+}
+C
+  build trace
+  for mode in trace light; do
+    run -0 record $mode ./program tiny
+    [[ $output == *"distort the times"*"record --mode sample -o PROFILE -- ./program tiny"* ]]
+    [ "$(query .is_distorted)" = true ]
+    record $mode
+    [ "$(query .is_distorted)" = false ]
+  done
+  record sample
+  warnings | grep 'built for the trace mode'
+}
+
+@test "a join or a wait for a child is waiting; a sleep, or a timeout with nobody at work, is not" {
+  write_program <<'C'
+#include <semaphore.h>
+static void *Sleep(void *unused) { usleep(100000); return unused; }
+static void Join(void) { pthread_t thread; pthread_create(&thread, NULL, Sleep, NULL); pthread_join(thread, NULL); }
+static void Reap(void) { if (fork() == 0) _exit(!!Sleep(NULL)); wait(NULL); }
+static void TimeOut(void) {
+  sem_t never;
+  struct timespec end;
+  sem_init(&never, 0, 0);
+  clock_gettime(CLOCK_REALTIME, &end);
+  end.tv_sec += (end.tv_nsec += 100000000) / 1000000000;
+  end.tv_nsec %= 1000000000;
+  sem_timedwait(&never, &end);
+}
+int main(void) { Join(); Reap(); TimeOut(); }
+C
+  build trace -pthread
+  for mode in trace light; do
+    record $mode
+    path_has 'main;Join' '.waiting > 0'
+    path_has 'main;Reap' '.waiting > 0'
+    path_has Sleep '.blocked > 0 and .waiting == 0'
+    path_has 'main;TimeOut' '.blocked > 0 and .waiting == 0'
   done
 }

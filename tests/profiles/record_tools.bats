@@ -1,107 +1,11 @@
 #!/usr/bin/env bats
-# The modes that use another tool: sample, gprof and lines.
+# The modes that use another tool: gprof and lines.
 
 load recording
-
-# Burn spins for some milliseconds of CPU time. gcc clones it, since one argument is constant.
-write_burner() {
-  {
-    cat <<'C'
-__attribute__((noinline)) static void Burn(int milliseconds, int steps) {
-  clock_t end = clock() + milliseconds * 1000;
-  while (clock() < end)
-    for (volatile int i = 0; i < steps; i++);
-}
-KEPT void Work(int milliseconds) { Burn(milliseconds, 100000); }
-C
-    cat
-  } | write_program
-}
 
 line_counts() {
   jq -r --arg path "$1" '.sources[] | select(.[0] == $path)[2] | map("\(.[0]):\(.[1])") | join(" ")' \
     profile.json
-}
-
-@test "the sample mode gives real stacks from main, and a clone its original's name" {
-  write_burner <<<'int main(void) { Work(200); }'
-  for compiler in clang gcc; do
-    CC=$compiler build sample
-    run -0 --separate-stderr record sample
-    path_has 'main;Work;Burn' '.self > 0 and .calls == null and .source == "program.c"'
-    # shellcheck disable=SC2154
-    [[ $stderr != *PROFILE:* ]]
-  done
-  nm program | grep 'Burn\.'
-}
-
-@test "the sample mode shows inlined functions, but not helpers" {
-  write_program <<'C'
-static void Inner(void) { for (volatile int i = 0; i < 100000; i++); }
-ATPOS_HELPER void Helper(void) { Inner(); }
-static void Outer(void) { while (clock() < 100000) Helper(); }
-int main(void) { Outer(); }
-C
-  for compiler in gcc clang; do
-    CC=$compiler build sample
-    run -1 grep Inner < <(nm program)
-    record sample
-    path_has 'main;Outer;Inner' '.self > 0 and .source == "program.c"'
-  done
-}
-
-@test "the sample mode follows a handler, through libc under its usual names" {
-  write_burner <<<'static void Handle(int number) { Work(100); }
-    int main(void) { signal(SIGUSR1, Handle); raise(SIGUSR1); }'
-  build sample
-  record sample
-  query '.paths[].stack' | grep -x 'main;raise;.*Handle;Work;Burn'
-}
-
-@test "the sample mode follows threads and shared libraries" {
-  write_burner <<<'void InLibrary(void) { Work(200); }'
-  atpos-prof cc --mode sample -O2 -shared -fPIC -o libwork.so program.c
-  write_program <<'C'
-void InLibrary(void);
-static void *Worker(void *unused) { InLibrary(); return unused; }
-int main(void) { pthread_t thread; pthread_create(&thread, NULL, Worker, NULL); pthread_join(thread, NULL); }
-C
-  build sample -pthread -L. -lwork -Wl,-rpath,"$PWD"
-  record sample
-  path_has 'Worker;InLibrary;Work;Burn' '.self > 0'
-}
-
-@test "the sample mode refuses a static link by name" {
-  write_program <<<'int main(void) {}'
-  run -2 build sample -static
-  [[ $output == *"cannot link statically"* ]]
-}
-
-@test "a run too short to sample says so" {
-  write_program <<<'int main(void) {}'
-  build sample
-  run -0 record sample
-  [[ $output == *"too few samples"* ]]
-}
-
-@test "the sample mode goes on after a fork, spares the child's exec, and says what is missing" {
-  write_burner <<'C'
-KEPT void Before(void) { Work(100); }
-KEPT void After(void) { Work(100); }
-int main(int count, char **arguments) {
-  int status;
-  Before();
-  if (fork() == 0) execlp("awk", "awk", "BEGIN { while (i++ < 2000000); }", NULL);
-  wait(&status);
-  After();
-  return status != 0;
-}
-C
-  build sample
-  record sample
-  path_has 'main;Before;Work;Burn' '.self > 0'
-  path_has 'main;After;Work;Burn' '.self > 0'
-  warnings | grep 'the program forked'
 }
 
 @test "the gprof mode gives gprof's estimate, with no clone and with small functions inlined" {
@@ -156,7 +60,7 @@ int main(int count, char **arguments) {
   raise(atoi(arguments[1]));
 }
 C
-  for mode in sample gprof lines; do
+  for mode in gprof lines; do
     build $mode
     run -3 record $mode
     [ "$(query 'any(.paths[]; .name == "Burn")')" = true ]
@@ -214,7 +118,7 @@ C
   build lines -pthread
   record lines
   path_has Step '.calls == 200001'
-  [ -z "$(warnings)" ]
+  prints_nothing warnings
   CC=clang build lines -pthread
   record lines
   path_has Step '.calls == 200001'
@@ -227,4 +131,28 @@ C
   rm program.gcno
   run -1 record lines
   [[ $output == *"$PWD/program.gcno: No such file"* ]]
+}
+
+@test "a function with a computed goto has no count of calls, rather than a wrong one" {
+  write_program <<'C'
+static int Count(int steps) {
+  static void *const next[] = {&&again, &&out};
+again:
+  goto *next[--steps == 0];
+out:
+  return steps;
+}
+int main(void) { return Count(50) + Count(50); }
+C
+  build lines
+  record lines
+  expect_paths <<<$'Count null\nmain 1'
+}
+
+@test "the gprof mode gives a profile and a warning for a program too short to see" {
+  write_program <<<'int main(void) {}'
+  build gprof
+  run -0 record gprof
+  [[ $output == *"too few samples"* ]]
+  atpos-prof report profile.json
 }

@@ -2,7 +2,11 @@
 
 load ../common
 
-unset CC
+unset CC CXX DEBUGINFOD_URLS
+
+# TICKED is the thread's CPU time in milliseconds, as the scheduler's ticks count it on clock -4. On
+# a busy machine a thread can run between ticks for long, and only ticks give samples.
+TICKED='#define TICKED ({ struct timespec t; clock_gettime(-4, &t); t.tv_sec * 1000 + t.tv_nsec / 1000000; })'
 
 # Saves stdin as NAME.c, after the usual includes. KEPT marks a function that must not be inlined.
 write_program() {
@@ -11,9 +15,26 @@ write_program() {
     printf '#include <%s.h>\n' atpos/probe dlfcn errno pthread setjmp signal stdio stdlib string \
       sys/wait time unistd
     echo '#define KEPT ATPOS_NAMED static'
+    echo "$TICKED"
     echo '#line 1'
     cat
   } >"${1:-program}.c"
+}
+
+# Burn spins for some milliseconds of CPU time. gcc clones it, since one argument is constant.
+write_burner() {
+  {
+    cat <<'C'
+__attribute__((noinline)) static void Burn(int milliseconds, int steps) {
+  long end = TICKED + milliseconds;
+  while (TICKED < end)
+    for (volatile int i = 0; i < steps; i++);
+}
+static volatile int done; // set after a call, so that it is no tail call
+KEPT void Work(int milliseconds) { Burn(milliseconds, 100000); done = 1; }
+C
+    cat
+  } | write_program
 }
 
 # build MODE [FLAG...]
@@ -31,10 +52,10 @@ record() {
 # query FILTER [PROFILE] runs jq on a profile whose paths are objects, each with its whole stack.
 query() {
   jq -r '.functions as $functions
-    | .paths |= reduce .[] as [$parent, $function, $calls, $self, $blocked, $hook, $errors, $collisions]
+    | .paths |= reduce .[] as [$parent, $function, $calls, $self, $blocked, $hook, $errors, $collisions, $waiting]
         ([]; $functions[$function] as [$name, $source]
           | . + [{stack: ((if $parent then .[$parent].stack + ";" else "" end) + $name),
-                  $name, $source, $calls, $self, $blocked, $hook, $errors, $collisions}])
+                  $name, $source, $calls, $self, $blocked, $hook, $errors, $collisions, $waiting}])
     | '"$1" "${2:-profile.json}"
 }
 
@@ -48,9 +69,9 @@ path_has() {
   [ "$(query ".paths[] | select(.stack == \"$1\") | $2")" = true ]
 }
 
-# Leaves out the warning about few samples, which short runs all get.
+# Leaves out the warnings about few samples and costly hooks, which small programs all get.
 warnings() {
-  jq -r '.warnings[] | select(startswith("too few samples") or contains("no time") | not)' profile.json
+  jq -r '.warnings[] | select(test("^too few samples|no time|^the hooks cost") | not)' profile.json
 }
 
 # Waits until the command succeeds, for at most 20 s.

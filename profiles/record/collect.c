@@ -1,0 +1,122 @@
+// Lets the mode collect its profile from the region, and adds what all modes share.
+#include "profiles/record/recording.h"
+
+#include "profiles/support/error.h"
+
+#include <sys/utsname.h>
+
+// With fewer, a share of one half is off by more than ten points one time in twenty.
+enum { ENOUGH_SAMPLES = 100 };
+
+// Samples come some milliseconds apart, so smaller gaps mean nothing.
+#define NOTABLE_SECONDS 0.1
+#define NOTABLE_SHARE 0.2
+
+static const char *const loss_warnings[LOSS_KINDS] = {
+    [LOSS_TOO_DEEP] = "calls nested too deep are shown beside their callers, not under them; "
+                      "counts and self times are complete",
+    [LOSS_PATH_SHORTENED] = "too many call paths: later ones are shown directly under the "
+                            "outermost function; counts and self times are complete",
+    [LOSS_PATH_DROPPED] = "far too many call paths: some calls are not counted, and their time is "
+                          "given to their callers",
+    [LOSS_STACK_FULL] = "too many calls were open at once: the innermost are timed as their caller",
+    [LOSS_ALLOCATION] = "too many pairs of call path and type: some allocations are missing",
+    [LOSS_THREAD] = "there was no room for some threads or processes, and they are missing",
+    [LOSS_PROCESS] = "too many processes: the later ones are missing",
+    [LOSS_UNBALANCED] = "some functions were left without returning (a context switch, an "
+                        "exception, or a longjmp in a library): calls made just after that may be "
+                        "shown under the wrong caller",
+    [LOSS_FORK_UNSAMPLED] = "the program forked, and what its children did before exec is missing; "
+                            "the sample, trace and light modes follow them",
+    [LOSS_FORK_RECOUNTED] = "the program forked, so what any shared library had counted until then "
+                            "is counted again; that happens with clang, and not with gcc",
+    [LOSS_GPROF_THREADS] = "the program has threads, and gprof loses calls that they make at the "
+                           "same time; the trace and light modes do not",
+};
+
+const char *ObjectPath(const Region *region, uint32_t object) {
+  if (object > MAX_OBJECTS || !OBSERVE(region->objects[object].is_ready))
+    return NULL;
+  const char *path = region->objects[object].path;
+  return memchr(path, '\0', PATH_MAX) ? path : NULL;
+}
+
+bool IsMuchUnseen(const Recording *recording, const Profile *profile) {
+  double unseen_seconds = recording->cpu_seconds - profile->total_seconds;
+  return unseen_seconds > NOTABLE_SECONDS &&
+         unseen_seconds > NOTABLE_SHARE * recording->cpu_seconds;
+}
+
+bool FailAsNotCompiled(const Recording *recording, GError **error) {
+  return SetError(
+      error,
+      "%s ran no code that was built for the %s mode; compile and link it with "
+      "'atpos-prof cc --mode %s' in place of cc, or leave out --mode to sample it as it is",
+      recording->job->arguments[0], recording->mode->name, recording->mode->name);
+}
+
+bool FailAsNotFlushed(const Recording *recording, GError **error) {
+  return SetError(error,
+                  "%s ended without writing its counts, as after a crash, SIGKILL or exec; the "
+                  "sample, trace and light modes keep theirs however a program ends",
+                  recording->job->arguments[0]);
+}
+
+static bool CheckBuild(const Recording *recording, GError **error) {
+  if (recording->region->seen[recording->mode->build])
+    return true;
+  if (recording->mode->build == BUILD_SAMPLE)
+    return SetError(error,
+                    "the sampler was not loaded into %s; only dynamically linked programs for this "
+                    "machine can be sampled, so try 'atpos-prof cc' and --mode light",
+                    recording->job->arguments[0]);
+  for (BuildKind build = 0; build < BUILD_KINDS; build++)
+    if (recording->region->seen[build])
+      return SetError(error,
+                      "%s was built for the %s mode; record it with --mode %s, or build it again "
+                      "with 'atpos-prof cc --mode %s'",
+                      recording->job->arguments[0], ModeOfBuild(build)->name,
+                      ModeOfBuild(build)->name, recording->mode->name);
+  return FailAsNotCompiled(recording, error);
+}
+
+static void DescribeRun(const Recording *recording, Profile *profile) {
+  g_autoptr(GString) command = g_string_new(NULL);
+  for (const char *const *argument = recording->job->arguments; *argument; argument++) {
+    bool is_plain = g_regex_match_simple("^[\\w./=:,+@%-]+$", *argument, G_REGEX_RAW, 0);
+    g_autofree char *word = is_plain ? g_strdup(*argument) : g_shell_quote(*argument);
+    g_string_append_printf(command, "%s%s", command->len > 0 ? " " : "", word);
+  }
+  SetFact(profile, "command", command->str);
+
+  struct utsname system;
+  uname(&system);
+  g_autofree char *machine = g_strdup_printf("%s %s %s, %u cores", system.sysname, system.release,
+                                             system.machine, g_get_num_processors());
+  SetFact(profile, "machine", machine);
+}
+
+Profile *CollectProfile(Recording *recording, GError **error) {
+  g_autoptr(Profile) profile = NewProfile(recording->mode->name);
+  if (!CheckBuild(recording, error) || !recording->mode->collect(recording, profile, error))
+    return NULL;
+  DescribeRun(recording, profile);
+  if (profile->is_distorted && recording->mode->build == BUILD_HOOKS)
+    AddWarning(
+        profile,
+        "the hooks cost so much that they distort the times, though the calls are exact; for "
+        "true times, build the program without atpos-prof and sample it: "
+        "atpos-prof record --mode sample -o PROFILE -- %s",
+        GetFact(profile, "command"));
+  for (Loss loss = 0; loss < LOSS_KINDS; loss++)
+    if (recording->region->lost[loss])
+      AddWarning(profile, "%s", loss_warnings[loss]);
+  // The reader of gprof's text says this for itself.
+  if (profile->samples < ENOUGH_SAMPLES && recording->mode->build != BUILD_GPROF &&
+      !recording->recorder->is_pooled)
+    AddWarning(profile,
+               "too few samples to trust the times (%u); give the program more work, or repeat it "
+               "with --runs",
+               (unsigned)profile->samples);
+  return g_steal_pointer(&profile);
+}

@@ -1,0 +1,59 @@
+// Reads source files into a profile, within a limit on their size.
+#include "profiles/record/sources.h"
+
+#include "profiles/support/files.h"
+
+#include <sys/stat.h>
+
+enum { MAX_TEXT_BYTES = MAX_PROFILE_BYTES / 4 }; // of all sources together
+
+struct Sources {
+  Profile *profile;
+  GHashTable *known; // path to KnownSource
+  size_t room;
+  bool has_warned;
+};
+
+Sources *NewSources(Profile *profile) {
+  Sources *sources = g_new(Sources, 1);
+  *sources = (Sources){.profile = profile,
+                       .known = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
+                       .room = MAX_TEXT_BYTES};
+  return sources;
+}
+
+void FreeSources(Sources *sources) {
+  g_hash_table_unref(sources->known);
+  g_free(sources);
+}
+
+static bool IsSystemHeader(const char *path) {
+  return g_regex_match_simple("^/usr/(local/)?(include|lib)/|/include/c\\+\\+/", path, G_REGEX_RAW,
+                              0);
+}
+
+static KnownSource AddSourceFile(Sources *sources, const char *path, const ObjectFile *object) {
+  struct stat status;
+  bool exists = stat(path, &status) == 0 && S_ISREG(status.st_mode);
+  KnownSource source = {sources->profile->sources->len, !exists || IsSystemHeader(path)};
+  g_autoptr(GString) text = exists ? ReadInput(path, sources->room, NULL) : NULL;
+  sources->room -= text ? text->len : 0;
+  AddSource(sources->profile, path, text ? text->str : NULL);
+
+  if (!source.is_library && status.st_mtime > object->modified && !sources->has_warned) {
+    AddWarning(sources->profile, "%s is newer than %s, so its lines may not match; build it again",
+               path, object->name);
+    sources->has_warned = true;
+  }
+  return source;
+}
+
+KnownSource InternSource(Sources *sources, const char *path, const ObjectFile *object) {
+  KnownSource *known = g_hash_table_lookup(sources->known, path);
+  if (!known) {
+    known = g_new(KnownSource, 1);
+    *known = AddSourceFile(sources, path, object);
+    g_hash_table_insert(sources->known, g_strdup(path), known);
+  }
+  return *known;
+}

@@ -1,0 +1,270 @@
+#!/usr/bin/env bats
+# The sample mode, on programs that were built without the kit.
+
+load recording
+
+# build_plainly [FLAG...]
+build_plainly() {
+  "${CC:-cc}" -O2 -g -DATPOS_PROFILED -I"$ATPOS_BUILD/include" -o program program.c "$@"
+}
+
+# sample [COMMAND...] names no mode.
+sample() {
+  atpos-prof record -o profile.json -- "${@:-./program}"
+}
+
+# has_time STACK: whether samples ended there.
+has_time() {
+  path_has "$1" '.self > 0'
+}
+
+# Prints "FILE:LINE" of the line with the most time in a column of line_times.
+hottest_line() {
+  jq -r --argjson column "$1" '.sources as $sources | .line_times | group_by(.[1:3])
+    | max_by(map(.[$column]) | add)[0] | "\($sources[.[1]][0]):\(.[2])"' profile.json
+}
+
+@test "an ordinary program is sampled from main on, and a clone has its original's name" {
+  write_burner <<<'int main(void) { Work(60); }'
+  for compiler in clang gcc; do
+    CC=$compiler build_plainly
+    sample
+    [ "$(query .mode)" = sample ]
+    path_has 'main;Work;Burn' '.self > 0 and .calls == null and .source == "program.c"'
+    prints_nothing warnings
+  done
+  nm program | grep 'Burn\.'
+}
+
+@test "inlined functions are shown, but not helpers" {
+  write_program <<'C'
+static void Inner(void) { for (volatile int i = 0; i < 100000; i++); }
+ATPOS_HELPER void Helper(void) { Inner(); }
+static void Outer(void) { while (TICKED < 60) Helper(); }
+int main(void) { Outer(); }
+C
+  for compiler in gcc clang; do
+    CC=$compiler build sample
+    run -1 grep Inner < <(nm program)
+    record sample
+    path_has 'main;Outer;Inner' '.self > 0 and .source == "program.c"'
+  done
+}
+
+@test "a line's time is its own, also in an inlined header, and the text is kept" {
+  printf 'static inline void Spin(void) {\n  for (volatile int i = 0; i < 1000000; i++);\n}\n' >spin.h
+  write_program <<'C'
+#include "spin.h"
+int main(void) {
+  while (TICKED < 60)
+    Spin();
+}
+C
+  for compiler in gcc clang 'gcc -gdwarf-4' 'gcc -flto' 'gcc -gsplit-dwarf'; do
+    read -ra words <<<"$compiler"
+    CC=${words[0]} build_plainly "${words[@]:1}"
+    sample
+    [ "$(hottest_line 3) $(hottest_line 4)" = "spin.h:2 spin.h:2" ]
+    jq -e '.sources as $sources
+      | any(.line_times[]; $sources[.[1]][0] == "program.c" and .[2] == 4 and .[5] > .[3])' profile.json
+    jq -j '.sources[] | select(.[0] == "spin.h")[1]' profile.json | cmp - spin.h
+  done
+  touch -d tomorrow spin.h
+  sample
+  warnings | grep 'spin.h is newer than program'
+}
+
+@test "a library's time goes to the program's line that asked for it" {
+  write_program <<'C'
+static char text[1 << 20];
+int main(void) {
+  while (TICKED < 60)
+    memset(text, 1, sizeof text - 1);
+  return text[0] != 1;
+}
+C
+  build_plainly -fno-builtin
+  sample
+  [ "$(hottest_line 4)" = program.c:4 ]
+}
+
+@test "code without a name goes to its module, not to the exported function before it" {
+  write_burner <<<'int main(void) { Work(60); }'
+  sed -i 's/^__attribute__((noinline)) static void Burn/void Exported(void) {}\n&/' program.c
+  build_plainly -fno-toplevel-reorder -rdynamic -s
+  sample
+  path_has 'main;[program]' '.self > 0 and .source == "program"'
+  [ "$(query 'any(.paths[]; .name == "Exported")')" = false ]
+}
+
+@test "names and lines come from a separate debug file, unless it is another build's" {
+  write_burner <<<'int main(void) { Work(60); }'
+  build_plainly
+  objcopy --only-keep-debug program program.debug
+  objcopy --strip-all --add-gnu-debuglink=program.debug program
+  sample
+  path_has 'main;Work;Burn' '.self > 0 and .source == "program.c"'
+  [ "$(hottest_line 3)" = program.c:4 ]
+
+  cc -g -DATPOS_PROFILED -I"$ATPOS_BUILD/include" -o program.debug program.c
+  sample
+  has_time '[program]'
+}
+
+@test "a handler is followed through libc, under its usual names" {
+  write_burner <<<'static void Handle(int number) { Work(60); done = 1; }
+    int main(void) { signal(SIGUSR1, Handle); raise(SIGUSR1); }'
+  build_plainly
+  sample
+  query '.paths[].stack' | grep -x 'main;raise;.*Handle;Work;Burn'
+}
+
+@test "threads are sampled, though they block every signal, and so are libraries' constructors" {
+  write_burner <<<'void InLibrary(void) { Work(40); done = 1; }
+    __attribute__((constructor)) static void Early(void) { Work(40); done = 1; }'
+  build_plainly -shared -fPIC -o libwork.so
+  write_program <<'C'
+#include <threads.h>
+void InLibrary(void);
+static sigset_t all;
+static void *Posix(void *unused) { pthread_sigmask(SIG_BLOCK, &all, NULL); InLibrary(); return unused; }
+static int C11(void *unused) { InLibrary(); return sigtimedwait(&all, NULL, &(struct timespec){0}) > 0; }
+int main(void) {
+  sigfillset(&all);
+  sigprocmask(SIG_SETMASK, &all, NULL);
+  pthread_t first;
+  pthread_create(&first, NULL, Posix, NULL);
+  pthread_join(first, NULL);
+  thrd_t second;
+  int got_signal;
+  thrd_create(&second, C11, NULL);
+  thrd_join(second, &got_signal);
+  return got_signal;
+}
+C
+  build_plainly -pthread -L. -lwork -Wl,-rpath,"$PWD"
+  sample
+  has_time 'Posix;InLibrary;Work;Burn'
+  has_time 'C11;InLibrary;Work;Burn'
+  query '.paths[].stack' | grep 'Early;Work;Burn$'
+}
+
+@test "a shell's pipe, a fork and an exec add up to one profile" {
+  write_burner <<'C'
+KEPT void InChild(void) { Work(40); done = 1; }
+KEPT void AfterExec(void) { Work(40); done = 1; }
+int main(int count, char **arguments) {
+  if (count > 1) return AfterExec(), puts("ended") < 0;
+  if (fork() == 0) { InChild(); execl(arguments[0], "", "again", NULL); }
+  wait(NULL);
+}
+C
+  build_plainly
+  [ "$(sample sh -c './program | sort')" = ended ]
+  has_time 'main;InChild;Work;Burn'
+  has_time 'main;AfterExec;Work;Burn'
+  prints_nothing warnings
+}
+
+@test "no way of ending loses the samples, or changes the status" {
+  write_burner <<'C'
+int main(int count, char **arguments) {
+  Work(40);
+  if (arguments[1][0] == '_') _exit(3);
+  if (arguments[1][0] == '*') *(volatile int *)16 = 0;
+  raise(atoi(arguments[1]));
+}
+C
+  build_plainly -w
+  ulimit -c 0
+  for ending in _exit:3 '*:139' 11:139 9:137; do
+    run "-${ending#*:}" sample ./program "${ending%:*}"
+    has_time 'main;Work;Burn'
+    [ "$(query .facts.exit_status)" = "${ending#*:}" ]
+  done
+}
+
+@test "the program keeps its sleeps, descriptors and own preloaded library" {
+  echo 'int Preloaded(void) { return 0; }' | cc -shared -fPIC -x c -o own.so -
+  write_burner <<'C'
+int main(void) {
+  int first = dup(0);
+  close(first);
+  for (int i = 0; i < 10; i++) {
+    Work(1);
+    if (usleep(500)) return 1;
+  }
+  return dup(0) != first || !dlsym(RTLD_DEFAULT, "Preloaded");
+}
+C
+  build_plainly
+  ASAN_OPTIONS=$ASAN_OPTIONS:verify_asan_link_order=0 LD_PRELOAD=$PWD/own.so sample
+}
+
+@test "a wrong unwind table costs the callers, not the program" {
+  [ "$(uname -m)" = x86_64 ] || skip "the program is in x86-64 assembly"
+  write_program <<'C'
+__asm__(".type Liar, @function; Liar: .cfi_startproc; xor %eax, %eax; .cfi_def_cfa %rax, 16;"
+        "1: dec %rdi; jnz 1b; ret; .cfi_endproc; .size Liar, . - Liar");
+void Liar(long steps);
+int main(void) { while (TICKED < 60) Liar(1000000); }
+C
+  build_plainly
+  sample
+  has_time Liar
+}
+
+@test "a program with a sanitizer or with -pg can be sampled" {
+  write_burner <<<'int main(void) { Work(60); }'
+  for flag in -fsanitize=address -pg; do
+    build_plainly $flag
+    sample
+    has_time 'main;Work;Burn'
+  done
+}
+
+@test "a program that cannot be sampled is told so before it runs" {
+  write_program <<<'int main(void) { return !fopen("ran", "w"); }'
+  build_plainly -static
+  echo "#!$PWD/program" >script
+  chmod +x script
+  for command in ./program ./script; do
+    run -1 sample $command
+    [[ $output == *"program is linked statically"*"without -static"* ]]
+  done
+  build_plainly -Wl,--dynamic-linker=/lib/ld-musl.so.1
+  run -1 record sample
+  [[ $output == *"another processor or C library (its loader is ld-musl.so.1)"* ]]
+  [ ! -e ran ]
+  run -2 build sample -static
+  [[ $output == *"cannot link statically"* ]]
+}
+
+@test "a set-user-ID program is refused before it runs" {
+  [ "$EUID" = 0 ] || skip "only root can give a file away"
+  cp /bin/touch program
+  chown 1 program
+  chmod u+s program
+  run -1 sample ./program ran
+  [[ $output == *"set-user-ID"*"record a copy"* && ! -e ran ]]
+}
+
+@test "CPU time that the samples miss gets a warning, and so does a run too short for them" {
+  write_burner <<<'int main(void) { Work(150); }'
+  build_plainly -static
+  sample sh -c './program; true'
+  warnings | grep 'samples cover .* linked statically'
+  run -0 sample true
+  [[ $output == *"too few samples"* ]]
+}
+
+@test "a build for sampling keeps its tail calls" {
+  write_program <<'C'
+KEPT long Odd(long steps);
+KEPT long Even(long steps) { return steps ? Odd(steps - 1) : 0; }
+KEPT long Odd(long steps) { return steps ? Even(steps - 1) : 1; }
+int main(void) { return Even(10000000); }
+C
+  build sample
+  record sample
+}
