@@ -27,7 +27,7 @@ commands_of() {
     [[ ${lines[0]} == "Usage: ${words[*]} "* ]]
     [[ ${output#*$'\nExample'} != "$output" && ${output#*$'\nExample'} == *"${words[*]} "* ]]
     run -0 --separate-stderr "${words[@]}" --version
-    [[ $output == "${words[0]} "*"$version" ]]
+    [[ ${lines[0]} == "${words[0]} "*"$version" ]]
   done <all
 }
 
