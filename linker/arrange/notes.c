@@ -74,12 +74,12 @@ static void AddAttributes(Link *link) {
   uint8_t *bytes =
       ARENA_BUFFER(header_size + TAG_COUNT * (1 + MOST_LEB_BYTES) + strlen(abi->text ?: ""));
   Emitter out = EmitTo(link->target, bytes + header_size);
-  for (uint8_t tag = 0; tag < TAG_COUNT; tag++) {
+  for (unsigned tag = 0; tag < TAG_COUNT; tag++) {
     if (abi->text && tag == rules->text_tag) {
-      Emit8(&out, tag);
+      EmitLeb(&out, tag);
       out.next = mempcpy(out.next, abi->text, strlen(abi->text) + 1);
     } else if (abi->numbers[tag]) {
-      Emit8(&out, tag);
+      EmitLeb(&out, tag);
       EmitLeb(&out, abi->numbers[tag]);
     }
   }

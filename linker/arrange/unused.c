@@ -208,8 +208,8 @@ void DropUnusedSections(Link *link) {
   if (!link->options.gc_sections)
     return;
   Graph graph = {.symbols = &link->symbols};
-  while (graph.nodes.count < link->symbols.globals.count)
-    AddNode(&graph, NULL);
+  graph.nodes.count = graph.nodes.capacity = link->symbols.globals.count;
+  graph.nodes.items = NEW_ARRAY(Node, graph.nodes.count);
   FOR_EACH (object, link->objects)
     AddObjectToGraph(&graph, *object);
   FOR_EACH (id, link->symbols.wanted)

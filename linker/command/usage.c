@@ -69,6 +69,6 @@ void PrintHelp(void) {
 
 // Meson and libtool look for "GNU" in this line to learn how options are spelled.
 void PrintVersion(void) {
-  printf("%s (atpos) %s (compatible with GNU linkers)\n", program_invocation_short_name,
+  printf("%s (atpos) compatible with GNU linkers, version %s\n", program_invocation_short_name,
          ATPOS_VERSION);
 }

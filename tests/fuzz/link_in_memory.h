@@ -118,8 +118,9 @@ static void LinkInMemory(const uint8_t *bytes, size_t size, const char *argument
 
 // With the input twice, its COMDAT groups are discarded.
 static inline void LinkInEveryWay(const uint8_t *bytes, size_t size) {
-  static const char *const arguments[] = {"-Map=map", "input", "--whole-archive",
-                                          "--oformat=binary"};
+  static const char *const arguments[] = {"-Map=map",         "input",         "--whole-archive",
+                                          "--oformat=binary", "--gc-sections", "--eh-frame-hdr",
+                                          "-zrelro"};
   for (size_t at = 0; at < LENGTH(arguments); at++)
     LinkInMemory(bytes, size, arguments[at]);
 }

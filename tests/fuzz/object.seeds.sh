@@ -17,6 +17,10 @@ for target in riscv64 m68k; do
   "$target-linux-gnu-g++" -O1 -fno-inline -funwind-tables -c -o "$target.o" seed.cc
   "$target-linux-gnu-g++" -O2 -fPIC -g1 -gz -c -o "$target-debug.o" seed.cc
 done
+for form in zlib-gnu zstd; do
+  riscv64-linux-gnu-g++ -O1 -g1 -ffunction-sections -fpatchable-function-entry=1 \
+    "-Wa,--compress-debug-sections=$form" -c -o "$form.o" seed.cc
+done
 rm seed.cc
 
 cat "$ATPOS_SOURCE/tests/linker/programs/m68k.s" - <<'END' | m68k-linux-gnu-as -o cuttable.o
@@ -24,4 +28,5 @@ cuttable; a: jsr (c).l; lea (a).l, %a0; word_branch 0x6000, a; byte_branch 0x60,
 .section .text.startup, "ax"; c: jmp (a).l; .section .ctors, "aw"; .long a, c
 END
 riscv64-linux-gnu-as -march=rv64gc -o padded.o <<<'a: call b; tail a; .balign 8; b: lla a0, a; .byte b - a'
+riscv64-linux-gnu-as -o indirect.o <<<'.weak f; .type f, @gnu_indirect_function; f: call f; .8byte f'
 riscv64-linux-gnu-ar rcs lib.a riscv64.o padded.o

@@ -39,6 +39,32 @@ END
   done
 }
 
+@test "--schedule overrules the back end's own, and the bytes stay the same" {
+  for name in "${BACK_ENDS[@]}"; do
+    for case in sweep:sweeps pending:rounds; do
+      "atpos-ld-$name" --stats --schedule "${case%:*}" -o program main.o >stats
+      grep -E "^${case#*:} +[1-9]" stats
+      cmp program expected
+    done
+  done
+  refused 2 "--schedule: 'fast' is not supported; the choices are: sweep pending" --schedule fast
+}
+
+@test "--describe gives one line about the back end, or the answer for one key" {
+  equal "$(atpos-ld-naive --describe | grep -c .)" 1
+  equal "$(atpos-ld-naive --describe=schedule) $(atpos-ld-flat --describe=schedule)" "sweep pending"
+  equal "$(atpos-ld-hash --describe=uses-threads) $(atpos-ld-flat --describe=uses-threads)" "no yes"
+  equal "$(atpos-ld-naive --describe=builds-on | wc -c) $(atpos-ld-hash --describe=builds-on)" "1 cursor"
+  [[ $(atpos-ld-cursor --describe=fixed-functions) == *FindRelocAtPos* ]]
+  refused 2 "'colour' is not supported; the choices are: schedule" --describe=colour
+}
+
+@test "an entry that nobody defines is a warning, or with --fatal-warnings an error" {
+  run -0 atpos-ld -e nowhere -o program main.o
+  [[ $output == *"warning: the entry symbol 'nowhere' is not defined"* ]]
+  refused 1 "the entry symbol 'nowhere' is not defined" --fatal-warnings -e nowhere main.o
+}
+
 @test "the build id follows the contents" {
   assemble more <<<'function six, 6'
   atpos-ld --build-id -o one main.o

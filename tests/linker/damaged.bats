@@ -15,24 +15,6 @@ END
   cross ar rcsT thin.a f.o
 }
 
-# poke FILE OFFSET BYTE...
-poke() {
-  printf %b "$(printf '\\x%02x' "${@:3}")" | dd of="$1" bs=1 seek="$2" conv=notrunc status=none
-}
-
-# section_field FILE SECTION OFFSET: where in the file that field of the section's header is.
-section_field() {
-  local table number
-  table=$(od -An -j 40 -N 8 -t u8 "$1")
-  number=$(cross readelf -SW "$1" | sed -n "s/^ *\[ *\([0-9]*\)\] $2 .*/\1/p")
-  echo $((table + 64 * number + $3))
-}
-
-# contents FILE SECTION: where in the file its bytes are.
-contents() {
-  echo $(($(od -An -j "$(section_field "$1" "$2" 24)" -N 8 -t u8 "$1")))
-}
-
 # survives ARGUMENT...: it links, or says why not.
 survives() {
   local status=0

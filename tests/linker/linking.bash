@@ -76,3 +76,38 @@ code_size() {
 equal() {
   [[ $1 == "$2" ]] || ! echo "got '$1', expected '$2'"
 }
+
+# poke FILE OFFSET BYTE...
+poke() {
+  printf %b "$(printf '\\x%02x' "${@:3}")" | dd of="$1" bs=1 seek="$2" conv=notrunc status=none
+}
+
+# section_field FILE SECTION OFFSET: where in the file that field of the section's header is.
+section_field() {
+  local table number
+  table=$(od -An -j 40 -N 8 -t u8 "$1")
+  number=$(cross readelf -SW "$1" | sed -n "s/^ *\[ *\([0-9]*\)\] $2 .*/\1/p")
+  echo $((table + 64 * number + $3))
+}
+
+# contents FILE SECTION: where in the file its bytes are.
+contents() {
+  echo $(($(od -An -j "$(section_field "$1" "$2" 24)" -N 8 -t u8 "$1")))
+}
+
+# program_header TYPE [PROGRAM]: its address, size in memory and permissions, if it has one.
+program_header() {
+  cross readelf -lW "${2:-program}" |
+    awk -v type="$1" '$1 == type { print $3, $6, $7 ($8 == "E" ? "E" : "") }'
+}
+
+# words SECTION [PROGRAM]: the contents of a riscv64 section, as 64-bit numbers.
+words() {
+  cross objcopy --dump-section "$1=dumped" "${2:-program}" /dev/null
+  od -An -v -t u8 dumped | xargs
+}
+
+# What readelf finds wrong with a program's headers and debug sections.
+complaints_about() {
+  { cross readelf -W --all --debug-dump=info,line,frames,aranges,macro "$1" >/dev/null; } 2>&1
+}

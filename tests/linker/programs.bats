@@ -26,7 +26,7 @@ check_hello() {
 
 check_features() {
   cross g++ -O1 "$@" -c "$PROGRAMS/features.cc"
-  drive g++ -pthread -o program features.o
+  drive g++ -pthread "$@" -o program features.o
   equal "$(execute program)" \
     "+early +late +plain +frame +frame -frame -frame 42,0,0 1 -plain -late -early "
 }
@@ -50,12 +50,13 @@ check_features() {
 }
 
 @test "the same runs as position-independent code with a section for each function" {
-  check_features -fPIC -ffunction-sections -fdata-sections -g
+  check_features -fPIC -ffunction-sections -fdata-sections -g -Wl,--gc-sections,-z,relro
+  prints_nothing complaints_about program
 }
 
 @test "the same runs on m68k" {
   TARGET=m68k check_features
-  TARGET=m68k check_features -fPIC
+  TARGET=m68k check_features -fPIC -ffunction-sections -Wl,--gc-sections,-z,relro
 }
 
 @test "addr2line gives the right lines after cuts, also from compressed debug sections" {
@@ -66,16 +67,16 @@ check_features() {
     done
     echo 'int main(void) { f3(); return sink; }'
   } >lines.c
-  for flags in -g '-gdwarf-4 -gz'; do
+  for flags in -g '-gdwarf-4 -gz' '-g -gz=zlib-gnu' '-g -Wa,--compress-debug-sections=zstd'; do
     # shellcheck disable=SC2086
     cross gcc -O1 -fno-inline $flags -c lines.c
-    drive gcc -o program lines.o
+    drive gcc -gz -o program lines.o
     exits_with 5 program
     for i in 2 21 40; do
       address=$(printf %x "$(address_of "f$i")")
       equal "$(cross addr2line -fs -e program "$address" | xargs)" "f$i lines.c:$i"
     done
-    equal "$(cross readelf --debug-dump=info,line,frames program 2>&1 >/dev/null)" ""
+    prints_nothing complaints_about program
   done
 }
 

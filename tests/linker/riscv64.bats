@@ -159,3 +159,65 @@ END
   assemble far <<<'function far, 1'
   refused 1 "near.o:(.text+0x0)*R_RISCV_JAL*'far'*out of range*1048574" near.o far.o
 }
+
+# retype OBJECT SECTION TYPE...: gives the section's first relocations types that the assembler of
+# Debian 12 does not know.
+retype() {
+  local entry type
+  entry=$(contents "$1" ".rela$2")
+  for type in "${@:3}"; do
+    poke "$1" $((entry + 8)) "$type"
+    entry=$((entry + 24))
+  done
+}
+
+# write_leb_difference GAP BYTES
+write_leb_difference() {
+  assemble leb <<END
+      start; from: call to; .space $1; to: nop
+      .data; .reloc ., R_RISCV_NONE, to; .reloc ., R_RISCV_NONE, from; .byte $2
+      .balign 8, 0
+END
+  retype leb.o .data 60 61
+}
+
+@test "an LEB128 difference keeps its length, and is refused if it does not fit" {
+  write_leb_difference 122 0
+  link_with_all leb.o
+  equal "$(words .data)" 126
+  write_leb_difference 124 '0x80, 0x80, 0'
+  link_with_all leb.o
+  equal "$(words .data)" $((0x008180))
+  write_leb_difference 124 0
+  refused 1 "leb.o:(.data+0x0): R_RISCV_SET_ULEB128*128 does not fit into 7 bits" leb.o
+  retype leb.o .data 0 61
+  refused 1 "R_RISCV_SUB_ULEB128 has nothing to subtract from" leb.o
+}
+
+@test "a TLS descriptor's four instructions give the variable's offset" {
+  assemble descriptor <<'END'
+      start
+high: .reloc ., R_RISCV_NONE, variable; auipc a1, 0
+      .reloc ., R_RISCV_NONE, high; ld a2, 0(a1)
+      .reloc ., R_RISCV_NONE, high; addi a0, a1, 0
+      .reloc ., R_RISCV_NONE, high; jalr t0, a2
+      li t0, 0x12900; sub a0, a0, t0; seqz a0, a0; exit
+      .section .tbss, "awT", @nobits; .space 0x12900; variable: .space 4
+END
+  retype descriptor.o .text 62 63 64 65
+  link_with_all descriptor.o
+  exits_with 1 program
+}
+
+@test "data may hold the distance to a slot of the GOT, but code may not add to a slot's symbol" {
+  assemble slot <<'END'
+      start; lla t0, word; lw t1, 0(t0); add t0, t0, t1; ld t0, 0(t0); jalr t0; exit
+      function five, 5
+      .data; word: .reloc ., R_RISCV_NONE, five; .4byte 0
+END
+  retype slot.o .data 41
+  link_with_all slot.o
+  exits_with 5 program
+  assemble sum <<<'start; auipc a0, %got_pcrel_hi(_start + 8)'
+  refused 1 "sum.o*R_RISCV_GOT_HI20 against '_start' cannot have an addend" sum.o
+}

@@ -158,3 +158,67 @@ END
   assemble two <<<'function f, 2'
   refused 1 "two.o: duplicate symbol 'f', first defined in one.o" main.o one.o two.o
 }
+
+@test "--wrap sends undefined references to the wrapper, which can reach the original" {
+  write_caller
+  assemble f <<<'function f, 20; .globl inside; inside: call f; exit'
+  assemble wrapper <<'END'
+      .globl __wrap_f
+__wrap_f: mv s0, ra; call __real_f; addi a0, a0, 5; jr s0
+END
+  archive lib.a f.o wrapper.o
+  gives 25 --wrap=f main.o lib.a
+  gives 25 main.o lib.a --wrap f --wrap unused --gc-sections
+  gives 20 --wrap=f -e inside f.o wrapper.o
+  refused 1 "undefined symbol '__wrap_f'" --wrap=f main.o f.o
+}
+
+@test "--defsym defines a number, a second name or a sum, and beats a definition" {
+  write_caller
+  assemble g <<<'function g, 7; function h, 8'
+  assemble f <<<'function f, 1'
+  archive lib.a g.o
+  gives 7 --defsym f=g main.o lib.a
+  gives 7 --defsym f=g main.o f.o g.o
+  gives 8 --defsym f=later --defsym 'later = g + 0x10 - 010' main.o g.o
+  assemble number <<<'start; ld a0, word; exit; word: .8byte n'
+  gives 42 --defsym n=1 --defsym n=1K-982 number.o
+  link_with_all --defsym n=_end+4 number.o
+  equal "$(distance _end n)" 4
+  refused 1 "--defsym f: undefined symbol 'nothing'" --defsym f=nothing main.o
+  refused 1 "is defined by itself" --defsym f=g --defsym g=f main.o
+  for text in f f= 'f=g*2' f=g+h f=1-g f=. f=12x; do
+    refused 2 "--defsym: '*' is not supported" --defsym "$text" main.o
+  done
+}
+
+@test "--sort-common places common symbols by alignment" {
+  assemble main <<<'start; .comm medium, 4, 4; .comm large, 4, 16; .comm small, 4, 1'
+  for case in ':large medium small' '=ascending:small medium large'; do
+    link_with_all "--sort-common${case%:*}" main.o
+    equal "$(cross nm -n program | awk '$2 == "B" { print $3 }' | xargs)" "${case#*:}"
+  done
+}
+
+@test "a symbol gets the strictest visibility that any object gives it" {
+  assemble main <<<'.hidden f; start; call f; exit'
+  assemble f <<<'.protected f; function f, 1'
+  link_with_all main.o f.o
+  cross readelf -sW program | grep -E 'HIDDEN +[0-9]+ f$'
+}
+
+@test "a plain reference to thread-local data is refused, and so is the reverse" {
+  echo '__thread int value = 1;' >thread.c
+  echo 'int value = 1;' >plain.c
+  echo 'extern int value; int _start(void) { return value; }' >plain_use.c
+  sed 's/extern/& __thread/' plain_use.c >thread_use.c
+  echo 'void __tls_get_addr(void) {} void __m68k_read_tp(void) {}' >runtime.c
+  for TARGET in riscv64 m68k; do
+    for flag in -fno-pic -fPIC; do
+      cross gcc -O1 "$flag" -c ./*.c
+      refused 1 "plain_use.o*'value' is thread-local (TLS) in thread.o" plain_use.o thread.o
+      refused 1 "thread_use.o*'value' is not thread-local (TLS) in plain.o" \
+        thread_use.o plain.o runtime.o
+    done
+  done
+}
