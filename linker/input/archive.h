@@ -4,26 +4,19 @@
 
 #include "linker/input/file.h"
 #include "linker/support/memory.h"
-#include <libelf.h>
 
 typedef struct {
-  MappedFile file;
-  Elf *elf; // NULL for a thin archive
-} Archive;
-
-typedef struct {
-  const char *name; // "libc.a(puts.o)"; NULL for the archive's own tables
-  Elf *elf;         // NULL if libelf refuses it
-  uint64_t next;    // the offset behind it
-  MappedFile file;  // of a thin archive's member; zeroed for any other
+  MappedFile contents; // with a path such as "libc.a(puts.o)"; zeroed for the archive's own tables
+  MappedFile own_file; // of a thin archive's member; zeroed for any other
+  uint64_t next;       // the offset behind it
 } Member;
 
 enum { FIRST_MEMBER = 8 };
 
 bool IsArchive(MappedFile file);
-Archive OpenArchive(MappedFile file);
+bool IsThinArchive(MappedFile file);
 
 // Members lie from FIRST_MEMBER to the end of the file.
-Member OpenMember(const Archive *archive, uint64_t offset);
+Member OpenMember(MappedFile archive, uint64_t offset);
 
 #endif

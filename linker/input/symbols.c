@@ -133,16 +133,15 @@ void AddSymbolsOfObject(SymbolTable *table, Object *object) {
     NameId id =
         symbol.section_number == SHN_UNDEF ? InternReference(table, name) : InternName(table, name);
     object->globals[number - object->first_global] = id;
-    MakeClaim(&table->globals.items[id], object, symbol, SectionOfSymbol(object, number, symbol));
+    Global *global = &table->globals.items[id];
+    Claim before = global->claim;
+    MakeClaim(global, object, symbol, SectionOfSymbol(object, number, symbol));
+    if (global->claim != before && IsNeeded(global->claim))
+      PUSH(table->newly_needed, id);
   }
 }
 
-bool DefinesVariable(const Object *object, const char *name) {
-  for (uint32_t number = object->first_global; number < object->symbol_count; number++) {
-    ElfSymbol symbol = SymbolAt(object, number);
-    if (strcmp(NameOfSymbol(object, symbol), name) == 0)
-      return ClaimOf(symbol, NULL) == CLAIM_DEFINITION && ELF64_ST_TYPE(symbol.info) != STT_FUNC &&
-             ELF64_ST_TYPE(symbol.info) != STT_GNU_IFUNC;
-  }
-  return false;
+UNTRACED bool IsVariable(ElfSymbol symbol) {
+  return ClaimOf(symbol, NULL) == CLAIM_DEFINITION && ELF64_ST_TYPE(symbol.info) != STT_FUNC &&
+         ELF64_ST_TYPE(symbol.info) != STT_GNU_IFUNC;
 }

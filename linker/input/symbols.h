@@ -35,6 +35,7 @@ typedef struct {
   NameTable *names;
   VECTOR(Global) globals;      // by NameId
   VECTOR(NameId) wanted;       // by the command line
+  VECTOR(NameId) newly_needed; // since the archives last looked; see IsNeeded
   VECTOR(NameId) redirections; // what a reference means, for the first few ids; see WrapSymbol
   VECTOR(const SectionGroup *) kept_groups;
   struct Stub *stubs;          // a hash table; see stubs.h
@@ -57,8 +58,13 @@ Global *FindGlobal(SymbolTable *table, const char *name);
 // Discards the object's COMDAT groups that the link has already, and enters its global symbols.
 void AddSymbolsOfObject(SymbolTable *table, Object *object);
 
-// Whether the object has an initialised variable of this name, which would replace a common symbol.
-bool DefinesVariable(const Object *object, const char *name);
+// Whether it defines an initialised variable, which would replace a common symbol.
+bool IsVariable(ElfSymbol symbol);
+
+// Whether a name with this claim makes archives give members. A weak reference does not.
+ATPOS_HELPER bool IsNeeded(Claim claim) {
+  return claim == CLAIM_REFERENCE || claim == CLAIM_COMMON;
+}
 
 ATPOS_HELPER bool IsDefined(const Global *global) {
   return global->claim >= CLAIM_WEAK_DEFINITION;

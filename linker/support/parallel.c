@@ -24,10 +24,19 @@ static _Atomic(Batch *) newest_batch;
 static pthread_mutex_t sleep_lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t batch_is_ready = PTHREAD_COND_INITIALIZER;
 
+// Returns false if all are taken.
+ATPOS_HELPER bool RunNextJob(Batch *batch) {
+  uint32_t number = batch->taken < batch->count ? batch->taken++ : batch->count;
+  if (number >= batch->count)
+    return false;
+  batch->job(batch->context, number);
+  return true;
+}
+
 ATPOS_HELPER void Work(Batch *batch) {
   uint32_t done = 0;
-  for (uint32_t number; (number = atomic_fetch_add(&batch->taken, 1)) < batch->count; done++)
-    batch->job(batch->context, number);
+  while (RunNextJob(batch))
+    done++;
   batch->done += done;
 }
 
@@ -66,16 +75,45 @@ void StartHelpers(unsigned count) {
   pthread_attr_destroy(&attributes);
 }
 
-UNTRACED void ParallelFor(uint32_t count, Job *job, void *context) {
+ATPOS_HELPER Batch *StartBatch(uint32_t count, Job *job, void *context) {
   Batch *batch = ARENA_NEW(Batch);
   *batch = (Batch){.job = job, .context = context, .count = count};
   pthread_mutex_lock(&sleep_lock);
   newest_batch = batch;
   pthread_mutex_unlock(&sleep_lock);
   pthread_cond_broadcast(&batch_is_ready);
+  return batch;
+}
+
+UNTRACED void ParallelFor(uint32_t count, Job *job, void *context) {
+  Batch *batch = StartBatch(count, job, context);
   Work(batch);
   while (batch->done < count)
     sched_yield();
+}
+
+typedef struct {
+  Job *job;
+  void *context;
+  atomic_bool *is_done; // by job
+} MarkedJobs;
+
+UNTRACED static void RunAndMark(void *context, uint32_t number) {
+  const MarkedJobs *jobs = context;
+  jobs->job(jobs->context, number);
+  jobs->is_done[number] = true;
+}
+
+// The caller takes a job only when it has nothing to finish.
+UNTRACED void ParallelForThenInOrder(uint32_t count, Job *job, Job *finish, void *context) {
+  MarkedJobs jobs = {job, context, ARENA_ARRAY(atomic_bool, count)};
+  Batch *batch = StartBatch(count, RunAndMark, &jobs);
+  for (uint32_t next = 0; next < count;) {
+    if (jobs.is_done[next])
+      finish(context, next++);
+    else if (!RunNextJob(batch))
+      sched_yield();
+  }
 }
 
 unsigned CountUsableCores(void) {

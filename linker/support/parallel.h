@@ -19,4 +19,8 @@ void StartHelpers(unsigned count);
 // job writes only to what its number gives it, which is why no result depends on the threads.
 void ParallelFor(uint32_t count, Job *job, void *context);
 
+// The same, but the calling thread also runs `finish` for 0 to count - 1 in this order, each as
+// soon as it can after that job.
+void ParallelForThenInOrder(uint32_t count, Job *job, Job *finish, void *context);
+
 #endif

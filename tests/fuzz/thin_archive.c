@@ -1,5 +1,5 @@
 // libFuzzer's entry to the parser of thin archives.
-#include "linker/input/thin_archive.h"
+#include "linker/input/archive.h"
 
 #include "tests/fuzz/link_in_memory.h"
 
