@@ -1,22 +1,24 @@
-// atpos-prof: records profiles of C programs, and reads them.
+// atpos-prof: records profiles of programs, and reads them.
 #include "profiles/commands/commands.h"
 #include "profiles/support/dispatch.h"
 
 static const Command commands[] = {
-    {"cc", RunCc, "compile and link a program for profiling"},
-    {"record", RunRecord, "run that program and save its profile"},
+    {"record", RunRecord, "run any program and save its profile"},
     {"report", RunReport, "show where the time went, or export a profile"},
+    {"annotate", RunAnnotate, "show the time or count of each line"},
     {"diff", RunDiff, "compare two profiles"},
     {"amdahl", RunAmdahl, "predict the gain from speeding up some functions"},
-    {"annotate", RunAnnotate, "show how often each line ran"},
+    {"growth", RunGrowth, "predict which function will hurt at a larger size"},
+    {"cc", RunCc, "build a C program whose calls are counted"},
+    {"c++", RunCxx, "the same for C++"},
 };
 
 static const Program program = {
     .name = "atpos-prof",
-    .summary = "Profile a C program, or read a profile that gprof printed.",
-    .example = "  atpos-prof cc -O2 -o demo demo.c\n"
-               "  atpos-prof record -o demo.json -- ./demo\n"
-               "  atpos-prof report demo.json\n",
+    .summary = "Profile a program, or read a profile from gprof or perf.",
+    .example = "  atpos-prof record -o demo.json -- ./demo\n"
+               "  atpos-prof report demo.json\n"
+               "  atpos-prof growth --sizes 1000,2000,4000 -- ./demo {n}\n",
     .commands = commands,
     .command_count = G_N_ELEMENTS(commands),
 };

@@ -63,8 +63,8 @@ typedef struct {
 
 static const Complication complications[] = {
     {AddStartUp, 0.85, 3.5, 0.2, 64},
-    {AddLinearPart, 1.95, 2.05, 0.9, 64},
-    {AddCacheStep, 0.95, 3.5, 0.12, 16},
+    {AddLinearPart, 1.95, 2.05, 2, 64},
+    {AddCacheStep, 0.99, 3.5, 0.08, 16},
 };
 
 // Each power tries amounts that lie between those of its neighbours, so few of them cover the

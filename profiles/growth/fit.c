@@ -6,7 +6,6 @@
 #include "profiles/growth/fit.h"
 
 #include <math.h>
-#include <stdbool.h>
 #include <stdlib.h>
 
 #include "profiles/growth/curves.h"
@@ -27,7 +26,8 @@ struct GrowthFit {
   double largest_size;
   Span span;
   double exponent_weights[POWER_COUNT];
-  Draw draws[DRAWS]; // equally likely, in random order
+  double noisy_weight; // of the curves whose `is_noisy` is set
+  Draw draws[DRAWS];   // equally likely, in random order
 };
 
 // One point, while the curves are tried.
@@ -45,6 +45,7 @@ typedef struct {
   double count;     // that all the points are worth
   double deviance;  // about the sum of the squared misses, each in standard errors
   double sharpness; // the log of how narrowly the curve foretold the points
+  bool is_noisy;    // at some size, the noise is more than the cost would stray from this curve
   double weight;
 } Score;
 
@@ -55,8 +56,12 @@ static Score ScoreCurve(const Curve *curve, Span span, GArray *terms) {
     double growing = GrowingPart(curve, span, term->x, term->raised);
     term->height = curve->start_up + growing;
     double stray = STRAY * growing / term->height;
-    double variance = term->point.noise * term->point.noise + stray * stray;
-    term->exposure = 1 / (term->point.sample_cost + term->point.cost * variance);
+
+    // Both are variances, divided by the cost.
+    double measuring = term->point.sample_cost + term->point.cost * pow(term->point.noise, 2);
+    double straying = term->point.cost * pow(stray, 2);
+    score.is_noisy |= measuring > straying;
+    term->exposure = 1 / (measuring + straying);
     score.count += term->exposure * term->point.cost;
     expected += term->exposure * term->height;
   }
@@ -118,6 +123,7 @@ static void KeepDraws(GrowthFit *fit, const GArray *curves, const Score *scores)
     const Curve *curve = &g_array_index(curves, Curve, i);
     fit->exponent_weights[lround((ExponentOfCurve(curve) - LEAST_POWER) / POWER_STEP)] +=
         scores[i].weight;
+    fit->noisy_weight += scores[i].is_noisy ? scores[i].weight : 0;
     for (passed += scores[i].weight; kept < DRAWS && (kept + 0.5) / DRAWS < passed; kept++) {
       int place = g_rand_int_range(random, 0, kept + 1);
       fit->draws[kept] = fit->draws[place];
@@ -192,6 +198,10 @@ double ChanceOfExponentOver(const GrowthFit *fit, double limit) {
     chance += fit->exponent_weights[step] * CLAMP(share_over, 0, 1);
   }
   return chance;
+}
+
+bool WouldRepeatsHelp(const GrowthFit *fit) {
+  return fit->noisy_weight > 0.05;
 }
 
 Guess GuessCost(const GrowthFit *const *fits, size_t count, double size) {

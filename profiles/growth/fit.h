@@ -3,11 +3,12 @@
 // Three or four noisy points fit many curves. So this does not pick one. It tries some ten thousand
 // and weighs each by how common its kind is in programs, and by how well it explains the points
 // (Bayes' rule). An interval is the range that holds 95% of the weight. docs/growth.md gives the
-// kinds of curve. A fit takes about a millisecond, and the same points give the same fit.
+// kinds of curve. A fit takes a millisecond or two, and the same points give the same fit.
 #ifndef PROFILES_GROWTH_FIT_H
 #define PROFILES_GROWTH_FIT_H
 
 #include <glib.h>
+#include <stdbool.h>
 #include <stddef.h>
 
 typedef struct {
@@ -36,6 +37,10 @@ Guess GuessExponent(const GrowthFit *fit);
 
 // The weight of the curves whose exponent is over `limit`, from 0 to 1.
 double ChanceOfExponentOver(const GrowthFit *fit, double limit);
+
+// Whether more exact points at the same sizes could narrow the intervals. If not, only other sizes
+// can.
+bool WouldRepeatsHelp(const GrowthFit *fit);
 
 // The sum of the costs at `size`, if each keeps to its curve. Its value is the sum of their values.
 Guess GuessCost(const GrowthFit *const *fits, size_t count, double size);

@@ -1,0 +1,96 @@
+// A forecast for scripts. An unknown figure is null.
+#include "profiles/support/json.h"
+
+#include "profiles/growth/formats.h"
+#include "profiles/growth/wording.h"
+#include "profiles/support/arrays.h"
+
+static const char *const verdict_names[] = {
+    [VERDICT_WITHIN] = "within", [VERDICT_UNCLEAR] = "unclear", [VERDICT_OVER] = "over"};
+
+static json_t *JsonSymbol(const Function *function) {
+  return JsonText(function != NULL ? function->symbol : NULL);
+}
+
+static json_t *JsonTrend(const Forecast *forecast, const Trend *trend) {
+  json_t *seconds = json_array();
+  for (size_t size = 0; size < forecast->series->size_count; size++)
+    json_array_append_new(seconds, JsonNumber(trend->points[size].cost));
+  // clang-format off
+  return json_pack("{so so so so so so so so so so so so so so so ss}",
+                   "name", JsonSymbol(trend->function),
+                   "demangled_name", JsonText(trend->function->name),
+                   "module", JsonText(trend->function->module),
+                   "exponent", JsonNumber(trend->exponent.value),
+                   "exponent_low", JsonNumber(trend->exponent.low),
+                   "exponent_high", JsonNumber(trend->exponent.high),
+                   "calls_exponent", JsonNumber(trend->calls_exponent),
+                   "predicted_seconds", JsonNumber(trend->seconds.value),
+                   "predicted_low", JsonNumber(trend->seconds.low),
+                   "predicted_high", JsonNumber(trend->seconds.high),
+                   "takeover_size", JsonNumber(trend->takeover_size),
+                   "caller", JsonSymbol(trend->caller),
+                   "callee", JsonSymbol(trend->callee),
+                   "share", JsonNumber(ShareNow(forecast, trend)),
+                   "seconds", seconds,
+                   "verdict", verdict_names[trend->verdict]);
+  // clang-format on
+}
+
+static json_t *JsonTrends(const Forecast *forecast) {
+  json_t *rows = json_array();
+  for (guint i = 0; i < forecast->trends->len; i++)
+    json_array_append_new(rows, JsonTrend(forecast, forecast->trends->pdata[i]));
+  return rows;
+}
+
+static json_t *JsonSizes(const Forecast *forecast) {
+  const Series *series = forecast->series;
+  json_t *rows = json_array();
+  for (size_t size = 0; size < series->size_count; size++)
+    json_array_append_new(rows, json_pack("{sf sI sI sf}", "size", series->sizes[size], "runs",
+                                          (json_int_t)series->runs.at[size], "samples",
+                                          (json_int_t)(series->samples.at[size] + 0.5), "seconds",
+                                          forecast->runs[size].cost));
+  return rows;
+}
+
+static json_t *JsonSuggestion(const Forecast *forecast) {
+  if (forecast->verdict != VERDICT_UNCLEAR)
+    return json_null();
+  g_autoptr(GArray) sizes = SuggestSizes(forecast);
+  json_t *numbers = json_array();
+  FOR_EACH (double, size, sizes)
+    json_array_append_new(numbers, JsonNumber(*size));
+  return numbers;
+}
+
+static json_t *JsonWarnings(const Forecast *forecast) {
+  g_autoptr(GPtrArray) warnings = ListWarnings(forecast);
+  json_t *texts = json_array();
+  for (guint i = 0; i < warnings->len; i++)
+    json_array_append_new(texts, JsonText(warnings->pdata[i]));
+  return texts;
+}
+
+void AppendJsonForecast(GString *out, const Forecast *forecast, G_GNUC_UNUSED bool colour) {
+  g_autofree char *finding = DescribeFinding(forecast);
+  // clang-format off
+  json_t *root = json_pack("{so so ss sf so so so so so so sf so so}",
+                           "command", JsonText(GetFact(forecast->series->tree, "command")),
+                           "finding", JsonText(finding),
+                           "verdict", verdict_names[forecast->verdict],
+                           "max_exponent", forecast->limit,
+                           "suggested_sizes", JsonSuggestion(forecast),
+                           "predicted_size", JsonNumber(forecast->size),
+                           "predicted_seconds", JsonNumber(forecast->seconds.value),
+                           "predicted_low", JsonNumber(forecast->seconds.low),
+                           "predicted_high", JsonNumber(forecast->seconds.high),
+                           "sizes", JsonSizes(forecast),
+                           "elapsed_seconds", forecast->series->elapsed_seconds,
+                           "warnings", JsonWarnings(forecast),
+                           "functions", JsonTrends(forecast));
+  // clang-format on
+  AppendJson(out, root, JSON_INDENT(2) | JSON_REAL_PRECISION(12));
+  g_string_append_c(out, '\n');
+}

@@ -1,0 +1,10 @@
+// A forecast's times against its sizes, on log-log axes, where a power law is a straight line.
+#ifndef PROFILES_GROWTH_PLOT_H
+#define PROFILES_GROWTH_PLOT_H
+
+#include "profiles/growth/forecast.h"
+
+// A figure of inline SVG with its legend, which profiles/growth/page.css styles.
+void AppendGrowthPlot(GString *out, const Forecast *forecast);
+
+#endif

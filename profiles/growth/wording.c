@@ -1,0 +1,232 @@
+// The sentences and tables of a forecast.
+#include "profiles/growth/wording.h"
+
+#include <math.h>
+
+#include "profiles/report/units.h"
+#include "profiles/support/arrays.h"
+
+// A run of this length has 50 samples at the usual rate.
+#define TELLING_RUN_SECONDS 0.2
+
+// An exponent under this is spoken of as no growth.
+#define LEAST_GROWTH 0.3
+
+char *FormatSize(double size) {
+  return size == floor(size) && size < 1e18 ? FormatCount((uint64_t)size)
+                                            : g_strdup_printf("%.15g", size);
+}
+
+static double RoundToTwoDigits(double number) {
+  char text[G_ASCII_DTOSTR_BUF_SIZE];
+  return g_ascii_strtod(g_ascii_formatd(text, sizeof text, "%.1e", number), NULL);
+}
+
+// Without the minus sign of "-0.00".
+static double Tidy(double exponent) {
+  return round(exponent * 100) / 100 + 0.0;
+}
+
+static char *FormatRange(Guess seconds) {
+  g_autofree char *low = FormatSeconds(seconds.low);
+  g_autofree char *high = FormatSeconds(seconds.high);
+  return g_strdup_printf("%s to %s", low, high);
+}
+
+static char *NameSubject(const Trend *trend) {
+  const char *name = trend->function->name;
+  if (trend->has_callees)
+    return g_strdup_printf("%s, with all that it calls,", name);
+  if (trend->caller == NULL)
+    return g_strdup(name);
+  return g_strdup_printf(trend->is_split ? "%s, when called through %s," : "%s, called by %s,",
+                         name, trend->caller->name);
+}
+
+// "it has 6.0% of the time at n = 4,000, takes over at about n = 30,000, and will take..."
+static char *DescribeCourse(const Forecast *forecast, const Trend *trend) {
+  g_autofree char *share = FormatShare(ShareNow(forecast, trend));
+  g_autofree char *largest = FormatSize(LargestSize(forecast->series));
+  g_autofree char *size = FormatSize(forecast->size);
+  g_autofree char *seconds = FormatSeconds(trend->seconds.value);
+  g_autofree char *whole = FormatSeconds(fmax(forecast->seconds.value, trend->seconds.value));
+  GString *text = g_string_new(NULL);
+  g_string_printf(text, "it has %s of the time at n = %s, ", share, largest);
+  if (!isnan(trend->takeover_size)) {
+    g_autofree char *takeover = FormatSize(RoundToTwoDigits(trend->takeover_size));
+    g_string_append_printf(text, "takes over at about n = %s, ", takeover);
+  }
+  g_string_append_printf(text, "and will take %s of the run's %s at n = %s", seconds, whole, size);
+  return g_string_free(text, false);
+}
+
+char *DescribeFinding(const Forecast *forecast) {
+  const Trend *trend = forecast->subject;
+  if (forecast->verdict == VERDICT_UNCLEAR && forecast->lacks_samples)
+    return g_strdup_printf("These runs cannot tell whether anything grows faster than n^%g: they "
+                           "gave too few samples.",
+                           forecast->limit);
+  g_autofree char *name = NameSubject(trend);
+  if (forecast->verdict == VERDICT_UNCLEAR)
+    return g_strdup_printf("These runs cannot tell whether %s grows faster than n^%g: its exponent "
+                           "lies between %.2f and %.2f.",
+                           name, forecast->limit, Tidy(trend->exponent.low),
+                           Tidy(trend->exponent.high));
+  g_autofree char *course = DescribeCourse(forecast, trend);
+  if (forecast->verdict == VERDICT_OVER)
+    return g_strdup_printf("%s grows as n^%.2f: %s.", name, Tidy(trend->exponent.value), course);
+  return g_strdup_printf("Nothing that matters grows faster than n^%g, and the leader, %s%s grows "
+                         "as n^%.2f: %s.",
+                         forecast->limit, name, trend->caller != NULL ? "" : ",",
+                         Tidy(trend->exponent.value), course);
+}
+
+static char *DescribeCalls(const Trend *trend) {
+  double each = trend->exponent.value - trend->calls_exponent;
+  bool is_called_more = trend->calls_exponent >= LEAST_GROWTH;
+  bool costs_more = each >= LEAST_GROWTH;
+  const char *cause = is_called_more && costs_more
+                          ? "It is called more often, and each call costs more"
+                      : is_called_more ? "It is called more often, and a call costs no more"
+                      : costs_more     ? "Each call costs more, and it is called no more often"
+                                       : "It is called no more often, and a call costs no more";
+  return g_strdup_printf("%s: its calls grow as n^%.2f, and the time of one as n^%.2f.", cause,
+                         Tidy(trend->calls_exponent), Tidy(each));
+}
+
+// A larger size gives a growing cost a larger share, and tells a cache from a quadratic.
+GArray *SuggestSizes(const Forecast *forecast) {
+  const Series *series = forecast->series;
+  double too_short = TELLING_RUN_SECONDS / forecast->runs[series->size_count - 1].cost;
+  double largest = LargestSize(series) * exp2(ceil(log2(CLAMP(too_short, 4, 256))));
+  GArray *sizes = NEW_GARRAY(double);
+  size_t kept = MIN(series->size_count, MOST_SIZES - 2);
+  g_array_append_vals(sizes, series->sizes + series->size_count - kept, (guint)kept);
+  g_array_append_vals(sizes, (double[]){largest / 2, largest}, 2);
+  return sizes;
+}
+
+static char *DescribeRemedy(const Forecast *forecast) {
+  GString *text = g_string_new("Larger sizes would tell more: try --sizes");
+  g_autoptr(GArray) sizes = SuggestSizes(forecast);
+  for (guint i = 0; i < sizes->len; i++)
+    g_string_append_printf(text, "%c%.15g", i == 0 ? ' ' : ',', g_array_index(sizes, double, i));
+  g_string_append(text, forecast->wants_repeats ? " or a larger --budget."
+                                                : " (more runs of these sizes would not help).");
+  return g_string_free(text, false);
+}
+
+GPtrArray *ListDetails(const Forecast *forecast) {
+  GPtrArray *details = g_ptr_array_new_with_free_func(g_free);
+  const Trend *trend = forecast->subject;
+  if (forecast->verdict == VERDICT_UNCLEAR)
+    g_ptr_array_add(details, DescribeRemedy(forecast));
+  if (forecast->verdict != VERDICT_UNCLEAR && trend->callee != NULL)
+    g_ptr_array_add(details, g_strdup_printf("Most of its time is in %s.", trend->callee->name));
+  if (forecast->verdict != VERDICT_UNCLEAR && !isnan(trend->calls_exponent) && !trend->has_callees)
+    g_ptr_array_add(details, DescribeCalls(trend));
+
+  g_autofree char *size = FormatSize(forecast->size);
+  g_autofree char *seconds = FormatSeconds(forecast->seconds.value);
+  g_autofree char *range = FormatRange(forecast->seconds);
+  g_ptr_array_add(
+      details, g_strdup_printf("The whole run at n = %s is predicted to take %s of CPU time (%s).",
+                               size, seconds, range));
+  return details;
+}
+
+GPtrArray *ListWarnings(const Forecast *forecast) {
+  const Series *series = forecast->series;
+  size_t largest = series->size_count - 1;
+  GPtrArray *warnings = g_ptr_array_new_with_free_func(g_free);
+  for (guint i = 0; i < series->tree->warnings->len; i++)
+    g_ptr_array_add(warnings, g_strdup(series->tree->warnings->pdata[i]));
+  double cpu_share = series->cpu_seconds.at[largest] / series->wall_seconds.at[largest];
+  if (cpu_share < 0.5)
+    g_ptr_array_add(
+        warnings, g_strdup_printf("the largest size was on the CPU for %.0f%% of its time; what it "
+                                  "spent waiting, or on a busy machine, is not counted",
+                                  100 * cpu_share));
+  if (forecast->wants_repeats && forecast->verdict != VERDICT_UNCLEAR)
+    g_ptr_array_add(warnings,
+                    g_strdup("the time ran out; a larger --budget would narrow the ranges"));
+  return warnings;
+}
+
+char *DescribeSeries(const Series *series) {
+  g_autofree char *runs = FormatCount((uint64_t)SumOfCounts(&series->runs));
+  g_autofree char *samples = FormatCount((uint64_t)round(SumOfCounts(&series->samples)));
+  g_autofree char *seconds = FormatSeconds(series->elapsed_seconds);
+  return g_strdup_printf("From %s runs and %s samples, in %s.", runs, samples, seconds);
+}
+
+static void AddExponentCell(Table *table, double exponent) {
+  AddFigureCell(table, exponent,
+                isnan(exponent) ? g_strdup("-") : g_strdup_printf("%.2f", Tidy(exponent)));
+}
+
+static void AddTrendRow(Table *table, const Forecast *forecast, const Trend *trend) {
+  AddTextCell(table, trend->function->name);
+  AddExponentCell(table, trend->exponent.value);
+  AddFigureCell(
+      table, trend->exponent.low,
+      isnan(trend->exponent.low)
+          ? g_strdup("-")
+          : g_strdup_printf("%.2f to %.2f", Tidy(trend->exponent.low), Tidy(trend->exponent.high)));
+  AddExponentCell(table, trend->calls_exponent);
+  AddFigureCell(table, ShareNow(forecast, trend), FormatShare(ShareNow(forecast, trend)));
+  AddTimeCell(table, trend->seconds.value, "seconds");
+  AddFigureCell(table, trend->fit_count > 0 ? trend->seconds.high : NAN,
+                trend->fit_count > 0 ? FormatRange(trend->seconds) : g_strdup("-"));
+  AddTextCell(table, trend->caller != NULL ? trend->caller->name : NULL);
+  SetRowTone(table, trend->verdict == VERDICT_OVER ? TONE_HOT : TONE_PLAIN);
+}
+
+Table *NewTrendTable(const Forecast *forecast, size_t most) {
+  Table *table = NewTable();
+  AddColumn(table, "function", COLUMN_FUNCTION);
+  const char *const figures[] = {"exponent", "interval", "of calls", "share", "predicted", "range"};
+  for (size_t i = 0; i < G_N_ELEMENTS(figures); i++)
+    AddColumn(table, figures[i], COLUMN_FIGURE);
+  AddColumn(table, "caller", COLUMN_ASIDE);
+
+  Trend rest = {.exponent = {NAN, NAN, NAN}, .calls_exponent = NAN};
+  size_t largest = forecast->series->size_count - 1;
+  for (guint i = 0; i < forecast->trends->len; i++) {
+    const Trend *trend = forecast->trends->pdata[i];
+    if (i < most) {
+      AddTrendRow(table, forecast, trend);
+    } else {
+      rest.points[largest].cost += trend->points[largest].cost;
+      rest.seconds.value += trend->seconds.value;
+    }
+  }
+  if (forecast->trends->len > most) {
+    g_autofree char *name = g_strdup_printf("%zu more", forecast->trends->len - most);
+    rest.function = &(Function){.name = name};
+    AddTrendRow(table, forecast, &rest);
+  }
+  return table;
+}
+
+char *DescribeTrendTable(const Forecast *forecast) {
+  g_autofree char *largest = FormatSize(LargestSize(forecast->series));
+  g_autofree char *size = FormatSize(forecast->size);
+  return g_strdup_printf("Shares are at n = %s, and predictions at n = %s.", largest, size);
+}
+
+Table *NewRunTable(const Forecast *forecast) {
+  const Series *series = forecast->series;
+  Table *table = NewTable();
+  AddColumn(table, "n", COLUMN_FIGURE);
+  AddColumn(table, "runs", COLUMN_FIGURE);
+  AddColumn(table, "samples", COLUMN_FIGURE);
+  AddColumn(table, "CPU time of one", COLUMN_FIGURE);
+  for (size_t size = 0; size < series->size_count; size++) {
+    AddFigureCell(table, series->sizes[size], FormatSize(series->sizes[size]));
+    AddCountCell(table, (uint64_t)series->runs.at[size]);
+    AddCountCell(table, (uint64_t)round(series->samples.at[size]));
+    AddTimeCell(table, forecast->runs[size].cost, "seconds");
+  }
+  return table;
+}
