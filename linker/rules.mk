@@ -25,14 +25,15 @@ $(BUILD)/libexec/atpos/ld: | $(BUILD)/bin/atpos-ld
 	$(call step,symlink) ln -sf ../../bin/atpos-ld $@
 
 # The twins are built as any user's program would be, and without sanitizers, which gprof and
-# gperftools do not get along with.
+# gperftools do not get along with. Tail calls are off, or a function that ends in one would be
+# missing from the sampled stacks that the study takes its shares from.
 define profiled_linkers
 PRODUCTS += $(BACK_ENDS:%=$(BUILD)/libexec/atpos/$(1)/atpos-ld-%)
 
 $(BUILD)/obj/$(1)/%.o: %.c profiles/record/modes.c | $(BUILD)/bin/atpos-prof $(RUNTIME)
 	@mkdir -p $$(@D)
 	$$(call step,compile) CC='$(CC)' $(BUILD)/bin/atpos-prof cc --mode $(1) \
-	  $$(COMPILE_FLAGS) $(LINKER_FLAGS) -c -o $$@ $$<
+	  $$(COMPILE_FLAGS) $(LINKER_FLAGS) -fno-optimize-sibling-calls -c -o $$@ $$<
 
 $(BUILD)/libexec/atpos/$(1)/atpos-ld-%: $(BUILD)/obj/$(1)/linker/index/%.o \
     $(LINKER_SOURCES:%.c=$(BUILD)/obj/$(1)/%.o) $(RUNTIME_LIBRARY) | $(BUILD)/bin/atpos-prof

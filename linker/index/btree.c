@@ -38,6 +38,7 @@
 //   1.2   sort by radix, against qsort                                  parts/radix_sort.h
 //   1.1   count the small entries, against stopping at the first large  LastSlotBelow
 //   1.1   remember the last segment                                     recent_segment
+//   1.0   prefetch targets; 1.1 at scale 10, which outgrows the cache   GetRelocPosition
 //   1.0   start each node on a cache line; no gain could be measured    NewLevel
 //   3.7   all of these at once, which is about the time of tree.c
 //
@@ -58,6 +59,9 @@ const BackEnd back_end = {
 
 // A segment is two items, its bounds: segment s starts at the id 2s and ends at the id 2s + 1.
 typedef enum { SYMBOLS, RELOCS, TARGETS, BOUNDS, KIND_COUNT } Kind;
+
+// In relocations: enough of them to pass the time of a load from main memory.
+enum { PREFETCH_AHEAD = 16 };
 
 // What has been inserted, until the trees are built from it.
 typedef struct {
@@ -221,8 +225,14 @@ ATPOS_HELPER Position PositionInSection(Index *index, Kind kind, uint32_t id) {
   return position - ExtentAround(index, position).start;
 }
 
+// A sweep takes the relocations in the order of their ids, but their targets lie anywhere. So this
+// has the processor fetch a later one's leaf now, in case the sweep asks for it.
 Position GetRelocPosition(Index *index, RelocId id) {
-  return PositionInSection(index, RELOCS, id);
+  Position position = PositionInSection(index, RELOCS, id);
+  const WideTree *targets = &index->trees[TARGETS];
+  if (id + PREFETCH_AHEAD < index->inserted[TARGETS].count)
+    __builtin_prefetch(&targets->levels[0][targets->ranks[id + PREFETCH_AHEAD]]);
+  return position;
 }
 
 Position GetTargetPosition(Index *index, RelocId id) {
