@@ -137,7 +137,8 @@ static bool HasLineCounts(const Profile *profile) {
 
 static const char *HowToGetLines(const Profile *profile) {
   if (g_str_equal(profile->mode, "perf"))
-    return "print it with 'perf script -F +srcline', from a program built with -g";
+    return "print it with 'perf script -F +srcline --full-source-path', from a program built with "
+           "-g";
   if (g_str_equal(profile->mode, "sample"))
     return "build the program with -g (in CMake, -DCMAKE_BUILD_TYPE=RelWithDebInfo), and record "
            "it again";

@@ -93,17 +93,22 @@ static bool ScanLabel(char *rest, GprofLine *row) {
   return true;
 }
 
+// People who retype a table put dashes into those.
+static void SkipEmptyCells(char **cursor) {
+  while (strspn(*cursor, DASHES) > 0 && EndWord(cursor, *cursor + strspn(*cursor, DASHES)))
+    continue;
+}
+
 static GprofShape ScanFlatRow(char *rest, GprofLine *row) {
   double self_per_call = 0;
   double total_per_call = 0;
-  // People who retype a table put dashes into its empty cells.
-  while (strspn(rest, DASHES) > 0 && EndWord(&rest, rest + strspn(rest, DASHES)))
-    continue;
+  SkipEmptyCells(&rest);
   if (ScanCalls(&rest, row) && ScanGprofDecimal(&rest, &self_per_call)) {
     if (!ScanGprofDecimal(&rest, &total_per_call))
       return GPROF_BROKEN_ROW;
     row->children_per_call = fmax(total_per_call - self_per_call, 0);
   }
+  SkipEmptyCells(&rest);
   return ScanLabel(rest, row) ? GPROF_FLAT_ROW : GPROF_BROKEN_ROW;
 }
 
@@ -114,6 +119,7 @@ static GprofShape ScanEntry(char *line, GprofLine *row) {
     return GPROF_PROSE;
   if (!ScanGprofDecimal(&rest, &row->self) || !ScanGprofDecimal(&rest, &row->children))
     return GPROF_BROKEN_ROW;
+  SkipEmptyCells(&rest);
   ScanCalls(&rest, row);
   return ScanLabel(rest, row) && row->index != 0 ? GPROF_ENTRY : GPROF_BROKEN_ROW;
 }

@@ -43,4 +43,14 @@ static inline void UseProfile(const Profile *profile, size_t input_size) {
   g_assert(g_utf8_validate_len(out->str, out->len, NULL));
 }
 
+static inline int FuzzParser(Profile *(*parse)(const char *, size_t, GError **),
+                             const uint8_t *bytes, size_t size) {
+  g_autoptr(GError) error = NULL;
+  g_autoptr(Profile) profile = parse((const char *)bytes, size, &error);
+  g_assert((profile == NULL) == (error != NULL));
+  if (profile != NULL)
+    UseProfile(profile, size);
+  return 0;
+}
+
 #endif

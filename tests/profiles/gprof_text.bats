@@ -185,3 +185,8 @@ EOF
   same "$(echo '100.00 2.00 2.00 frame_dummy' | reported .warnings -)" '[]'
   same "$(printf '99.5 2.00 2.00 work\n0.5 2.01 0.01 1 0.01 0.01 frame_dummy\n' | reported .warnings -)" '[]'
 }
+
+@test "dashes typed into a row's empty cells are not part of its name" {
+  printf '%s\n' '60.00 6.00 6.00 20 0.30 0.30 Weave' '30.00 9.00 3.00 - - - Spin' '10.00 10.00 1.00 7 — — Dye' >paste.txt
+  same "$(reported '[.functions[] | [.name, .calls]]' paste.txt)" '[["Weave",20],["Spin",null],["Dye",7]]'
+}

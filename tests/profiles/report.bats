@@ -120,6 +120,81 @@ EOF
   atpos-prof report "$FIXTURE" --filter nothing | grep 'No function to show'
 }
 
+@test "a shortened list says what it leaves out, and a cut table does not claim 80%" {
+  atpos-prof report "$FIXTURE" --top 2 | tr -s '\n ' ' ' |
+    grep '2 of 6 functions, 2 of 3 modules, 2 of 4 types are shown. The other functions take 30.0% of the time, and include 1 of'
+  atpos-prof report "$FIXTURE" --top 2 --callers | grep '2 of 6 functions'
+  atpos-prof report "$FIXTURE" --top 2 --format html | grep -c 'take 30.0% of the time'
+  same "$(reported .omitted_functions "$FIXTURE" --top 2)" 4
+  edited '.total_seconds = 20'
+  atpos-prof report edited.json | grep 'holds less than 80% of the run'
+}
+
+@test "--sort total ranks by the time with callees" {
+  same "$(reported '[.functions[].name]' "$FIXTURE" --sort total)" '["main","Table<img src=x>::find","Walk","Parse","=Wait","Grow"]'
+}
+
+@test "--focus keeps the stacks through a function, in tables and exports" {
+  same "$(reported '.total_seconds, (.functions[] | [.name, .calls, .self_seconds, .total_seconds]), [.types[].name]' "$FIXTURE" --focus Walk)" \
+    '5.25
+["Table<img src=x>::find",100,4,4]
+["Walk",6,1.25,5.25]
+["main",1,0,5.25]
+["Node"]'
+  same "$(atpos-prof report "$FIXTURE" --focus Grow --format folded)" 'main;Parse;Table<img src=x>::find;Grow 250000000'
+  atpos-prof report "$FIXTURE" --focus Walk | grep 'Only the stacks through Walk (52.5% of the run)'
+  refuses 1 "no function 'Wlak'" atpos-prof report "$FIXTURE" --focus Wlak
+  refuses 1 'needs call stacks' atpos-prof report "$PROFILE_2008" --focus CutRange
+}
+
+@test "--calls-from joins sampled times with exact counts, and gives the time a call" {
+  printf 'main;Parse 30\nmain;Walk;Walk 12\nmain;Walk;memcpy 6\n' >samples.txt
+  same "$(reported '.functions[] | select(.name | test("Parse|Walk|memcpy|Grow")) | [.name, .calls, .self_seconds_per_call, .total_seconds_per_call]' samples.txt --calls-from "$FIXTURE")" \
+    '["Parse",2,15,15]
+["Walk",6,2,3]
+["memcpy",null,null,null]
+["Grow",4000,0,0]'
+  same "$(reported '[.edges[] | select(.callee == "Parse") | .calls, .seconds], (.types | length)' samples.txt --calls-from "$FIXTURE" --callers)" $'[2,30]\n4'
+  atpos-prof report samples.txt --calls-from "$FIXTURE" | grep 'self/call'
+  atpos-prof report samples.txt --calls-from "$FIXTURE" --format csv | grep '^Walk,.*,2,3$'
+  same "$(reported '.functions[0] | [.name, .calls]' "$FIXTURE" --calls-from "$FIXTURE" --focus Walk)" '["Table<img src=x>::find",100]'
+}
+
+@test "--calls-from refuses counts that cannot belong, and doubts those of other work" {
+  echo 'other 5' >samples.txt
+  refuses 1 'samples.txt counts no calls' atpos-prof report "$FIXTURE" --calls-from samples.txt
+  refuses 1 'none of its functions' atpos-prof report samples.txt --calls-from "$FIXTURE"
+  edited '.facts.command = "./traced small"'
+  refuses 2 'overwrite' atpos-prof report "$FIXTURE" --calls-from edited.json -o edited.json
+  reported '.warnings[]' "$FIXTURE" --calls-from edited.json | grep "is of './traced small'"
+}
+
+write_cxx_names() {
+  edited '.functions[1][0] = "_ZNK3geo4Grid3SumEi" | .functions[3][0] = "_ZNK3geo4Grid3SumEd" | .functions[4][0] = "_ZN4List3SumEv"'
+}
+
+@test "people read C++ names demangled, and scripts find both forms" {
+  write_cxx_names
+  for format in text html dot folded speedscope callgrind; do
+    atpos-prof report edited.json --format $format >out.txt
+    grep -cF 'geo::Grid::Sum(int)' out.txt
+    run -1 grep _ZN out.txt
+  done
+  same "$(reported '.functions[] | [.name, .demangled_name]' edited.json --filter 'Sum(int)')" '["_ZNK3geo4Grid3SumEi","geo::Grid::Sum(int) const"]'
+  same "$(reported '.edges[] | [.callee, .demangled_callee]' edited.json --filter _ZN4List --callers)" '["_ZN4List3SumEv","List::Sum()"]'
+  atpos-prof report edited.json --format csv | grep '^_ZN4List3SumEv,.*,List::Sum()$'
+}
+
+@test "an option takes a C++ name mangled, whole or in part, if that leaves no doubt" {
+  write_cxx_names
+  for name in _ZNK3geo4Grid3SumEi 'geo::Grid::Sum(int) const' 'Sum(int)' 'parse.c:Grid::Sum(int)'; do
+    same "$(reported .total_seconds edited.json --focus "$name")" 2.25
+  done
+  same "$(reported .total_seconds edited.json --focus Grid::Sum)" 7.5
+  refuses 1 'could be several' atpos-prof report edited.json --focus Sum
+  refuses 1 'no function' atpos-prof report edited.json --focus 'Grid::Sum(char)'
+}
+
 @test "--callers gives each edge its own time, whatever its share of the calls" {
   same "$(reported '.edges[] | [.caller, .calls, .seconds]' "$FIXTURE" --callers --filter find)" \
     '["Walk",100,4]

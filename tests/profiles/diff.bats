@@ -1,0 +1,140 @@
+#!/usr/bin/env bats
+# atpos-prof diff.
+
+load reading
+
+changes() {
+  atpos-prof diff --format json "${@:2}" | jq -c "$1"
+}
+
+@test "diff ranks by the size of the change, and shows what appeared and vanished" {
+  edited '.paths[5][3] = 1 | .paths[1][3] = 2.5 | .functions[4][0] = "Poll" | .paths[6][3] = 0.5 | .total_seconds = 7'
+  same "$(changes '.functions[:4][] | [.name, .status, .change_seconds, .before.calls, .after.self_seconds]' "$FIXTURE" edited.json)" \
+    '["Table<img src=x>::find","kept",-3,1000,2]
+["=Wait","vanished",-2,3,null]
+["Parse","kept",1.5,2,2.5]
+["Poll","appeared",0.5,null,0.5]'
+  atpos-prof diff "$FIXTURE" edited.json >out.txt
+  grep '10.00 s to 7.00 s: 1.43× faster' out.txt
+  grep -E '^Parse +\+1.50 s +1.00 s +10.0% .* 2 +2.50 s +35.7% .* 2$' out.txt
+  atpos-prof diff "$FIXTURE" edited.json --format csv | grep -x "'=Wait,app/main.c,vanished,-2,2,0.2,3,,,"
+}
+
+@test "diff matches gprof's functions, which have no module, with recorded ones" {
+  edited '.functions[1][0] = "FindRelocAtPos"'
+  same "$(changes '.functions[0] | [.name, .module, .before.calls, .after.calls]' "$PROFILE_2008" edited.json)" \
+    '["FindRelocAtPos","app/parse.c",366848,2]'
+}
+
+@test "diff tells namesakes apart by their files, even from another folder" {
+  jq '.functions[1,4][0] = "Helper"' "$FIXTURE" >before.json
+  edited '.functions[1,4][0] = "Helper" | .functions[][1] |= "../" + . | .paths[1][3] = 9'
+  same "$(changes '[.functions[] | select(.name == "Helper") | [.before.calls, .after.calls]]' before.json edited.json)" \
+    '[[2,2],[3,3]]'
+}
+
+@test "diff does not subtract cycles from seconds" {
+  edited '.unit = "K cycles" | .paths[1][2] = 12'
+  same "$(changes '[.speed_up, (.functions[0] | .name, .change_seconds)]' "$FIXTURE" edited.json)" '[null,"Parse",null]'
+}
+
+@test "diff's --encoding leaves the kit's own file alone" {
+  iconv -t UTF-16 "$PROFILE_2008" >wide.txt
+  atpos-prof diff --encoding UTF-16 wide.txt "$FIXTURE" | grep '454.07 s to 10.00 s'
+}
+
+# recorded FILE SECONDS... saves the fixture as samples of runs of these lengths.
+recorded() {
+  jq --argjson runs "[$(IFS=,; echo "${*:2}")]" '.mode = "sample" | .paths[][4] = null
+    | .total_seconds = ($runs | add / length) | .runs = [$runs[] | [., ., .]]' "$FIXTURE" >"$1"
+}
+
+@test "one run of each side is no evidence of a change, unless that is huge" {
+  recorded a.json 1
+  recorded b.json 1.08
+  same "$(changes '[.difference_detected, .speed_up_low]' a.json b.json)" '[null,null]'
+  atpos-prof diff a.json b.json >out.txt
+  grep 'from 1.00 s to 1.08 s. One run cannot tell' out.txt
+  recorded b.json 10
+  same "$(changes '[.difference_detected, .speed_up]' a.json b.json)" '[true,0.1]'
+  recorded a.json 0.001
+  recorded b.json 0.01
+  same "$(changes .difference_detected a.json b.json)" null
+}
+
+@test "several runs tell a change from noise, or say that the noise is too large" {
+  recorded a.json 1 1.02 0.98
+  recorded b.json 1.03 1.06 1.02
+  same "$(changes .difference_detected a.json b.json)" false
+  atpos-prof diff a.json b.json | grep 'No difference detected'
+  recorded b.json 0.5 0.51 0.49
+  same "$(changes '[.difference_detected, .speed_up, (.speed_up_low, .speed_up_high | . * 100 | round)]' a.json b.json)" '[true,2,182,220]'
+  atpos-prof diff a.json b.json | grep '2.00× faster. That is more than noise'
+  recorded b.json 0.6 2.5 1
+  same "$(changes .difference_detected a.json b.json)" null
+}
+
+@test "time spent waiting for a core is no slow-down, but time asleep is" {
+  jq '.runs = [[10], [10.1], [9.9]]' "$FIXTURE" >a.json
+  edited '.total_seconds = 13 | .runs = [[13], [13.1], [12.9]]'
+  same "$(changes .difference_detected a.json edited.json)" false
+  edited '.total_seconds = 13 | .runs = [[13], [13.1], [12.9]] | .paths[6][3, 4] = 5'
+  same "$(changes .difference_detected a.json edited.json)" true
+}
+
+@test "recordings in other modes, on other machines or of a failed run cannot be compared" {
+  recorded whole.json 10 10 10
+  jq '.facts.machine = "here"' whole.json >a.json
+  for edit in '.mode = "trace"' '.facts.machine = "there"' '.facts.exit_status = "139"'; do
+    jq "$edit | .total_seconds = 1 | .runs[][0] = 1" a.json >b.json
+    same "$(changes '[.difference_detected, .speed_up]' a.json b.json)" '[null,null]'
+    atpos-prof diff b.json a.json --fail-over 1 >out.txt 2>err.txt
+    grep 'cannot be compared' out.txt
+    grep 'cannot judge' err.txt
+    run -1 grep -e faster -e slower out.txt
+  done
+}
+
+@test "--fail-over fails only on a slow-down that is over the limit and more than noise" {
+  recorded a.json 1 1.02 0.98
+  recorded b.json 1.3 1.32 1.28
+  run -1 atpos-prof diff a.json b.json --fail-over 25% -o out.txt
+  [[ $output == *'slower by 30.0%'* ]]
+  grep '1.30× slower' out.txt
+  atpos-prof diff a.json b.json --fail-over 35
+  atpos-prof diff b.json a.json --fail-over 0
+  recorded b.json 1 1.6 1.3
+  atpos-prof diff a.json b.json --fail-over 10
+  for percent in -1 ten '' 2,5 inf; do
+    refuses 2 'a percentage' atpos-prof diff a.json b.json --fail-over "$percent"
+  done
+}
+
+@test "diff shows both commands, rough times, and what --top leaves out" {
+  edited '.facts.command = "./new <big>" | .paths[7][3] = 0.4 | .paths[1][3] = 1.1 | .paths[0][3] = 0.55'
+  atpos-prof diff "$FIXTURE" edited.json --top 1 >out.txt
+  grep -F './fixture' out.txt
+  grep -F 'After: edited.json: ./new <big>' out.txt
+  grep -E '^Grow +~\+150 ms +~250 ms .* ~400 ms' out.txt
+  tr -s '\n ' ' ' <out.txt | grep 'builds with hooks.*~ mostly hook cost.*1 of 6 functions are shown. The others changed by +150 ms'
+  atpos-prof diff "$FIXTURE" edited.json --top 1 --format html >out.html
+  grep -F './new &lt;big&gt;' out.html
+  grep -F '>~400 ms<' out.html
+  grep '1 of 6 functions are shown' out.html
+  same "$(changes '[.functions[0].after.mostly_hook_cost, .omitted_functions]' "$FIXTURE" edited.json --top 1)" '[true,5]'
+  atpos-prof diff "$FIXTURE" edited.json --format csv 2>&1 >/dev/null | grep 'rough: Grow'
+}
+
+@test "diff follows a C++ function whose parameters changed" {
+  jq '.functions[1][0] = "_Z5Parse4Text"' "$FIXTURE" >before.json
+  edited '.functions[1][0] = "_Z5ParseRK4Text" | .paths[1][3] = 0'
+  same "$(changes '.functions[0] | [.status, .name, .demangled_name]' before.json edited.json)" \
+    '["kept","_Z5ParseRK4Text","Parse(Text const&)"]'
+}
+
+@test "diff's focus may be missing from one side" {
+  edited '.functions[3][0] = "Stroll"'
+  same "$(changes '[.before.total_seconds, .after.total_seconds, .speed_up]' "$FIXTURE" edited.json --focus Walk)" '[5.25,0,1]'
+  refuses 1 "no function 'Run'" atpos-prof diff "$FIXTURE" edited.json --focus Run
+  refuses 1 'call stacks' atpos-prof diff "$FIXTURE" "$PROFILE_2008" --focus Walk
+}
