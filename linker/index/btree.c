@@ -23,11 +23,18 @@
 //                     leaves    [ A +0  B +6  C *+12 D *+18 ]   [ E +0  F +8  G +14 ]
 //                     positions     4     10     16     22          26    34     40
 //
+// What comes first from 20 on, after the cut? In the root, the last entry below 20 is 4. In that
+// leaf, the last offset below 20 - 4 is C's. So the answer is the item after C.
+//
 // The nodes can do without pointers because the tree never changes its shape. All items are
 // inserted before the first question, so it is built once, from sorted items (parts/wide_tree.h).
-// A cut keeps their order. And no trees are ever joined: all sections lie end to end on one line
-// (parts/line.h), and each kind of item has one tree for the whole line. A spacer of one byte keeps
-// each section's items apart from its neighbour's, and a join just cuts the spacer out.
+// A cut keeps their order. And no trees are ever joined, because all sections lie end to end on one
+// line (parts/line.h), with four trees for all of it: of symbols, of relocations, of their targets,
+// and of the bounds of segments. An item may lie at the very end of a section, so a *spacer* of one
+// byte keeps it apart from the next section's items. A join just cuts the spacer out:
+//
+//   before     | section 0 | spacer | gap | section 1 |
+//   after      | segment 0 | gap | segment 1 |
 //
 // Tuning is guesswork until it is measured. Each piece was taken out by itself, and the link of
 // `atpos gen --scale 1` then took this many times as long (docs/case-study.md has the method):
@@ -60,7 +67,7 @@ const BackEnd back_end = {
 // A segment is two items, its bounds: segment s starts at the id 2s and ends at the id 2s + 1.
 typedef enum { SYMBOLS, RELOCS, TARGETS, BOUNDS, KIND_COUNT } Kind;
 
-// In relocations: enough of them to pass the time of a load from main memory.
+// By how many relocations a prefetch is early: their visits should outlast a load from memory.
 enum { PREFETCH_AHEAD = 16 };
 
 // What has been inserted, until the trees are built from it.
@@ -133,7 +140,7 @@ ATPOS_NAMED static void BuildTrees(Index *index) {
 
 // ---- Between a section and the line ----------------------------------------------------------
 
-// Every question and every change begins here, so the first of them builds the trees.
+// The first question or change always comes through here, as no section is recent yet.
 ATPOS_HELPER Position PositionOnLine(Index *index, Kind kind, uint32_t id) {
   if (!index->is_built)
     BuildTrees(index);
@@ -148,6 +155,7 @@ ATPOS_HELPER Position EndOfSegment(Index *index, SectionId segment) {
   return PositionOnLine(index, BOUNDS, 2 * segment + 1);
 }
 
+// A merged section has the id of its last segment, and the line knows its first.
 static void RememberSection(Index *index, SectionId section) {
   SectionId first = index->line.sections[section].first;
   index->recent_section =
@@ -215,7 +223,9 @@ ATPOS_NAMED SectionId FindSegmentAtPos(Index *index, SectionId section, Position
   Window window = WindowOnLine(index, section, from, to);
   if (window.from == window.to)
     return NO_ID;
-  if (window.from < index->recent_segment.start || window.from >= index->recent_segment.end)
+  bool starts_in_recent =
+      index->recent_segment.start <= window.from && window.from < index->recent_segment.end;
+  if (!starts_in_recent)
     index->recent_segment = FindSegment(&index->trees[BOUNDS], window);
   return index->recent_segment.id;
 }

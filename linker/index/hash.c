@@ -48,8 +48,8 @@ const BackEnd back_end = {
 };
 
 // uthash doubles a table when a chain has ten entries. Block numbers hardly collide, so this one
-// can afford to do so at two, which makes a link 1.1 times as fast. A table of names could not,
-// as random hashes always collide somewhere; its code is above, and keeps the ten.
+// can afford to do so at two, which makes a link 1.1 times as fast. The table of names keeps
+// the ten, because random hashes always collide somewhere, and it would grow far too large.
 #undef HASH_BKT_CAPACITY_THRESH
 #define HASH_BKT_CAPACITY_THRESH 2U
 

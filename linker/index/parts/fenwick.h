@@ -1,10 +1,12 @@
 // Translates between origins and positions on the line (line.h) while bytes are being cut.
 //
 // position = origin - the bytes cut before it. Within a block of 64 bytes, one word has a bit for
-// each byte that is cut, and the processor counts bits. That leaves the sum over all earlier
-// blocks. With a count for each block, the sum would take O(n). With a running total for each
-// block, a cut would. A Fenwick tree lies between the two, and does both in O(log n). It is an
-// array whose entry i sums the blocks just before block i, as many as the lowest set bit of i says:
+// each byte that is cut, and the processor counts bits (support/cut_map.h). That leaves the sum
+// over all earlier blocks. If each block kept its own count, that sum would take O(n). If each kept
+// a running total, a cut would have to change O(n) of them.
+//
+// A Fenwick tree lies between the two, and does both in O(log n). It is an array whose entry i sums
+// the blocks just before block i, as many as the value of i's lowest set bit:
 //
 //   block      0     1     2     3     4     5     6
 //            [ 1 ]       [ 3 ]       [ 5 ]       [ 7 ]
@@ -57,9 +59,8 @@ ATPOS_HELPER Block BlockOfOrigin(const Fenwick *cuts, Origin origin) {
   return block;
 }
 
-// The block that holds the byte now at `position`; past the line's end, the last. This is a binary
-// search: each step tries to pass half as many blocks as the one before, and one entry has their
-// sum.
+// The block that holds the byte now at `position`, or the last block if there is no such byte.
+// This is a binary search. Each step tries to pass over `step` blocks, and one entry has their sum.
 ATPOS_HELPER Block BlockOfPosition(Fenwick *cuts, Position position) {
   if (cuts->recent.start <= position && position < NextBlock(cuts, cuts->recent).start)
     return cuts->recent;

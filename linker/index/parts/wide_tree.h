@@ -27,7 +27,8 @@ enum { CACHE_LINE_BYTES = 64 };
 
 typedef uint32_t Rank;
 
-// The leaf where the last search ended. All zeros, the first leaf, is always true.
+// The leaf where the last search ended. The next search starts there, if the leaf holds its answer.
+// All zeros is the first leaf.
 typedef struct {
   uint32_t leaf;
   Position start; // of its first item
@@ -51,7 +52,8 @@ ATPOS_HELPER uint32_t NodesFor(uint32_t entries) {
 ATPOS_HELPER Position *NewLevel(uint32_t entries) {
   size_t room = (size_t)NodesFor(entries) * WIDTH;
   Position *level = NEW_ARRAY(Position, room + CACHE_LINE_BYTES / sizeof(Position));
-  level += -(uintptr_t)level % CACHE_LINE_BYTES / sizeof(Position);
+  while ((uintptr_t)level % CACHE_LINE_BYTES != 0)
+    level++;
   for (size_t entry = entries; entry < room; entry++)
     level[entry] = FAR_AWAY;
   return level;
@@ -65,6 +67,7 @@ ATPOS_HELPER Position MakeRelative(Position node[WIDTH]) {
   return first;
 }
 
+// Fills the leaves with the sorted positions, and then makes each level from the one below.
 // `positions` is by id. Items at one position are ranked in the order of their ids.
 ATPOS_HELPER WideTree BuildWideTree(const Position *positions, uint32_t count) {
   uint32_t entries = count + 2; // with the false items
