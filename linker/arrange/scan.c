@@ -52,34 +52,55 @@ ATPOS_HELPER bool IsIndirect(const Link *link, const Object *object, uint32_t nu
   return ELF64_ST_TYPE(global ? global->info : SymbolAt(object, number).info) == STT_GNU_IFUNC;
 }
 
-// Few objects do, and the others need not look up the symbol of each relocation.
-ATPOS_HELPER bool NamesIndirectFunction(const Link *link, const Object *object) {
-  uint32_t end = link->symbols.has_indirect_functions ? object->symbol_count : object->first_global;
-  for (uint32_t number = 1; number < end; number++)
-    if (IsIndirect(link, object, number))
-      return true;
-  return false;
+// This looks at every label of every object, so it reads one byte of each and decides nothing.
+ATPOS_HELPER bool HasLocalIndirectFunction(const Object *object) {
+  bool is_64_bit = object->target->is_64_bit;
+  size_t step = is_64_bit ? sizeof(Elf64_Sym) : sizeof(Elf32_Sym);
+  size_t field = is_64_bit ? offsetof(Elf64_Sym, st_info) : offsetof(Elf32_Sym, st_info);
+  unsigned bits = 0;
+#pragma GCC unroll 8
+  for (size_t number = 0; number < object->first_global; number++)
+    bits |= object->symbols[number * step + field];
+  // Ordinary types are below 8, so their bits cannot add up to this one's.
+  return (bits & STT_GNU_IFUNC) == STT_GNU_IFUNC;
 }
 
-ATPOS_HELPER void ScanSection(const Link *link, const InputSection *section, bool may_need_stubs) {
-  Object *object = section->object;
+// Few objects do, and the others need not look up the symbol of each relocation.
+ATPOS_HELPER bool NamesIndirectFunction(const Link *link, const Object *object) {
+  if (link->symbols.has_indirect_functions)
+    for (uint32_t number = object->first_global; number < object->symbol_count; number++)
+      if (IsIndirect(link, object, number))
+        return true;
+  return HasLocalIndirectFunction(object);
+}
+
+ATPOS_HELPER void RequestSlots(const InputSection *section) {
   for (uint32_t number = 0; number < section->reloc_count; number++) {
     Reloc reloc = RelocAt(section, number);
     const RelocType *type = CheckedTypeOf(section, reloc);
     if (type->slot != SLOT_NONE)
-      PUSH(object->slot_requests, (SlotRequest){reloc.symbol, type->slot});
-    if (may_need_stubs && IsIndirect(link, object, reloc.symbol))
-      PUSH(object->stub_requests, reloc.symbol);
+      PUSH(section->object->slot_requests, (SlotRequest){reloc.symbol, type->slot});
+  }
+}
+
+ATPOS_HELPER void RequestStubs(const Link *link, const InputSection *section) {
+  for (uint32_t number = 0; number < section->reloc_count; number++) {
+    uint32_t symbol = RelocAt(section, number).symbol;
+    if (IsIndirect(link, section->object, symbol))
+      PUSH(section->object->stub_requests, symbol);
   }
 }
 
 INNER_LOOP static void ScanObject(void *context, uint32_t number) {
   const Link *link = context;
   const Object *object = link->objects.items[number];
-  bool may_need_stubs = NamesIndirectFunction(link, object);
   FOR_EACH (section, object->sections)
     if (IsLoaded(section))
-      ScanSection(link, section, may_need_stubs);
+      RequestSlots(section);
+  if (NamesIndirectFunction(link, object))
+    FOR_EACH (section, object->sections)
+      if (IsLoaded(section))
+        RequestStubs(link, section);
 }
 
 void ScanRelocs(Link *link) {

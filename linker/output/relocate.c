@@ -96,29 +96,6 @@ ATPOS_HELPER uint64_t ComputeValue(const Relocator *relocator, Reloc reloc, cons
   }
 }
 
-ATPOS_HELPER bool NeedsThreadData(const RelocType *type) {
-  return type->formula == FORMULA_THREAD || type->formula == FORMULA_MODULE ||
-         (type->slot != SLOT_NONE && type->slot != SLOT_ADDRESS);
-}
-
-// A thread-local variable has an offset and no address, and any other the reverse. Objects get that
-// wrong when their declarations differ, as with an old `extern int errno`.
-UNTRACED static void CheckThreadLocality(const Relocator *relocator, Reloc reloc,
-                                         const RelocType *type, Referent referent) {
-  bool is_thread_local = referent.section && (referent.section->flags & SHF_TLS);
-  bool is_undefined = referent.global && !IsDefined(referent.global);
-  if (is_thread_local == NeedsThreadData(type) || is_undefined || type->term != TERM_ALONE ||
-      !relocator->is_loaded)
-    return;
-  const Object *object = relocator->section->object;
-  const Object *owner = referent.global ? referent.global->object : object;
-  Fail("%s: '%s' is %sthread-local (TLS) in %s, but %s refers to it as if it were%s; declare it "
-       "the same way everywhere",
-       DescribePlace(relocator->section, reloc.offset), DescribeSymbol(object, reloc.symbol),
-       is_thread_local ? "" : "not ", owner ? owner->name : "the linker", type->name,
-       is_thread_local ? " not" : "");
-}
-
 // Debug information describes an indirect function's resolver, and not its stub.
 ATPOS_HELPER Referent ReferentOf(const Relocator *relocator, Reloc reloc) {
   const SymbolTable *symbols = &relocator->link->symbols;
@@ -127,21 +104,29 @@ ATPOS_HELPER Referent ReferentOf(const Relocator *relocator, Reloc reloc) {
                               : FindDefinition(symbols, object, reloc);
 }
 
+// Whether the program has the target, or else something that `referent` is then changed to.
+ATPOS_HELPER bool FindInProgram(const InputSection *section, Referent *referent) {
+  if (!IsDropped(*referent))
+    return true;
+  InputSection *stand_in = FindStandIn(section, referent->section);
+  referent->section = stand_in ?: referent->section;
+  return stand_in;
+}
+
+ATPOS_HELPER uint64_t AddressOrNothing(const Relocator *relocator, Reloc reloc) {
+  Referent referent = ReferentOf(relocator, reloc);
+  return FindInProgram(relocator->section, &referent)
+             ? AddressOf(referent)
+             : ValueForNothing(relocator->section, reloc, referent.section);
+}
+
 ATPOS_HELPER uint64_t ValueOf(const Relocator *relocator, Reloc reloc, const RelocType *type,
                               Referent referent, uint64_t offset) {
   const InputSection *section = relocator->section;
-  if (IsDropped(referent)) {
-    InputSection *stand_in = FindStandIn(section, referent.section);
-    if (!stand_in)
-      return ValueForNothing(section, reloc, referent.section);
-    referent.section = stand_in;
-  }
-  // A global's type says this as well as its section does, and is in the cache.
-  bool seems_thread_local = referent.global
-                                ? referent.kind == STT_TLS
-                                : referent.section && (referent.section->flags & SHF_TLS);
-  if (seems_thread_local != NeedsThreadData(type))
-    CheckThreadLocality(relocator, reloc, type, referent);
+  if (!FindInProgram(section, &referent))
+    return ValueForNothing(section, reloc, referent.section);
+  if (relocator->is_loaded && MayMixUpThreadData(type, referent))
+    CheckThreadLocality(section, reloc, referent.section, referent.global);
   return ComputeValue(relocator, reloc, type, referent, section->address + offset);
 }
 
@@ -166,11 +151,9 @@ ATPOS_HELPER void ApplyLebTerm(const Relocator *relocator, uint32_t number, Relo
     return;
   }
   uint64_t offset = FinalOffset(section, reloc.offset);
-  uint64_t value = ValueOf(relocator, reloc, type, ReferentOf(relocator, reloc), offset);
-  if (IsLebTerm(section, number + 1, reloc.offset, TERM_SUBTRACTED)) {
-    Reloc second = RelocAt(section, number + 1);
-    value -= ValueOf(relocator, second, type, ReferentOf(relocator, second), offset);
-  }
+  uint64_t value = AddressOrNothing(relocator, reloc);
+  if (IsLebTerm(section, number + 1, reloc.offset, TERM_SUBTRACTED))
+    value -= AddressOrNothing(relocator, RelocAt(section, number + 1));
   size_t length = MeasureLeb(relocator->copy + offset, section->final_size - offset);
   if (length == 0)
     FailOnReloc(section, reloc);
@@ -179,6 +162,20 @@ ATPOS_HELPER void ApplyLebTerm(const Relocator *relocator, uint32_t number, Relo
          DescribePlace(section, reloc.offset), type->name,
          DescribeSymbol(section->object, reloc.symbol), value, length * LEB_BITS);
   WriteLeb(relocator->copy + offset, length, value);
+}
+
+// A term is an address and may wrap around in its field, so there is no range to check. Nearly all
+// relocations of debug information are terms.
+ATPOS_HELPER void ApplyTerm(const Relocator *relocator, uint32_t number, Reloc reloc,
+                            const RelocType *type) {
+  if (!type->write) {
+    ApplyLebTerm(relocator, number, reloc, type);
+    return;
+  }
+  uint64_t offset = FinalOffset(relocator->section, reloc.offset);
+  if (!FieldFits(relocator, type, offset))
+    FailOnReloc(relocator->section, reloc);
+  type->write(relocator->copy + offset, AddressOrNothing(relocator, reloc));
 }
 
 // Where a low half says that its high half is, and what it adds to that one's value.
@@ -239,12 +236,13 @@ ATPOS_HELPER void ApplyDistantLowHalves(Relocator *relocator) {
 ATPOS_HELPER void ApplyReloc(Relocator *relocator, uint32_t number) {
   const InputSection *section = relocator->section;
   Reloc reloc = RelocAt(section, number);
-  const RelocType *type = CheckedTypeOf(section, reloc);
-  if ((!type->write && type->term == TERM_ALONE) ||
+  // The scan has checked those of loaded sections.
+  const RelocType *type = relocator->is_loaded ? &relocator->link->target->reloc_types[reloc.type] : CheckedTypeOf(section, reloc);
+  if (type->formula == FORMULA_MARKER || type->formula == FORMULA_ALIGN ||
       (section->cuts && IsCut(section->cuts, reloc.offset)))
     return;
-  if (!type->write) {
-    ApplyLebTerm(relocator, number, reloc, type);
+  if (type->term != TERM_ALONE) {
+    ApplyTerm(relocator, number, reloc, type);
     return;
   }
   if (type->formula == FORMULA_PAIRED_LOW) {

@@ -1,4 +1,4 @@
-// Writes the fields of ELF structures, one after another, in the target's byte order and width.
+// Writes the fields of ELF structures, one after another, in the program's byte order and width.
 #ifndef LINKER_TARGET_EMIT_H
 #define LINKER_TARGET_EMIT_H
 
@@ -34,7 +34,7 @@ ATPOS_HELPER void Emit32(Emitter *out, uint64_t value) {
   out->next += sizeof(uint32_t);
 }
 
-// An address, an offset or a size: as wide as the target.
+// An address, an offset or a size: as wide as the architecture.
 ATPOS_HELPER void EmitWord(Emitter *out, uint64_t value) {
   if (!out->is_64_bit) {
     Emit32(out, value);

@@ -1,4 +1,4 @@
-// The list of targets, and names for the machines that are not among them.
+// The list of architectures, and names for the machines that are not among them.
 #include "linker/target/target.h"
 
 #include "linker/support/bytes.h"

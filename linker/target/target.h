@@ -27,7 +27,7 @@ typedef enum {
 // A distance between two labels is two relocations of one field, the first minus the second.
 typedef enum { TERM_ALONE, TERM_FIRST, TERM_SUBTRACTED } Term;
 
-// What a slot of the GOT holds.
+// What a slot of the GOT holds. Those behind SLOT_ADDRESS are for thread-local variables.
 typedef enum {
   SLOT_NONE,
   SLOT_ADDRESS,
