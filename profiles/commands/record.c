@@ -92,7 +92,7 @@ static void DieOf(int number) {
 }
 
 int RunRecord(int argc, char **argv) {
-  Request request = {.recorder.accepts_failure = true};
+  Request request = {.recorder = {.accepts_failure = true, .stop = &late_signal}};
   argp_parse(&parser, argc, argv, ARGP_IN_ORDER, NULL, &request);
   if (!request.command)
     UsageError("give the command to record");

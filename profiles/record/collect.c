@@ -1,15 +1,12 @@
 // Lets the mode collect its profile from the region, and adds what all modes share.
 #include "profiles/record/recording.h"
 
+#include "profiles/analysis/totals.h"
 #include "profiles/support/error.h"
 
 #include <sys/utsname.h>
 
-// With fewer, a share of one half is off by more than ten points one time in twenty.
-enum { ENOUGH_SAMPLES = 100 };
-
-// Samples come some milliseconds apart, so smaller gaps mean nothing.
-#define NOTABLE_SECONDS 0.1
+// Of the CPU time, a profile may miss this much without a warning.
 #define NOTABLE_SHARE 0.2
 
 static const char *const loss_warnings[LOSS_KINDS] = {
@@ -112,11 +109,7 @@ Profile *CollectProfile(Recording *recording, GError **error) {
     if (recording->region->lost[loss])
       AddWarning(profile, "%s", loss_warnings[loss]);
   // The reader of gprof's text says this for itself.
-  if (profile->samples < ENOUGH_SAMPLES && recording->mode->build != BUILD_GPROF &&
-      !recording->recorder->is_pooled)
-    AddWarning(profile,
-               "too few samples to trust the times (%u); give the program more work, or repeat it "
-               "with --runs",
-               (unsigned)profile->samples);
+  if (recording->mode->build != BUILD_GPROF && !recording->recorder->is_pooled)
+    WarnOfFewSamples(profile);
   return g_steal_pointer(&profile);
 }

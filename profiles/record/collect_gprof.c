@@ -2,6 +2,7 @@
 #include "profiles/record/recording.h"
 
 #include "profiles/analysis/demangle.h"
+#include "profiles/analysis/totals.h"
 #include "profiles/import/gprof_text.h"
 #include "profiles/record/debug_info.h"
 #include "profiles/support/arrays.h"
@@ -78,7 +79,7 @@ static void DescribeEmptyRun(Profile *profile) {
   profile->total_basis = BASIS_ESTIMATED;
   profile->total_seconds = 0;
   profile->samples = 0;
-  AddWarning(profile, "too few samples to trust the times (0): gprof saw no time and no call");
+  WarnOfFewSamples(profile);
 }
 
 bool CollectGprof(Recording *recording, Profile *profile, GError **error) {

@@ -8,6 +8,9 @@
 
 enum { ENTRY_BYTES = 64 }; // _start is no longer than this
 
+// With more of the time than this in code without a name, the profile says how to get names.
+#define NOTABLE_UNNAMED_SHARE 0.25
+
 typedef struct {
   ObjectFile *file;
   uint32_t address;
@@ -80,8 +83,22 @@ static void AddStack(Collection *collection, const GArray *stack, double seconds
   AddStackLines(collection->line_sums, (LineFrame *)(void *)lines->data, lines->len, seconds);
 }
 
+static void WarnOfUnnamedCode(Profile *profile) {
+  g_autofree double *seconds = NEW_ZEROED(double, profile->functions->len);
+  FOR_EACH (CallPath, path, profile->paths)
+    seconds[path->function] += path->self_seconds;
+  for (FunctionId id = 0; id < profile->functions->len; id++)
+    if (FunctionAt(profile, id)->name[0] == '[' &&
+        seconds[id] > MAX(NOTABLE_UNNAMED_SHARE * profile->total_seconds, NOTABLE_SECONDS))
+      AddWarning(profile,
+                 "much of the time is in code without a name, shown as %s; for names, use a build "
+                 "that is not stripped, or install the package of its debug symbols",
+                 FunctionAt(profile, id)->name);
+}
+
 static void AddWarnings(const Recording *recording, Profile *profile) {
   const Region *region = recording->region;
+  WarnOfUnnamedCode(profile);
   if (region->has_cut_stacks)
     AddWarning(profile, "stacks deeper than about 250 calls have lost their outer callers");
   if (region->has_shortened_stacks)

@@ -131,7 +131,7 @@ static Profile *CollectRun(Recording *recording, GError **error) {
 
 static bool HasEnough(const Recording *recording, const Profile *profile) {
   const Recorder *recorder = recording->recorder;
-  return recording->runs->len >= recorder->runs ||
+  return recording->runs->len >= recorder->runs || (recorder->stop && *recorder->stop) ||
          (recorder->enough_samples > 0 && profile->samples >= recorder->enough_samples) ||
          (recorder->enough_seconds > 0 && recording->wall_seconds >= recorder->enough_seconds);
 }

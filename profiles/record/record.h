@@ -19,6 +19,7 @@ typedef struct {
   unsigned runs;
   uint64_t enough_samples;
   double enough_seconds;
+  const volatile sig_atomic_t *stop; // or once a signal handler of the caller has set this
 
   bool accepts_failure;     // whether a job that does not exit with 0 still gives its profile
   GHashTable *object_files; // private

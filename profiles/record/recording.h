@@ -10,6 +10,9 @@
 
 #define SAMPLER_NAME "libatpos-sampler.so"
 
+// Samples come some milliseconds apart, so less time than this is worth no warning.
+#define NOTABLE_SECONDS 0.1
+
 struct Recording {
   const Recorder *recorder;
   const Job *job;

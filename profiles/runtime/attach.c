@@ -52,7 +52,9 @@ __attribute__((noinline)) static uint16_t InternRelativePath(const char *name) {
 uint16_t AtposInternObject(const char *name) {
   if (name[0] == '\0')
     return executable;
-  return name[0] == '/' ? InternAbsolutePath(name) : InternRelativePath(name);
+  // The kernel's own library is no file.
+  return name[0] == '/' || strcmp(name, "linux-vdso.so.1") == 0 ? InternAbsolutePath(name)
+                                                                : InternRelativePath(name);
 }
 
 // Unlike dladdr, _dl_find_object takes no lock.

@@ -89,12 +89,13 @@ C
 }
 
 @test "code without a name goes to its module, not to the exported function before it" {
-  write_burner <<<'int main(void) { Work(60); }'
+  write_burner <<<'int main(void) { Work(150); }'
   sed -i 's/^__attribute__((noinline)) static void Burn/void Exported(void) {}\n&/' program.c
   build_plainly -fno-toplevel-reorder -rdynamic -s
   sample
   path_has 'main;[program]' '.self > 0 and .source == "program"'
   [ "$(query 'any(.paths[]; .name == "Exported")')" = false ]
+  warnings | grep -F 'without a name, shown as [program]'
 }
 
 @test "names and lines come from a separate debug file, unless it is another build's" {

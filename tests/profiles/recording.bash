@@ -34,7 +34,7 @@ static volatile int done; // set after a call, so that it is no tail call
 KEPT void Work(int milliseconds) { Burn(milliseconds, 100000); done = 1; }
 C
     cat
-  } | write_program
+  } | write_program program
 }
 
 # build MODE [FLAG...]

@@ -47,6 +47,8 @@ static int RunC11Thread(void *kept) {
   return start.c11_function(start.argument);
 }
 
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): libc's names are reserved
+
 int pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*function)(void *),
                    void *argument) {
   ThreadStart *kept = KeepStart((ThreadStart){.posix_function = function, .argument = argument});
@@ -83,3 +85,5 @@ int sigprocmask(int how, const sigset_t *signals, sigset_t *previous) {
     errno = failure;
   return failure ? -1 : 0;
 }
+
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)
