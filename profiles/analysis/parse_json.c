@@ -106,7 +106,7 @@ static void ReadFunction(Reader *reader, const json_t *row) {
 static void ReadPath(Reader *reader, const json_t *row) {
   Profile *profile = reader->profile;
   PathId id = profile->paths->len;
-  CallPath path;
+  CallPath path = {0};
   path.parent = ReadId(reader, json_array_get(row, 0), "parent", id, OPTIONAL);
   path.function =
       ReadId(reader, json_array_get(row, 1), "function", profile->functions->len, REQUIRED);

@@ -51,6 +51,7 @@ typedef struct {
   double hook_seconds;    // what was taken off, or 0
   uint64_t errors;
   uint64_t collisions;
+  bool is_inlined; // whether it was sampled inside its caller's code; a file does not keep this
 } CallPath;
 
 // What one path allocated of one type.

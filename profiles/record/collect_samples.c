@@ -70,6 +70,7 @@ static void AddStack(Collection *collection, const GArray *stack, double seconds
       if (!code->is_helper) {
         path = ExtendPath(&collection->resolver, path, caller, place->file, code);
         caller = code->symbol;
+        PathAt(collection->resolver.profile, path)->is_inlined |= code->is_inlined;
       }
       LineFrame line = {.path = path};
       if (collection->sources && code->source) {
@@ -90,10 +91,11 @@ static void WarnOfUnnamedCode(Profile *profile) {
   for (FunctionId id = 0; id < profile->functions->len; id++)
     if (FunctionAt(profile, id)->name[0] == '[' &&
         seconds[id] > MAX(NOTABLE_UNNAMED_SHARE * profile->total_seconds, NOTABLE_SECONDS))
-      AddWarning(profile,
-                 "much of the time is in code without a name, shown as %s; for names, use a build "
-                 "that is not stripped, or install the package of its debug symbols",
-                 FunctionAt(profile, id)->name);
+      AddWarning(
+          profile,
+          "much of the time is in code without a name, shown as %s; unless that is compiled at run "
+          "time, use a build that is not stripped, or install the package of its debug symbols",
+          FunctionAt(profile, id)->name);
 }
 
 static void AddWarnings(const Recording *recording, Profile *profile) {

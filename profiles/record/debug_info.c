@@ -7,6 +7,8 @@
 
 #include <dwarf.h>
 
+enum { MAX_TYPE_STEPS = 8 }; // from `this`, through const and pointer, to its class
+
 // Addresses that belong to one compilation unit.
 typedef struct {
   Dwarf_Addr start;
@@ -123,9 +125,24 @@ static void *AbstractEntry(Dwarf_Die *copy) {
              : copy->addr;
 }
 
+// gcc gives a lambda's function no place in the source. Its class, the type of `this`, has one.
+static Dwarf_Die FindDeclaration(Dwarf_Die *function) {
+  Dwarf_Die entry = *function;
+  Dwarf_Attribute attribute;
+  unsigned link = DW_AT_object_pointer;
+  for (int step = 0; step < MAX_TYPE_STEPS && !dwarf_hasattr_integrate(&entry, DW_AT_decl_file);
+       step++) {
+    if (!dwarf_formref_die(dwarf_attr_integrate(&entry, link, &attribute), &entry))
+      return *function;
+    link = DW_AT_type;
+  }
+  return entry;
+}
+
 static void DescribeSymbol(DebugInfo *debug, Symbol *symbol, Dwarf_Die *function) {
-  symbol->source = ReadSource(debug, function, DW_AT_decl_file);
-  symbol->line = ReadLine(function, DW_AT_decl_line);
+  Dwarf_Die declaration = FindDeclaration(function);
+  symbol->source = ReadSource(debug, &declaration, DW_AT_decl_file);
+  symbol->line = ReadLine(&declaration, DW_AT_decl_line);
   symbol->entry = *function;
   g_hash_table_insert(debug->functions, AbstractEntry(function), symbol);
 }
@@ -216,7 +233,9 @@ static GArray *FindLines(ObjectFile *file, uint64_t address) {
       continue;
     AppendLine(lines, code, ReadSource(debug, &scope, DW_AT_call_file),
                ReadLine(&scope, DW_AT_call_line));
-    code = (CodeLine){.symbol = SymbolOfInlinedCall(debug, &scope), .is_helper = IsHelper(&scope)};
+    code = (CodeLine){.symbol = SymbolOfInlinedCall(debug, &scope),
+                      .is_inlined = true,
+                      .is_helper = IsHelper(&scope)};
   }
 
   Dwarf_Line *row = dwarf_getsrc_die(unit, address);

@@ -9,7 +9,8 @@
 
 // One function at an address, and the line that it has reached.
 typedef struct {
-  Symbol *symbol;     // NULL for code without a name
+  Symbol *symbol; // NULL for code without a name
+  bool is_inlined;
   bool is_helper;     // inlined code that counts as its caller's, such as an ATPOS_HELPER
   const char *source; // or NULL
   uint32_t line;      // or 0
