@@ -237,7 +237,8 @@ ATPOS_HELPER void ApplyReloc(Relocator *relocator, uint32_t number) {
   const InputSection *section = relocator->section;
   Reloc reloc = RelocAt(section, number);
   // The scan has checked those of loaded sections.
-  const RelocType *type = relocator->is_loaded ? &relocator->link->target->reloc_types[reloc.type] : CheckedTypeOf(section, reloc);
+  const RelocType *type = relocator->is_loaded ? &relocator->link->target->reloc_types[reloc.type]
+                                               : CheckedTypeOf(section, reloc);
   if (type->formula == FORMULA_MARKER || type->formula == FORMULA_ALIGN ||
       (section->cuts && IsCut(section->cuts, reloc.offset)))
     return;
