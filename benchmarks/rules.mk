@@ -4,7 +4,14 @@ BENCHMARKS_SOURCES := $(filter-out benchmarks/index/% benchmarks/profiler/%,$(wi
 BENCHMARKS_LIBRARY := $(BUILD)/obj/benchmarks/libbenchmarks.a
 BENCHMARKS_LIBS := $(PROFILES_LIBS) -lelf
 
-PRODUCTS += $(BUILD)/bin/atpos
+# The study's page reads a step's idea from these files, if they are there.
+IDEAS := $(patsubst benchmarks/study/%,$(BUILD)/share/atpos/%,$(wildcard benchmarks/study/ideas/*))
+
+PRODUCTS += $(BUILD)/bin/atpos $(IDEAS)
+
+$(IDEAS): $(BUILD)/share/atpos/%: benchmarks/study/%
+	@mkdir -p $(@D)
+	$(call step,copy) cp $< $@
 
 $(BENCHMARKS_LIBRARY): $(call objects,$(BENCHMARKS_SOURCES))
 	@rm -f $@

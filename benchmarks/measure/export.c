@@ -44,20 +44,29 @@ json_t *GoalsJson(const GArray *goals) {
   return list;
 }
 
+static bool IsAtEverySize(const GPtrArray *series, const Timing *timing) {
+  for (guint i = 0; i < series->len; i++)
+    if (FindTiming(TrialAt(series, i), timing->linker->name) == NULL)
+      return false;
+  return true;
+}
+
 json_t *SeriesJson(const GPtrArray *series) {
   json_t *points = json_array();
   for (guint i = 0; i < series->len; i++) {
     const Trial *trial = series->pdata[i];
     json_t *timings = json_array();
-    FOR_EACH (Timing, first, TrialAt(series, 0)->timings)
-      json_array_append_new(timings, TimingJson(FindTiming(trial, first->linker->name)));
+    FOR_EACH (Timing, timing, trial->timings)
+      if (IsAtEverySize(series, timing))
+        json_array_append_new(timings, TimingJson(timing));
     json_array_append_new(points,
                           json_pack("{sfso}", "size", trial->link.size, "linkers", timings));
   }
   json_t *exponents = json_object();
   FOR_EACH (Timing, timing, TrialAt(series, 0)->timings)
-    json_object_set_new(exponents, timing->linker->name,
-                        JsonNumber(GrowthExponent(series, timing->linker->name)));
+    if (IsAtEverySize(series, timing))
+      json_object_set_new(exponents, timing->linker->name,
+                          JsonNumber(GrowthExponent(series, timing->linker->name)));
   return json_pack("{soso}", "exponents", exponents, "points", points);
 }
 

@@ -9,7 +9,7 @@ json_t *FactsJson(const GArray *facts);
 json_t *TimingJson(const Timing *timing);
 json_t *GoalsJson(const GArray *goals);
 
-// Each size with its timings, and each linker's exponent, for the linkers of the first size.
+// Each size with its timings, and each linker's exponent, for the linkers that every size has.
 json_t *SeriesJson(const GPtrArray *series);
 #define SweepJson SeriesJson
 

@@ -34,7 +34,7 @@ GArray *FindBackEnds(GError **error) {
   g_autoptr(GDir) entries = g_dir_open(folder, 0, error);
   if (entries == NULL)
     return NULL;
-  g_autoptr(GArray) linkers = NEW_ARRAY(Linker);
+  g_autoptr(GArray) linkers = NEW_GARRAY(Linker);
   for (const char *name; (name = g_dir_read_name(entries)) != NULL;) {
     g_autofree char *program = g_build_filename(folder, name, NULL);
     if (!g_str_has_prefix(name, BACK_END_PREFIX) || !IsInstalled(program))

@@ -38,7 +38,7 @@ GArray *DescribeSetting(void) {
       g_strdup_printf("%s, %u core%s, %s", model != NULL ? model : system.machine, cores,
                       cores > 1 ? "s" : "", distribution != NULL ? distribution : system.sysname);
 
-  GArray *facts = NEW_ARRAY(Fact);
+  GArray *facts = NEW_GARRAY(Fact);
   AppendFact(facts, "machine", machine);
   AppendFact(facts, "compiler", THIS_COMPILER);
   AppendFact(facts, "version", "atpos " ATPOS_VERSION);

@@ -14,19 +14,19 @@
 #define MOST_WAITING_OF_ONE 0.25
 
 // Between the ends of the middle half of one linker's runs: a ratio, unless it is only a moment.
-#define MOST_SPREAD 1.5
+// An idle virtual machine reaches 1.45, through its host's other guests.
+#define MOST_SPREAD 1.8
 #define NEGLIGIBLE_SPREAD_SECONDS 0.01
 enum { FEWEST_FOR_SPREAD = 4 };
 
-// A time may be off by this factor in ways that its own runs do not show: a neighbour on the same
-// core or cache slows even the CPU time, and a few runs may all fall into one slow spell.
-typedef struct {
-  double with_interval;
-  double without;
-} Slack;
+// Two copies of one program can differ by this much, through where they lie in memory.
+#define SMALLEST_GAIN 1.03
 
-static const Slack quiet_slack = {1.01, 1.25};
-static const Slack noisy_slack = {1.2, 1.5};
+// A time may be off by these factors in ways that its own runs do not show: a neighbour on the same
+// core or cache slows even the CPU time, and a few runs may all fall into one slow spell.
+#define SLACK_OF_FEW_RUNS 1.3
+#define SLACK_OF_NOISY_RUNS 1.25
+#define SLACK_OF_FEW_NOISY_RUNS 1.5
 
 static double WallSeconds(const Timing *timing, guint run) {
   return g_array_index(timing->seconds, double, run);
@@ -120,32 +120,53 @@ GPtrArray *DetectNoise(const GPtrArray *trials) {
   return warnings;
 }
 
-// The least and the most that the linker may take on an undisturbed machine.
+// The least and the most that the linker may take on an undisturbed machine. A busy machine can
+// delay a run but never hurry it, so there the fastest run says most.
 static Estimate BoundTime(const Timing *timing, bool is_noisy) {
   guint runs = timing->seconds->len;
   g_autofree double *working = SortRuns(timing, WorkingSeconds);
   g_autofree double *wall = SortRuns(timing, WallSeconds);
-  Slack slack = is_noisy ? noisy_slack : quiet_slack;
-  if (runs < FEWEST_FOR_INTERVAL)
-    return (Estimate){.low = working[0] / slack.without, .high = wall[runs - 1] * slack.without};
-  return (Estimate){.low = EstimateMedian(working, runs).low / slack.with_interval,
-                    .high = timing->time.high * slack.with_interval};
+  bool is_few = runs < FEWEST_FOR_INTERVAL;
+  if (is_noisy) {
+    double slack = is_few ? SLACK_OF_FEW_NOISY_RUNS : SLACK_OF_NOISY_RUNS;
+    return (Estimate){.low = working[0] / slack, .high = wall[0] * slack};
+  }
+  if (is_few)
+    return (Estimate){.low = working[0] / SLACK_OF_FEW_RUNS,
+                      .high = wall[runs - 1] * SLACK_OF_FEW_RUNS};
+  return timing->time;
+}
+
+static Estimate DivideBounds(const Timing *before, const Timing *after, bool is_noisy) {
+  Estimate slow = BoundTime(before, is_noisy);
+  Estimate fast = BoundTime(after, is_noisy);
+  return (Estimate){.low = slow.low / fast.high, .high = slow.high / fast.low};
+}
+
+// Two runs of one round share the machine's speed, so their ratio varies less than either.
+static Estimate DivideByRound(const Timing *before, const Timing *after) {
+  guint rounds = MIN(before->seconds->len, after->seconds->len);
+  g_autofree double *ratios = NEW_ZEROED(double, rounds);
+  for (guint round = 0; round < rounds; round++)
+    ratios[round] = WallSeconds(before, round) / WallSeconds(after, round);
+  return EstimateMedian(ratios, rounds);
 }
 
 Gain JudgeGain(const Timing *before, const Timing *after, bool is_noisy) {
-  Gain gain = {NAN, NAN, NAN, NAN, is_noisy, DIFFERENCE_UNTESTED, NULL};
+  Gain gain = {NAN, NAN, NAN, NAN, false, DIFFERENCE_UNTESTED, NULL};
   if (before == NULL || before->status != STATUS_MEASURED || after->status != STATUS_MEASURED)
     return gain;
-  Estimate old = BoundTime(before, is_noisy);
-  Estimate new = BoundTime(after, is_noisy);
-  gain.ratio = before->time.median / after->time.median;
-  gain.least = old.low / new.high;
-  gain.most = old.high / new.low;
-  gain.claimed = is_noisy ? CLAMP(1, gain.least, gain.most) : gain.ratio;
-
   const Timing *fewer = after->seconds->len < before->seconds->len ? after : before;
   gain.rough = fewer->seconds->len < FEWEST_FOR_INTERVAL ? fewer : NULL;
-  if (gain.least > 1 || gain.most < 1)
+  Estimate range = is_noisy || gain.rough != NULL ? DivideBounds(before, after, is_noisy)
+                                                  : DivideByRound(before, after);
+  gain.ratio = before->time.median / after->time.median;
+  gain.least = MIN(gain.ratio, range.low);
+  gain.most = MAX(gain.ratio, range.high);
+  gain.is_bound = is_noisy || (gain.ratio > 1 ? gain.ratio > range.high : gain.ratio < range.low);
+  gain.claimed = gain.is_bound ? CLAMP(1, gain.least, gain.most) : gain.ratio;
+
+  if (gain.least > SMALLEST_GAIN || gain.most < 1 / SMALLEST_GAIN)
     gain.difference = DIFFERENCE_DETECTED;
   else if (gain.rough == NULL)
     gain.difference = DIFFERENCE_UNDETECTED;

@@ -14,9 +14,9 @@ GPtrArray *DetectNoise(const GPtrArray *trials);
 typedef struct {
   double ratio;       // of the medians
   double least, most; // what the true ratio may be, given the noise
-  double claimed;     // the ratio or, on a noisy machine, the end of that range nearer to 1
-  bool is_noisy;
-  Difference difference; // detected if the range leaves out 1; else untested if there is `rough`
+  double claimed;     // the ratio or, with `is_bound`, the point of that range nearest to 1
+  bool is_bound; // the machine is noisy, or the medians differ more than the runs of one round do
+  Difference difference; // detected if the range is clear of 1; else untested if there is `rough`
   const Timing *rough;   // the one with fewer runs, if they are too few for an interval; or NULL
 } Gain;
 
@@ -24,7 +24,7 @@ typedef struct {
 Gain JudgeGain(const Timing *before, const Timing *after, bool is_noisy);
 
 static inline bool IsFaster(Gain gain) {
-  return gain.least > 1;
+  return gain.difference == DIFFERENCE_DETECTED && gain.ratio > 1;
 }
 
 #endif

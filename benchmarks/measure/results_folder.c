@@ -38,7 +38,8 @@ static bool CheckEmpty(const ResultsFolder *folder, GError **error) {
 
 bool OpenResultsFolder(ResultsFolder *folder, const char *path, const char *command,
                        GError **error) {
-  *folder = (ResultsFolder){.path = g_strdup(path), .command = command, .files = NEW_ARRAY(Result)};
+  *folder =
+      (ResultsFolder){.path = g_strdup(path), .command = command, .files = NEW_GARRAY(Result)};
   if (g_mkdir_with_parents(path, FOLDER_MODE) != 0 || access(path, W_OK) != 0)
     return SetError(error, "%s: %s", path, g_strerror(errno));
 

@@ -7,7 +7,6 @@
 #include "benchmarks/measure/elf_file.h"
 #include "benchmarks/measure/scratch.h"
 #include "profiles/analysis/profile.h"
-#include "profiles/growth/fit.h"
 #include "profiles/support/arrays.h"
 #include "profiles/support/error.h"
 #include "profiles/support/process.h"
@@ -111,14 +110,14 @@ static Status StatusAtStart(const Link *link, const Linker *linker, const Timing
 
 Trial *StartTrial(const Link *link, const GArray *linkers, Plan plan, const Trial *smaller) {
   Trial *trial = g_new(Trial, 1);
-  *trial = (Trial){.link = *link, .plan = plan, .timings = NEW_ARRAY(Timing)};
+  *trial = (Trial){.link = *link, .plan = plan, .timings = NEW_GARRAY(Timing)};
   for (guint i = 0; i < linkers->len; i++) {
     const Linker *linker = &g_array_index(linkers, Linker, i);
     Timing timing = {
         .linker = linker,
         .status = StatusAtStart(link, linker, smaller != NULL ? TimingAt(smaller, i) : NULL),
-        .seconds = NEW_ARRAY(double),
-        .usages = NEW_ARRAY(Usage),
+        .seconds = NEW_GARRAY(double),
+        .usages = NEW_GARRAY(Usage),
         .output = ScratchPath("linked-by-%s", linker->name),
     };
     if (timing.status == STATUS_MEASURED)
@@ -146,7 +145,7 @@ static void RunRound(const Trial *trial, unsigned round) {
 static Usage TypicalUsage(const GArray *usages) {
   if (usages->len == 0)
     return (Usage){NAN, NAN, UNKNOWN_COUNT};
-  g_autoptr(GArray) cpu_seconds = NEW_ARRAY(double);
+  g_autoptr(GArray) cpu_seconds = NEW_GARRAY(double);
   Usage sum = {0};
   FOR_EACH (Usage, usage, usages) {
     g_array_append_val(cpu_seconds, usage->cpu_seconds);
@@ -230,7 +229,7 @@ static double RelativeError(const Timing *timing) {
   return isnan(error) ? ERROR_OF_FEW_RUNS : error;
 }
 
-double GrowthExponent(const GPtrArray *series, const char *name) {
+Guess GuessGrowth(const GPtrArray *series, const char *name) {
   g_autofree GrowthPoint *points = NEW_ZEROED(GrowthPoint, series->len);
   size_t count = 0;
   for (guint i = 0; i < series->len; i++) {
@@ -241,5 +240,5 @@ double GrowthExponent(const GPtrArray *series, const char *name) {
           .size = trial->link.size, .cost = timing->time.median, .noise = RelativeError(timing)};
   }
   g_autoptr(GrowthFit) fit = FitGrowth(points, count);
-  return fit != NULL ? GuessExponent(fit).value : NAN;
+  return fit != NULL ? GuessExponent(fit) : (Guess){NAN, NAN, NAN};
 }

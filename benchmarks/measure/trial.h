@@ -8,6 +8,7 @@
 #include "benchmarks/measure/link.h"
 #include "benchmarks/measure/linkers.h"
 #include "benchmarks/measure/statistics.h"
+#include "profiles/growth/fit.h"
 
 typedef struct {
   unsigned runs;          // after the warm-up
@@ -77,7 +78,11 @@ Difference CompareTimings(const Timing *left, const Timing *right);
 
 // How a linker's time grows over a series, an array of Trial pointers, leaving out a fixed start-up
 // cost; NAN of fewer than two sizes.
-double GrowthExponent(const GPtrArray *series, const char *name);
+Guess GuessGrowth(const GPtrArray *series, const char *name);
+
+static inline double GrowthExponent(const GPtrArray *series, const char *name) {
+  return GuessGrowth(series, name).value;
+}
 
 // "measured", "timed out" and so on.
 const char *StatusName(Status status);

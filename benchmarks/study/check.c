@@ -15,7 +15,7 @@ static const char *const calibrated_functions[] = {
     "InsertReloc",    "InsertSymbol",
 };
 static const Range calls_beside_2008 = {0.85, 1.15};
-static const Range share_of_lookups = {0.80, 0.95};
+static const Range share_of_a_lookup = {0.30, 0.60};
 
 static const struct {
   const char *function;
@@ -23,29 +23,26 @@ static const struct {
 } leaders[] = {
     {"FindRelocAtPos", 2}, {"FindSymbolAtPos", 2}, {"CutRange", 6}, {"ResolveLocation", 6}};
 
-static const char *const indexed_back_ends[] = {"hash", "tree"};
-#define LOOKUP_SPEED_UP 200
-
 // gprof blames merging, and real stacks blame the sweeps.
 #define ESTIMATED_SHARE_OF_MERGING 0.5
 #define MEASURED_SHARE_OF_MERGING 0.15
 #define MEASURED_SHARE_OF_SWEEPS 0.7
 
-GHashTable *LoadRecorded(const char *folder, const GArray *back_ends, GError **error) {
+GHashTable *LoadRecorded(const char *folder, const Study *study, GError **error) {
   g_autoptr(GHashTable) recorded = g_hash_table_new(g_str_hash, g_str_equal);
-  FOR_EACH (Linker, linker, back_ends) {
-    g_autofree char *path = g_strdup_printf("%s/%s.json", folder, linker->name);
+  FOR_EACH (Step, step, study->steps) {
+    g_autofree char *path = g_strdup_printf("%s/%s.json", folder, step->name);
     if (!g_file_test(path, G_FILE_TEST_EXISTS))
       continue;
     Profile *profile = LoadProfile(path, NULL, error);
     if (profile == NULL)
       return NULL;
-    g_hash_table_insert(recorded, g_strdup(linker->name), SumProfile(profile));
+    g_hash_table_insert(recorded, g_strdup(step->name), SumProfile(profile));
   }
   if (g_hash_table_size(recorded) > 0)
     return g_steal_pointer(&recorded);
   SetError(error, "%s: holds no profile of a back end, such as %s.json", folder,
-           g_array_index(back_ends, Linker, 0).name);
+           Baseline(study)->name);
   return NULL;
 }
 
@@ -73,9 +70,10 @@ static double CountCalls(const Totals *totals, const char *function) {
 }
 
 static double RankOf(const Step *step, const char *function) {
+  g_autoptr(GPtrArray) ranking = RankFunctions(step->totals);
   guint index;
-  if (step->trace.totals == NULL ||
-      !g_ptr_array_find(step->ranking, FindFunction(step->trace.totals, function), &index))
+  if (step->totals == NULL ||
+      !g_ptr_array_find(ranking, FindFunction(step->totals, function), &index))
     return NAN;
   return index + 1;
 }
@@ -87,7 +85,9 @@ static void CheckLikeness(GArray *goals, const Study *study, const Step *naive) 
             CountCalls(naive->trace.totals, function) / CountCalls(study->original, function),
             calls_beside_2008, "naive: calls of %s, over 2008's", function);
   }
-  AddGoal(goals, naive->lookup_share, share_of_lookups, "naive: share of the two lookups");
+  for (size_t i = 0; i < G_N_ELEMENTS(lookups); i++)
+    AddGoal(goals, InclusiveShare(naive->totals, lookups[i]), share_of_a_lookup,
+            "naive: share of %s", lookups[i]);
   for (size_t i = 0; i < G_N_ELEMENTS(leaders); i++)
     AddGoal(goals, RankOf(naive, leaders[i].function), AT_MOST(leaders[i].rank),
             "naive: rank of %s", leaders[i].function);
@@ -96,7 +96,7 @@ static void CheckLikeness(GArray *goals, const Study *study, const Step *naive) 
 static void CheckCallers(GArray *goals, const Study *study, const Step *naive) {
   AddGoal(goals, InclusiveShare(study->gprof.totals, "MergeSections"),
           AT_LEAST(ESTIMATED_SHARE_OF_MERGING), "naive: share under MergeSections, by gprof");
-  const Totals *measured[] = {naive->trace.totals, study->sample.totals};
+  const Totals *measured[] = {naive->trace.totals, naive->totals};
   const char *modes[] = {"trace", "sample"};
   for (size_t i = 0; i < G_N_ELEMENTS(measured); i++) {
     AddGoal(goals, InclusiveShare(measured[i], "MergeSections"), AT_MOST(MEASURED_SHARE_OF_MERGING),
@@ -106,25 +106,27 @@ static void CheckCallers(GArray *goals, const Study *study, const Step *naive) {
   }
 }
 
-static void CheckLookups(GArray *goals, const Study *study, const Step *naive) {
-  for (size_t i = 0; i < G_N_ELEMENTS(indexed_back_ends); i++)
-    FOR_EACH (Step, step, study->steps)
-      if (g_str_equal(step->name, indexed_back_ends[i]))
-        AddGoal(goals, naive->lookup_seconds / step->lookup_seconds, AT_LEAST(LOOKUP_SPEED_UP),
-                "%s: speed-up of the two lookups", step->name);
+// Different bytes have stopped the study before this. A link that timed out wrote none.
+static void CheckOutputs(GArray *goals, const Study *study) {
+  double count = 0;
+  FOR_EACH (Contender, contender, study->contenders)
+    for (Schedule schedule = 0; schedule < SCHEDULE_COUNT; schedule++)
+      count += FindMeasured(study->trial, contender->under[schedule].name) != NULL;
+  AddGoal(goals, count, AT_LEAST(study->contenders->len * SCHEDULE_COUNT),
+          "pairs of back end and schedule that wrote the one output");
 }
 
 GArray *CheckStudy(const Study *study, GHashTable *recorded) {
-  GArray *goals = NEW_ARRAY(Goal);
+  GArray *goals = NEW_GARRAY(Goal);
   FOR_EACH (Step, step, study->steps)
     if (g_hash_table_contains(recorded, step->name))
       CheckCalls(goals, step, g_hash_table_lookup(recorded, step->name));
+  CheckOutputs(goals, study);
 
   if (IsReplay(study) && study->request->scale == 1) {
     AddSpeedUpGoals(goals, study->trial);
-    CheckLookups(goals, study, StepAt(study, 0));
-    CheckLikeness(goals, study, StepAt(study, 0));
-    CheckCallers(goals, study, StepAt(study, 0));
+    CheckLikeness(goals, study, Baseline(study));
+    CheckCallers(goals, study, Baseline(study));
   }
   return goals;
 }

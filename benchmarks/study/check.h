@@ -5,11 +5,12 @@
 #include "benchmarks/measure/goals.h"
 #include "benchmarks/study/study.h"
 
-// The trace profiles in `folder`, from a back end's name to its Totals. A back end that has none
-// there is left out, but one at least must have.
-GHashTable *LoadRecorded(const char *folder, const GArray *back_ends, GError **error);
+// The trace profiles in `folder`, from a step's name to its Totals. A step that has none there is
+// left out, but one at least must have.
+GHashTable *LoadRecorded(const char *folder, const Study *study, GError **error);
 
-// An array of Goal. Call counts are compared at any scale; the other claims are about scale 1.
+// An array of Goal. Call counts and outputs are checked at any scale; the other claims are about
+// scale 1.
 GArray *CheckStudy(const Study *study, GHashTable *recorded);
 
 #endif

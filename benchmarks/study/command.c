@@ -53,16 +53,18 @@ static bool Conduct(Study *study, GArray **goals, GError **error) {
   GArray *installed = FindBackEnds(error);
   if (installed == NULL)
     return false;
-  GArray *back_ends = ChooseRows("back end", request->back_ends, installed);
+  if (!PlanLadder(study, ChooseRows("back end", request->back_ends, installed), installed, error))
+    return false;
   GHashTable *recorded = NULL;
-  if (request->check != NULL && (recorded = LoadRecorded(request->check, back_ends, error)) == NULL)
+  if (request->check != NULL && (recorded = LoadRecorded(request->check, study, error)) == NULL)
     return false;
 
   Link link;
   ResultsFolder folder;
-  if (!CheckTools(error) || !OpenScratch(error) || !PrepareLink(request, &link, error) ||
+  if (!CheckTools(error) || !CheckProfiledBuilds(study, error) || !OpenScratch(error) ||
+      !PrepareLink(request, &link, error) ||
       !OpenResultsFolder(&folder, request->out, "study", error) ||
-      !MeasureStudy(study, &link, back_ends, error))
+      !TimeStudy(study, &link, error) || !ProfileStudy(study, error))
     return false;
   DrawConclusions(study);
   *goals = recorded != NULL ? CheckStudy(study, recorded) : NULL;

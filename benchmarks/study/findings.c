@@ -1,4 +1,4 @@
-// What the measurements mean: speed-ups, Amdahl's ceilings, and where gprof is wrong.
+// What the measurements mean: gains, and where gprof is wrong.
 #include <math.h>
 #include <string.h>
 
@@ -14,27 +14,28 @@ EMBED_FILE(profile_of_2008, "profiles/recorded/2008.txt");
 enum { MOST_DISAGREEMENTS = 5 };
 #define LEAST_PART_OF_WIDEST_GAP (1.0 / 3)
 
-// A function counts as fixed if it gains this much, which noise does not explain.
-enum { FIXED_SPEED_UP = 4 };
-#define LEAST_FIXED_SHARE 0.002
-
 const char *const lookups[2] = {"FindRelocAtPos", "FindSymbolAtPos"};
 
 static int CompareSelfTime(const void *left, const void *right) {
-  return LargerTimeFirst((*(const Row *const *)left)->self_seconds,
-                         (*(const Row *const *)right)->self_seconds);
+  const Row *first = *(const Row *const *)left;
+  const Row *second = *(const Row *const *)right;
+  return first->is_hot != second->is_hot
+             ? second->is_hot - first->is_hot
+             : LargerTimeFirst(first->self_seconds, second->self_seconds);
 }
 
-static GPtrArray *RankFunctions(const Totals *totals) {
+GPtrArray *RankFunctions(const Totals *totals) {
   GPtrArray *ranking = g_ptr_array_new();
+  if (totals == NULL)
+    return ranking;
   FOR_EACH (Row, row, totals->functions)
-    if (!isnan(row->self_seconds))
+    if (row->self_seconds > 0)
       g_ptr_array_add(ranking, row);
   g_ptr_array_sort(ranking, CompareSelfTime);
   return ranking;
 }
 
-double InclusiveSeconds(const Totals *totals, const char *function) {
+static double InclusiveSeconds(const Totals *totals, const char *function) {
   if (totals == NULL)
     return NAN;
   const Row *row = FindFunction(totals, function);
@@ -49,53 +50,35 @@ double LookupSeconds(const Totals *totals) {
   return InclusiveSeconds(totals, lookups[0]) + InclusiveSeconds(totals, lookups[1]);
 }
 
-static void ReadProfile(Step *step) {
-  const Totals *totals = step->trace.totals;
-  step->lookup_seconds = step->lookup_share = NAN;
-  if (totals == NULL)
-    return;
-
-  step->lookup_seconds = LookupSeconds(totals);
-  step->lookup_share = ShareOf(totals->profile, step->lookup_seconds);
-
-  step->ranking = RankFunctions(totals);
-  FOR_EACH (Row, row, totals->functions)
-    step->hot_count += row->is_hot;
+double LookupShare(const Totals *totals) {
+  return InclusiveShare(totals, lookups[0]) + InclusiveShare(totals, lookups[1]);
 }
 
-double SelfSeconds(const Totals *totals, const char *function) {
-  const Row *row = FindFunction(totals, function);
-  return row != NULL ? row->self_seconds : 0;
+Gain CompareLinkers(const Study *study, const Linker *before, const Linker *after) {
+  return JudgeGain(before != NULL ? FindTiming(study->trial, before->name) : NULL,
+                   FindTiming(study->trial, after->name), study->noise->len > 0);
 }
 
-// A back end's author knows what it fixes. The study has to find that out from the new profile, but
-// takes the shares, and so the prediction, from the previous one alone.
-static void FindFixedFunctions(Step *step) {
-  const Step *previous = step->previous;
-  step->fixed_share = 0;
-  for (guint i = 0; i < previous->ranking->len; i++) {
-    Row *before = previous->ranking->pdata[i];
-    double share = ShareOf(previous->trace.totals->profile, before->self_seconds);
-    if (share >= LEAST_FIXED_SHARE &&
-        SelfSeconds(step->trace.totals, before->name) * FIXED_SPEED_UP <= before->self_seconds) {
-      g_ptr_array_add(step->fixed, before);
-      step->fixed_share += share;
-    }
+const Step *BestStep(const Study *study) {
+  const Step *best = NULL;
+  FOR_EACH (Step, step, study->steps) {
+    bool qualifies =
+        step == Baseline(study) || !IsMeasured(Baseline(study)) || IsFaster(step->speed_up);
+    if (IsMeasured(step) && qualifies &&
+        (best == NULL || step->timing->time.median < best->timing->time.median))
+      best = step;
   }
+  return best;
 }
 
-static void CompareSteps(Step *step, const Step *previous) {
-  step->fixed_share = step->ceiling = step->gain = NAN;
-  step->fixed = g_ptr_array_new();
+static void CompareStep(const Study *study, Step *step) {
+  const Step *previous = FindStep(study, step->builds_on);
+  while (previous != NULL && !IsMeasured(previous))
+    previous = FindStep(study, previous->builds_on);
   step->previous = previous;
-  if (previous == NULL)
-    return;
-  if (step->trace.totals != NULL) {
-    FindFixedFunctions(step);
-    step->ceiling = 1 / MAX(0, 1 - step->fixed_share);
-  }
-  step->gain = previous->timing->time.median / step->timing->time.median;
-  step->difference = CompareTimings(previous->timing, step->timing);
+  step->speed_up = CompareLinkers(study, Baseline(study)->linker, step->linker);
+  step->gain = CompareLinkers(study, previous != NULL ? previous->linker : NULL, step->linker);
+  step->prediction = PredictStep(step);
 }
 
 static double Gap(const Disagreement *disagreement) {
@@ -108,8 +91,8 @@ static int CompareGaps(const void *left, const void *right) {
 
 // Only functions that both profilers saw are compared: each build has some that the other lacks.
 static GArray *FindDisagreements(const Study *study) {
-  GArray *found = NEW_ARRAY(Disagreement);
-  const Totals *trace = StepAt(study, 0)->trace.totals;
+  GArray *found = NEW_GARRAY(Disagreement);
+  const Totals *trace = Baseline(study)->trace.totals;
   const Totals *gprof = study->gprof.totals;
   if (trace == NULL || gprof == NULL)
     return found;
@@ -119,7 +102,8 @@ static GArray *FindDisagreements(const Study *study) {
     Disagreement disagreement = {.function = row->name,
                                  .gprof_share = InclusiveShare(gprof, row->name),
                                  .trace_share = InclusiveShare(trace, row->name),
-                                 .sample_share = InclusiveShare(study->sample.totals, row->name)};
+                                 .sample_share =
+                                     InclusiveShare(Baseline(study)->totals, row->name)};
     if (Gap(&disagreement) >= SMALLEST_DISAGREEMENT)
       g_array_append_val(found, disagreement);
   }
@@ -132,14 +116,10 @@ static GArray *FindDisagreements(const Study *study) {
 }
 
 void DrawConclusions(Study *study) {
-  const Step *previous = NULL;
-  FOR_EACH (Step, step, study->steps) {
-    step->speed_up = StepAt(study, 0)->timing->time.median / step->timing->time.median;
-    ReadProfile(step);
-    CompareSteps(step, previous);
-    if (step->trace.totals != NULL)
-      previous = step;
-  }
+  FOR_EACH (Step, step, study->steps)
+    CompareStep(study, step);
+  FOR_EACH (Step, step, study->thread_steps)
+    CompareStep(study, step);
   study->disagreements = FindDisagreements(study);
   study->original = SumProfile(ParseProfile(profile_of_2008, strlen(profile_of_2008), NULL, NULL));
 }

@@ -4,7 +4,7 @@
 #include "benchmarks/measure/cells.h"
 #include "benchmarks/study/gnuplot.h"
 #include "benchmarks/study/present.h"
-#include "profiles/report/units.h"
+#include "benchmarks/study/words.h"
 #include "profiles/support/arrays.h"
 #include "profiles/support/embed.h"
 #include "profiles/support/text.h"
@@ -12,119 +12,94 @@
 EMBED_FILE(overview_script, "benchmarks/study/page/overview.gp");
 EMBED_FILE(growth_script, "benchmarks/study/page/growth.gp");
 
-// With the entry for the rest, the legend has two full lines.
-enum { MOST_FEATURED = 7 };
-#define LEAST_FEATURED_SHARE 0.03
+// What every back end does, so that the rows can be compared. They have colours of their own in
+// profiles/report/palette.c.
+static const char *const operations[] = {
+    "FindRelocAtPos",    "FindSymbolAtPos", "FindSegmentAtPos", "GetRelocPosition",
+    "GetTargetPosition", "CutRange",        "JoinSections",     "ResolveLocation",
+    "InsertReloc",       "InsertSymbol",
+};
+enum { OPERATION_COUNT = G_N_ELEMENTS(operations), REST = OPERATION_COUNT };
 
 // What the scripts leave room for, in columns.
-enum { BACK_END_WIDTH = 12, FUNCTION_WIDTH = 25, HEADLINE_WIDTH = 88 };
+enum { STEP_WIDTH = 16 };
 
 static const Colour colour_of_rest = {"#e4e1db", "#111111"};
 
-static double SelfShare(const Step *step, const char *function) {
-  double seconds = 0;
-  FOR_EACH (Row, row, step->trace.totals->functions)
-    seconds += g_str_equal(row->name, function) ? row->self_seconds : 0;
-  return ShareOf(step->trace.totals->profile, seconds);
-}
-
-static void Feature(GPtrArray *featured, const char *function) {
-  if (featured->len < MOST_FEATURED &&
-      !g_ptr_array_find_with_equal_func(featured, function, g_str_equal, NULL))
-    g_ptr_array_add(featured, (char *)function);
-}
-
-// The functions that get a colour: the lookups, then each step's first, then each step's second...
-static GPtrArray *ChooseFeatured(const Study *study) {
-  GPtrArray *featured = g_ptr_array_new();
-  for (size_t i = 0; i < G_N_ELEMENTS(lookups); i++)
-    Feature(featured, lookups[i]);
-  for (guint rank = 0; rank < MOST_FEATURED; rank++) {
-    FOR_EACH (Step, step, study->steps) {
-      if (step->trace.totals == NULL || rank >= step->ranking->len)
-        continue;
-      const Row *row = step->ranking->pdata[rank];
-      if (SelfShare(step, row->name) >= LEAST_FEATURED_SHARE)
-        Feature(featured, row->name);
-    }
-  }
-  return featured;
-}
-
-Palette *ChooseColours(const Study *study) {
-  g_autoptr(GPtrArray) featured = ChooseFeatured(study);
-  Palette *palette = NewPalette();
-  for (guint i = 0; i < featured->len; i++)
-    AssignColour(palette, featured->pdata[i]);
-  return palette;
-}
-
-static void PushShortText(PlotData *data, const char *array, const char *text, size_t width) {
-  g_autofree char *shortened = ShortenText(text, width);
-  PushPlotText(data, array, shortened);
-}
-
 static void PushFunction(PlotData *data, const char *name, Colour colour) {
-  PushShortText(data, "function_name", name, FUNCTION_WIDTH);
+  PushPlotText(data, "function_name", name);
   PushPlotText(data, "paint", colour.fill);
   PushPlotText(data, "ink", colour.ink);
 }
 
 static void PushTime(PlotData *data, const Study *study, const Step *step) {
-  g_autofree char *time = FormatTiming(step->timing, study->request->plan);
-  g_autofree char *gain = FormatGain(step->speed_up);
-  bool has_gain = step != StepAt(study, 0) && !isnan(step->speed_up);
-  g_autofree char *label = has_gain ? g_strdup_printf("%s (%s)", time, gain) : g_strdup(time);
-  PushShortText(data, "name", step->name, BACK_END_WIDTH);
+  const char *time = Keep(FormatTiming(step->timing, study->request->plan));
+  bool has_gain = step->speed_up.difference == DIFFERENCE_DETECTED;
+  PushPlotText(data, "name", Keep(ShortenText(step->name, STEP_WIDTH)));
   PushPlotNumber(data, "seconds", step->timing->time.median);
-  PushPlotText(data, "time_label", label);
-  for (size_t i = 0; i < G_N_ELEMENTS(lookups); i++)
-    PushPlotNumber(data, "lookup_seconds", InclusiveSeconds(step->trace.totals, lookups[i]));
+  PushPlotText(data, "time_label",
+               has_gain ? SAY("%s (%s)", time, ClaimAsFigure(step->speed_up)) : time);
 }
 
-// Every row has a share for every entry of the legend; the last is what the others leave.
-static void PushShares(PlotData *data, const Step *step, const GPtrArray *featured) {
-  bool has_profile = step->hot_count > 0;
-  double rest = has_profile ? 1 : 0;
-  for (guint i = 0; i < featured->len; i++) {
-    double share = has_profile ? SelfShare(step, featured->pdata[i]) : 0;
-    PushPlotNumber(data, "share", share);
-    rest -= share;
-  }
-  PushPlotNumber(data, "share", rest);
+// A picture may be seen alone, so it explains its own marks.
+static const char *StateFootnote(const Study *study) {
+  const char *rough = "";
+  FOR_EACH (Step, step, study->steps)
+    if (step->speed_up.difference == DIFFERENCE_DETECTED && step->speed_up.rough != NULL)
+      rough = Baseline(study)->timing->seconds->len == 1 ? FEW_RUNS_MARK
+                  " from one run of the first version. "
+                                                         : FEW_RUNS_MARK " from only a few runs. ";
+  return SAY("%s%s", rough, study->noise->len > 0 ? "Busy machine." : "");
+}
+
+// The innermost operation on the path's stack, or REST.
+static size_t OperationOf(const Profile *profile, PathId id) {
+  for (; id != NO_PATH; id = PathAt(profile, id)->parent)
+    for (size_t i = 0; i < OPERATION_COUNT; i++)
+      if (g_str_equal(FunctionAt(profile, PathAt(profile, id)->function)->name, operations[i]))
+        return i;
+  return REST;
+}
+
+static void PushShares(PlotData *data, const Step *step) {
+  double shares[OPERATION_COUNT + 1] = {0};
+  const Profile *profile = step->totals != NULL ? step->totals->profile : NULL;
+  for (PathId id = 0; profile != NULL && id < profile->paths->len; id++)
+    shares[OperationOf(profile, id)] += ShareOf(profile, PathAt(profile, id)->self_seconds);
+  for (size_t i = 0; i < G_N_ELEMENTS(shares); i++)
+    PushPlotNumber(data, "share", shares[i]);
 }
 
 char *DrawOverview(const Study *study, Shape shape, GError **error) {
   g_autoptr(PlotData) data = NewPlotData();
-  g_autoptr(GPtrArray) featured = ChooseFeatured(study);
-  g_autoptr(Palette) palette = ChooseColours(study);
-  for (guint i = 0; i < featured->len; i++)
-    PushFunction(data, featured->pdata[i], ColourOf(palette, featured->pdata[i]));
-  PushFunction(data, "all others", colour_of_rest);
+  for (size_t i = 0; i < OPERATION_COUNT; i++)
+    PushFunction(data, operations[i], ColourOf(NULL, operations[i]));
+  PushFunction(data, "the rest", colour_of_rest);
   FOR_EACH (Step, step, study->steps) {
     PushTime(data, study, step);
-    PushShares(data, step, featured);
+    PushShares(data, step);
   }
 
-  g_autofree char *headline = ShortenText(StateSpeed(study), HEADLINE_WIDTH);
-  SetPlotText(data, "headline", shape == SHAPE_STANDALONE ? headline : "");
+  SetPlotText(data, "headline", shape == SHAPE_STANDALONE ? StateTitle(study) : "");
+  SetPlotText(data, "footnote", StateFootnote(study));
   SetPlotNumber(data, "is_wide", shape != SHAPE_NARROW);
-  return DrawPlot(overview_script, data, StateResult(study), error);
+  return DrawPlot(overview_script, data, StateSpeed(study), error);
 }
 
 char *DrawGrowth(const Study *study, Shape shape, GError **error) {
   g_autoptr(PlotData) data = NewPlotData();
-  for (guint point = 0; point < study->sweep->len; point++)
-    PushPlotNumber(data, "scale", TrialAt(study->sweep, point)->link.size);
-  for (guint i = 0; i < study->steps->len; i++) {
-    double exponent = GrowthExponent(study->sweep, StepAt(study, i)->name);
-    g_autofree char *name = ShortenText(StepAt(study, i)->name, BACK_END_WIDTH);
-    g_autofree char *legend = isnan(exponent)
-                                  ? g_strdup_printf("%s: timed out", name)
-                                  : g_strdup_printf("%s: exponent %.2f", name, exponent);
-    PushPlotText(data, "legend", legend);
-    for (guint point = 0; point < study->sweep->len; point++)
-      PushPlotNumber(data, "seconds", TimingAt(TrialAt(study->sweep, point), i)->time.median);
+  for (guint point = 0; point < study->series->len; point++)
+    PushPlotNumber(data, "scale", TrialAt(study->series, point)->link.size);
+  FOR_EACH (Contender, contender, study->contenders) {
+    Guess exponent = GuessGrowth(study->series, contender->name);
+    const char *name = Keep(ShortenText(contender->name, STEP_WIDTH));
+    PushPlotText(data, "legend",
+                 isnan(exponent.value) ? SAY("%s: timed out", name)
+                                       : SAY("%s: %.1f (%.1f to %.1f)", name, exponent.value,
+                                             exponent.low, exponent.high));
+    for (guint point = 0; point < study->series->len; point++)
+      PushPlotNumber(data, "seconds",
+                     FindTiming(TrialAt(study->series, point), contender->name)->time.median);
   }
   SetPlotNumber(data, "is_wide", shape != SHAPE_NARROW);
   return DrawPlot(growth_script, data, StateGrowth(study), error);

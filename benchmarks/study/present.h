@@ -6,31 +6,42 @@
 #include "benchmarks/study/study.h"
 #include "profiles/report/table.h"
 
-// For a projector or a terminal, for a phone, and for a file of its own.
-typedef enum { SHAPE_WIDE, SHAPE_NARROW, SHAPE_STANDALONE } Shape;
-
-// sentences.c. The strings last as long as the program.
+// sentences.c: on the whole study. The strings last as long as the program, and one that has
+// nothing to say is empty.
+const char *StateTitle(const Study *study);
 const char *StateSpeed(const Study *study); // a headline, with no full stop
-const char *StateLookups(const Study *study);
-const char *StateResult(const Study *study); // both of those
+const char *StateJob(const Study *study);
+const char *StateSlowPart(const Study *study);
+const char *StateChanges(const Study *study);
+const char *StateGain(const Study *study);
 const char *StateSameBytes(const Study *study);
+const char *StateFewRuns(const Study *study); // explains FEW_RUNS_MARK
+const char *StateNoise(const Study *study);
+const char *StateGrid(const Study *study);
+const char *StateCosts(const Study *study);
 const char *StateLikeness(const Study *study);
-const char *StatePrediction(const Step *step);
-const char *StateBottleneck(const Step *step);
 const char *StateDisagreement(const Study *study);
 const char *StateGrowth(const Study *study);
-// The leading names, as many as fit in `width` and at least one, and a count of the rest.
-const char *NameFixedFunctions(const Step *step, size_t width);
-GPtrArray *ListWarnings(const Study *study); // const char *: the profiles' own, by file
+
+// step_sentences.c: on one step.
+const char *StateProfile(const Step *step);
+const char *StatePrediction(const Step *step);
+const char *StateResult(const Study *study, const Step *step);
+const char *ExplainGain(const Step *step); // why it passed its ceiling, or fell far short
 
 // tables.c
-Table *NewResultTable(const Study *study, Shape shape);
+Table *NewResultTable(const Study *study);
 Table *NewPredictionTable(const Study *study);
+Table *NewGridTable(const Study *study);
+Table *NewCostTable(const Study *study);
 Table *NewDisagreementTable(const Study *study);
-Table *NewLeaderTable(const Totals *totals, size_t rows);
+Table *NewLeaderTable(const Totals *totals); // the costliest functions, and the sum of the rest
+Table *NewFixedTable(const Step *step);      // its functions, in the previous step's profile
+
+// For a projector, for a phone, and for a file of its own.
+typedef enum { SHAPE_WIDE, SHAPE_NARROW, SHAPE_STANDALONE } Shape;
 
 // plots.c. A plot is an <svg> element, or NULL.
-Palette *ChooseColours(const Study *study);
 char *DrawOverview(const Study *study, Shape shape, GError **error);
 char *DrawGrowth(const Study *study, Shape shape, GError **error);
 

@@ -134,7 +134,7 @@ Request ParseRequest(int argc, char **argv) {
                          .files = g_ptr_array_new(),
                          .compile_flags = g_ptr_array_new(),
                          .link_flags = g_ptr_array_new(),
-                         .facts = NEW_ARRAY(Fact),
+                         .facts = NEW_GARRAY(Fact),
                          .command = QuoteInvocation(argc, argv),
                      }};
   const struct argp_child children[] = {{&plan_parser, 0, "Timing:", 3}, {0}};

@@ -1,183 +1,192 @@
-// The study's findings in words. No sentence here assumes how a run came out.
+// The findings of the whole study in words. No sentence here assumes how a run came out.
 #include <math.h>
 
-#include "benchmarks/measure/cells.h"
 #include "benchmarks/study/present.h"
-#include "profiles/report/units.h"
+#include "benchmarks/study/words.h"
 #include "profiles/support/arrays.h"
 
-enum { MOST_NAMES = 3 };
+// With less than this, the two lookups are not what makes a link slow.
+#define LEAST_SHARE_TO_BLAME 0.5
 
-// Hands a string to GLib's pool, so that the pieces of a sentence need no variables of their own.
-static const char *Keep(char *text) {
-  const char *kept = g_intern_string(text);
-  g_free(text);
-  return kept;
+static const char *TimeOf(const Step *step) {
+  return SECONDS(step->timing->time.median);
 }
 
-#define SAY(...) Keep(g_strdup_printf(__VA_ARGS__))
-#define SECONDS(seconds) Keep(FormatSeconds(seconds))
-#define SHARE(fraction) Keep(FormatShare(fraction))
-#define GAIN(factor) Keep(FormatGain(factor))
-
-static const Step *FastestStep(const Study *study) {
-  const Step *fastest = NULL;
-  FOR_EACH (Step, step, study->steps)
-    if (step->timing->status == STATUS_MEASURED &&
-        (fastest == NULL || step->timing->time.median < fastest->timing->time.median))
-      fastest = step;
-  return fastest;
+const char *StateTitle(const Study *study) {
+  const Step *best = BestStep(study);
+  if (best == NULL || !IsFaster(best->speed_up) || study->noise->len > 0)
+    return "Where a linker's time goes";
+  return SAY("How a linker got from %s to %s", TimeOf(Baseline(study)), TimeOf(best));
 }
 
 const char *StateSpeed(const Study *study) {
-  const Step *baseline = StepAt(study, 0);
-  const Step *fastest = FastestStep(study);
-  if (fastest == NULL)
-    return SAY("No back end linked %s within %g s", study->trial->link.name,
-               study->request->plan.timeout_seconds);
-  const char *linking = SAY("%s links %s in %s", fastest->name, study->trial->link.name,
-                            SECONDS(fastest->timing->time.median));
-  if (baseline->timing->status != STATUS_MEASURED)
-    return SAY("%s, while %s was stopped after %g s", linking, baseline->name,
-               study->request->plan.timeout_seconds);
-  if (fastest == baseline)
-    return SAY("%s%s", linking, study->steps->len > 1 ? ", and no other back end is faster" : "");
-  if (CompareTimings(baseline->timing, fastest->timing) == DIFFERENCE_UNDETECTED)
-    return SAY("%s, with " NO_DIFFERENCE " from %s", linking, baseline->name);
-  return SAY("%s, %s as fast as %s", linking, GAIN(fastest->speed_up), baseline->name);
+  const Step *baseline = Baseline(study);
+  const Step *best = BestStep(study);
+  double timeout = study->request->plan.timeout_seconds;
+  if (best == NULL)
+    return SAY("No back end linked %s within %g s", study->trial->link.name, timeout);
+  const char *linking = SAY("%s links %s in %s", best->name, study->trial->link.name, TimeOf(best));
+  if (!IsMeasured(baseline))
+    return SAY("%s, while %s was stopped after %g s", linking, baseline->name, timeout);
+  if (best != baseline)
+    return SAY("%s, %s", linking, ClaimInWords(best->speed_up, baseline->name));
+  return SAY("%s%s", linking, study->steps->len > 1 ? ", and no step is detectably faster" : "");
 }
 
-const char *StateLookups(const Study *study) {
-  const Step *baseline = StepAt(study, 0);
-  const Step *fastest = FastestStep(study);
-  if (fastest == NULL || isnan(baseline->lookup_share) || isnan(fastest->lookup_share))
-    return "";
-  const char *both = SAY("The two lookups, %s and %s,", lookups[0], lookups[1]);
-  if (fastest == baseline)
-    return SAY("%s take %s of its time.", both, SHARE(baseline->lookup_share));
-  return SAY("%s go from %s of the time to %s.", both, SHARE(baseline->lookup_share),
-             SHARE(fastest->lookup_share));
+const char *StateJob(const Study *study) {
+  const Link *link = &study->trial->link;
+  if (!IsGenerated(study->request))
+    return SAY("Here it links %s, for the %s processor.", link->name, link->toolchain->name);
+  double scale = study->request->scale;
+  return SAY("Here it links a test program %sthe size of a real one from 2008.",
+             scale == 1 ? "" : SAY("%g times ", scale));
 }
 
-const char *StateResult(const Study *study) {
-  return Keep(g_strchomp(g_strdup_printf("%s. %s", StateSpeed(study), StateLookups(study))));
+const char *StateSlowPart(const Study *study) {
+  const Step *baseline = Baseline(study);
+  if (!IsMeasured(baseline))
+    return SAY("The first version, %s, did not finish in time.", baseline->name);
+  const char *start = SAY("The first version, %s, takes %s", baseline->name, TimeOf(baseline));
+  if (baseline->totals == NULL)
+    return SAY("%s.", start);
+  if (LookupShare(baseline->totals) >= LEAST_SHARE_TO_BLAME)
+    return SAY("%s. It spends %s of that in two lookups, %s and %s, which %s what lies at a "
+               "position in the code.",
+               start, SHARE(LookupShare(baseline->totals)), lookups[0], lookups[1],
+               g_str_equal(baseline->name, "naive") ? "walk a linked list to find" : "find");
+  g_autoptr(GPtrArray) ranking = RankFunctions(baseline->totals);
+  const Row *leader = ranking->pdata[0];
+  return SAY("%s. Its costliest function is %s, with %s of that.", start, leader->name,
+             SHARE(ShareOf(baseline->totals->profile, leader->self_seconds)));
+}
+
+const char *StateChanges(const Study *study) {
+  if (study->steps->len == 1)
+    return "Nothing: this study has only one version.";
+  g_autoptr(GPtrArray) indexes = g_ptr_array_new();
+  g_autoptr(GPtrArray) schedules = g_ptr_array_new();
+  FOR_EACH (Step, step, study->steps)
+    if (step != Baseline(study))
+      g_ptr_array_add(IsBackEnd(step) ? indexes : schedules, (char *)step->name);
+  const char *index = SAY("Step by step, the linker gets other data structures for keeping track "
+                          "of positions (%s)",
+                          JoinWords(indexes));
+  if (schedules->len == 0)
+    return SAY("%s.", index);
+  return SAY("%s, and a way to search far less often (%s).", index, JoinWords(schedules));
+}
+
+const char *StateGain(const Study *study) {
+  const Step *best = BestStep(study);
+  if (best == Baseline(study))
+    return SAY("Nothing: no version is detectably faster than %s.", best->name);
+  if (best == NULL || !IsFaster(best->speed_up))
+    return SAY("%s.", StateSpeed(study));
+  return SAY("The version %s writes the same bytes in %s, and is %s.", best->name, TimeOf(best),
+             ClaimInWords(best->speed_up, Baseline(study)->name));
 }
 
 const char *StateSameBytes(const Study *study) {
   if (study->witness == NULL)
     return "There is no output to compare.";
   unsigned count = 0;
-  FOR_EACH (Step, step, study->steps)
-    count += step->timing->status == STATUS_MEASURED;
-  const char *bytes = Keep(FormatCount(study->program->len));
-  const char *written = count == 1 ? SAY("%s wrote %s bytes", study->witness->linker->name, bytes)
-                                   : SAY("%u back ends wrote the same %s bytes", count, bytes);
+  FOR_EACH (Timing, timing, study->trial->timings)
+    count += timing->status == STATUS_MEASURED;
+  const char *bytes = CountOf(study->program->len, "byte");
+  const char *written = SAY("Every back end wrote the same %s under both schedules", bytes);
+  if (count < study->trial->timings->len)
+    written = SAY("Every link that finished wrote the same %s", bytes);
   const Link *link = &study->trial->link;
   if (link->expected_output == NULL)
     return SAY("%s.", written);
   if (!study->witness->was_executed)
-    return SAY("%s, which were not run because %s is not installed.", written,
+    return SAY("%s. That program was not run, because %s is not installed.", written,
                link->toolchain->emulator);
-  return SAY("%s, which print the right checksum, %s, under %s.", written,
+  return SAY("%s. That program prints the right checksum, %s, under %s.", written,
              Keep(g_strchomp(g_strdup(link->expected_output))), link->toolchain->emulator);
 }
 
-const char *StateLikeness(const Study *study) {
-  const Profile *original = study->original->profile;
-  const Step *baseline = StepAt(study, 0);
-  const char *then = SAY("In April 2008 ld-tigcc took %s to link a flash operating system, and "
-                         "spent %s of that in the two lookups.",
-                         SECONDS(original->total_seconds),
-                         SHARE(ShareOf(original, LookupSeconds(study->original))));
-  if (baseline->trace.totals == NULL)
-    return SAY("%s Today %s timed out, so it has no profile.", then, baseline->name);
-  double scale = study->request->scale;
-  return SAY("%s Today %s takes %s on a workload of %sthat size, and spends %s there.", then,
-             baseline->name, SECONDS(baseline->timing->time.median),
-             scale == 1 ? "" : SAY("%g times ", scale), SHARE(baseline->lookup_share));
+const char *StateFewRuns(const Study *study) {
+  g_autoptr(GPtrArray) cases = g_ptr_array_new();
+  FOR_EACH (Timing, timing, study->trial->timings) {
+    guint runs = timing->seconds->len;
+    if (runs > 0 && runs < FEWEST_FOR_INTERVAL)
+      g_ptr_array_add(cases, (char *)SAY("%s of %s", runs == 1 ? "one run" : CountOf(runs, "run"),
+                                         timing->linker->name));
+  }
+  if (cases->len == 0)
+    return "";
+  return SAY(FEW_RUNS_MARK " marks a rough gain, from too few runs for an interval: %s. A larger "
+                           "--budget or --runs gives more.",
+             JoinWords(cases));
 }
 
-static const char *NameFirstFixed(const Step *step, guint named) {
-  guint count = step->fixed->len;
-  GString *text = g_string_new(count == 0 ? "-" : NULL);
-  for (guint i = 0; i < named; i++) {
-    const char *separator = i == 0 ? "" : i + 1 == count ? " and " : ", ";
-    g_string_append_printf(text, "%s%s", separator, ((const Row *)step->fixed->pdata[i])->name);
-  }
-  if (named < count)
-    g_string_append_printf(text, " and %u more", count - named);
+const char *StateNoise(const Study *study) {
+  if (study->noise->len == 0)
+    return "";
+  GString *text = g_string_new(NULL);
+  for (guint i = 0; i < study->noise->len; i++)
+    g_string_append_printf(text, "%s ", (const char *)study->noise->pdata[i]);
+  g_string_append(text, "So times are too long, and each gain is cut down to what this noise "
+                        "cannot explain, and need not be the ratio of the two times. Run the "
+                        "study again on a quiet machine.");
   return Keep(g_string_free(text, false));
 }
 
-const char *NameFixedFunctions(const Step *step, size_t width) {
-  guint named = step->fixed->len > MOST_NAMES ? MOST_NAMES - 1 : step->fixed->len;
-  while (named > 1 && strlen(NameFirstFixed(step, named)) > width)
-    named--;
-  return NameFirstFixed(step, named);
-}
-
-// Amdahl's law holds, so a gain above the ceiling means that the change did more than was assumed,
-// or that the profile was off.
-static const char *ExplainExcess(const Step *step) {
-  const Row *most_cut = NULL;
-  double largest_cut = 0;
-  for (guint i = 0; i < step->previous->ranking->len; i++) {
-    const Row *before = step->previous->ranking->pdata[i];
-    double cut = before->self_seconds - SelfSeconds(step->trace.totals, before->name);
-    if (cut > largest_cut && !g_ptr_array_find(step->fixed, before, NULL)) {
-      largest_cut = cut;
-      most_cut = before;
-    }
+// NULL if none finished.
+static const Linker *FastestUnder(const Study *study, Schedule schedule) {
+  const Timing *fastest = NULL;
+  FOR_EACH (Contender, contender, study->contenders) {
+    const Timing *timing = FindMeasured(study->trial, contender->under[schedule].name);
+    if (timing != NULL && (fastest == NULL || timing->time.median < fastest->time.median))
+      fastest = timing;
   }
-  double traced_gain = step->previous->trace.totals->profile->total_seconds /
-                       step->trace.totals->profile->total_seconds;
-  if (most_cut == NULL || traced_gain <= step->ceiling)
-    return SAY("The ceiling holds for the traced runs, which it comes from: there the gain is %s.",
-               GAIN(traced_gain));
-  return SAY("It passes the ceiling because the rest ran faster too, most of all %s.",
-             most_cut->name);
+  return fastest != NULL ? fastest->linker : NULL;
 }
 
-static const char *StateGain(const Step *step) {
-  if (step->difference == DIFFERENCE_UNDETECTED)
-    return SAY("%s makes " NO_DIFFERENCE ".", step->name);
-  if (step->gain < 1)
-    return SAY("%s takes %s as long.", step->name, GAIN(1 / step->gain));
-  const char *gain = SAY("%s gains %s.", step->name, GAIN(step->gain));
-  if (step->trace.totals == NULL || step->gain <= step->ceiling)
-    return gain;
-  return SAY("%s %s", gain, ExplainExcess(step));
-}
-
-const char *StatePrediction(const Step *step) {
-  const Step *previous = step->previous;
-  if (previous == NULL)
+const char *StateGrid(const Study *study) {
+  const Contender *first = &g_array_index(study->contenders, Contender, 0);
+  const Linker *start = &first->under[SCHEDULE_SWEEP];
+  const Linker *pending = &first->under[SCHEDULE_PENDING];
+  Gain by_schedule = CompareLinkers(study, start, pending);
+  if (isnan(by_schedule.ratio))
     return "";
-  if (isnan(step->gain))
-    return SAY("%s timed out, so there is no gain to show.", step->name);
-  if (step->trace.totals == NULL)
-    return StateGain(step);
-  if (step->fixed->len == 0)
-    return SAY("None of %s's costs goes away, so there is little to gain. %s", previous->name,
-               StateGain(step));
-  return SAY("%s spends %s of its time in %s, so Amdahl's law caps a fix there at %s. %s",
-             previous->name, SHARE(step->fixed_share), NameFixedFunctions(step, SIZE_MAX),
-             GAIN(step->ceiling), StateGain(step));
+  const char *schedule = SAY("With only the schedule changed, %s is %s.", pending->name,
+                             ClaimInWords(by_schedule, start->name));
+  const Linker *best = FastestUnder(study, SCHEDULE_SWEEP);
+  Gain by_index = CompareLinkers(study, start, best);
+  if (!IsFaster(by_index))
+    return schedule;
+  return SAY("%s With only the index changed, %s is %s.", schedule, best->name,
+             ClaimInWords(by_index, start->name));
 }
 
-const char *StateBottleneck(const Step *step) {
-  if (step->hot_count == 0)
-    return SAY("%s has no profile, because it timed out.", step->name);
-  const Row *leader = step->ranking->pdata[0];
-  return SAY("%s %sleads, with %s of the time (%s in %s call%s).", leader->name,
-             step->previous != NULL ? "now " : "",
-             SHARE(ShareOf(step->trace.totals->profile, leader->self_seconds)),
-             SECONDS(leader->self_seconds), Keep(FormatCount(leader->calls)),
-             leader->calls == 1 ? "" : "s");
+const char *StateCosts(const Study *study) {
+  const Step *best = BestStep(study);
+  if (best == NULL)
+    return "";
+  Usage usage = best->timing->usage;
+  return SAY("%s spends %s of its CPU time in the kernel, and causes %s.", best->name,
+             SHARE(usage.system_seconds / usage.cpu_seconds),
+             CountOf(usage.page_faults, "page fault"));
+}
+
+const char *StateLikeness(const Study *study) {
+  const Step *baseline = Baseline(study);
+  const char *then =
+      SAY("In April 2008 ld-tigcc, the linker for a calculator, took %.0f s to link "
+          "an operating system, and spent %s of that in the two lookups.",
+          study->original->profile->total_seconds, SHARE(LookupShare(study->original)));
+  if (baseline->totals == NULL)
+    return SAY("%s %s", then, StateProfile(baseline));
+  double scale = study->request->scale;
+  return SAY("%s Today %s takes %s on a workload of %sthat size, and spends %s there.", then,
+             baseline->name, TimeOf(baseline), scale == 1 ? "" : SAY("%g times ", scale),
+             SHARE(LookupShare(baseline->totals)));
 }
 
 const char *StateDisagreement(const Study *study) {
-  const Step *baseline = StepAt(study, 0);
+  const Step *baseline = Baseline(study);
   if (baseline->trace.totals == NULL || study->gprof.totals == NULL)
     return SAY("%s timed out, so gprof cannot be compared with real stacks.", baseline->name);
   if (!(study->gprof.totals->profile->total_seconds > 0))
@@ -191,7 +200,7 @@ const char *StateDisagreement(const Study *study) {
   FOR_EACH (Disagreement, found, study->disagreements) {
     bool is_too_high = found->gprof_share > found->trace_share;
     if (!is_said[is_too_high])
-      g_string_append_printf(text, "%s %s under %s, where real stacks show %s",
+      g_string_append_printf(text, "%s %s under %s, where the trace shows %s",
                              text->len > 0 ? ", and" : "", SHARE(found->gprof_share),
                              found->function, SHARE(found->trace_share));
     is_said[is_too_high] = true;
@@ -200,32 +209,15 @@ const char *StateDisagreement(const Study *study) {
 }
 
 const char *StateGrowth(const Study *study) {
-  g_autoptr(GString) text = g_string_new(NULL);
-  const char *last = NULL;
-  FOR_EACH (Step, step, study->steps) {
-    double exponent = GrowthExponent(study->sweep, step->name);
-    if (isnan(exponent))
-      continue;
-    if (last != NULL)
-      g_string_append_printf(text, "%s%s", text->len > 0 ? ", " : "", last);
-    last = SAY("%.2f for %s", exponent, step->name);
+  g_autoptr(GPtrArray) exponents = g_ptr_array_new();
+  FOR_EACH (Contender, contender, study->contenders) {
+    double exponent = GrowthExponent(study->series, contender->name);
+    if (!isnan(exponent))
+      g_ptr_array_add(exponents, (char *)SAY("%.1f for %s", exponent, contender->name));
   }
-  if (last == NULL)
+  if (exponents->len == 0)
     return "No back end finished at two scales, so there is no exponent.";
-  return SAY("From scale %g to %g, time grows with an exponent of %s%s%s.",
-             TrialAt(study->sweep, 0)->link.size,
-             TrialAt(study->sweep, study->sweep->len - 1)->link.size, text->str,
-             text->len > 0 ? " and " : "", last);
-}
-
-GPtrArray *ListWarnings(const Study *study) {
-  GPtrArray *warnings = g_ptr_array_new();
-  g_autoptr(GPtrArray) recordings = ListRecordings(study);
-  for (guint i = 0; i < recordings->len; i++) {
-    const Recording *recording = recordings->pdata[i];
-    const GPtrArray *own = recording->totals->profile->warnings;
-    for (guint j = 0; j < own->len; j++)
-      g_ptr_array_add(warnings, (char *)SAY("%s: %s", recording->file_name, (char *)own->pdata[j]));
-  }
-  return warnings;
+  return SAY("From scale %g to %g, time grows with an exponent of about %s.",
+             TrialAt(study->series, 0)->link.size,
+             TrialAt(study->series, study->series->len - 1)->link.size, JoinWords(exponents));
 }

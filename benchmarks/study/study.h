@@ -1,11 +1,15 @@
-// The study: one link, done by every back end, timed and profiled.
+// The study: one link, done by every back end under both schedules, timed and profiled.
 //
-// request.c reads the command line, inputs.c turns it into a link, measure.c fills in a Study and
-// findings.c draws the conclusions. The other files each present those in one way.
+// request.c reads the command line, inputs.c turns it into a link, and ladder.c arranges the back
+// ends as steps. measure.c and profiles.c run them, and findings.c and prediction.c draw the
+// conclusions. The other files each present those in one way.
+//
+// Each kind of figure has one source. Times come from the timed runs of release builds, shares of a
+// time from samples, and counts from a trace, whose hooks would distort the other two.
 #ifndef BENCHMARKS_STUDY_STUDY_H
 #define BENCHMARKS_STUDY_STUDY_H
 
-#include "benchmarks/measure/trial.h"
+#include "benchmarks/measure/noise.h"
 #include "profiles/analysis/totals.h"
 
 typedef struct {
@@ -23,31 +27,64 @@ typedef struct {
   char *command;              // quoted for the shell
 } Request;
 
-// One run of a profiled build.
+typedef enum { SCHEDULE_SWEEP, SCHEDULE_PENDING, SCHEDULE_COUNT } Schedule;
+extern const char *const schedule_names[SCHEDULE_COUNT];
+
+// A back end, and the ways in which the study runs it.
+typedef struct {
+  const char *name;
+  Schedule schedule;            // its own
+  Linker under[SCHEDULE_COUNT]; // on one thread; under its own schedule it has its own name
+  Linker threaded;              // on all cores; without a name if that is no different
+} Contender;
+
+// What a profiled build did.
 typedef struct {
   char *file_name; // in the study's folder
   Totals *totals;  // NULL if it, or the release build, timed out
 } Recording;
 
-// One back end.
+// How a gain compares with its ceiling.
+typedef enum {
+  VERDICT_NONE,          // there is no ceiling or no gain, or the gain is fairly below the ceiling
+  VERDICT_WITHIN_ERROR,  // it is above or far below, but not by more than the measurements' error
+  VERDICT_REST_SHRANK,   // above, since code that the step does not name got faster too
+  VERDICT_REST_GREW,     // far below, since such code got slower
+  VERDICT_FIXED_REMAINS, // far below, since the functions that the step names still take time
+} Verdict;
+
+typedef struct {
+  double share;     // of the previous step's time, in the fixed functions and their callees
+  Estimate ceiling; // of the gain, if they took no time; with the interval that the samples allow
+  Verdict verdict;
+  double seconds_before; // of the part that the verdict is about: the rest, or the fixed functions
+  double seconds_after;
+  const char *cause; // the function of the rest that changed most, or NULL
+} StepPrediction;
+
+// One change to the linker: another back end, another schedule, or threads.
 typedef struct Step {
-  const char *name;
-  char *description;
+  const char *name; // its linker's
+  const Linker *linker;
+  const char *back_end;
+  const char *description;
+  const char *idea;      // the name of its file in ideas/
+  GStrv fixed_functions; // as declared; may be empty
+  const char *builds_on; // the step that it is to be compared with; NULL for the baseline
+  const char *left_out;  // the back end that it was written to improve on, if that is another
+
   const Timing *timing;
   Recording trace;
+  Recording sample;
+  // The one profile that the step is shown by: the samples, stretched to the timed median, with the
+  // trace's counts. NULL if there are no samples.
+  Totals *totals;
 
   // The findings. An unknown figure is NAN.
-  double speed_up; // over the first step
-  double lookup_seconds;
-  double lookup_share;
-  GPtrArray *ranking;          // const Row *: its functions, the most self time first
-  guint hot_count;             // how many of those make up HOT_SHARE
-  const struct Step *previous; // the last step before it that has a profile, or NULL
-  GPtrArray *fixed;            // const Row *: the previous step's functions that this one fixes
-  double fixed_share;          // of the previous step's time
-  double ceiling;              // of the gain, if those took no time
-  double gain;                 // over the previous step
-  Difference difference;       // whether that is more than noise
+  const struct Step *previous; // `builds_on`, or the last step that finished on the way there
+  Gain speed_up;               // over the baseline
+  Gain gain;                   // over the previous step
+  StepPrediction prediction;
 } Step;
 
 // Two runs of one program differ by about this share of the run in any case.
@@ -63,12 +100,15 @@ typedef struct {
 
 typedef struct {
   const Request *request;
-  GArray *facts; // Fact: machine, compiler and so on
-  Trial *trial;
-  GArray *steps;    // Step; the first is the baseline
-  Recording gprof;  // of the baseline
-  Recording sample; // of the baseline
-  GPtrArray *sweep; // Trial *: the generated workload at growing scales
+  GArray *contenders;   // Contender
+  GArray *steps;        // Step, each on one thread; the first is the baseline
+  GArray *thread_steps; // Step: a back end on all cores, over itself on one; without profiles
+
+  GArray *facts;     // Fact: machine, compiler and so on
+  Trial *trial;      // of every contender in every way
+  GPtrArray *series; // Trial *: the back ends on the generated workload at growing scales
+  GPtrArray *noise;  // char *: warnings of a busy machine
+  Recording gprof;   // of the baseline
 
   // What every back end that finished wrote; NULL if none did.
   const Timing *witness;
@@ -84,37 +124,64 @@ extern const char *const lookups[2];
 // Exits on a wrong call.
 Request ParseRequest(int argc, char **argv);
 
+// Asks the `chosen` back ends what they are, and fills in the contenders and the steps. Both arrays
+// hold Linker.
+bool PlanLadder(Study *study, const GArray *chosen, const GArray *installed, GError **error);
+
+// NULL if there is none of this name, or `name` is NULL.
+Step *FindStep(const Study *study, const char *name);
+
 // Generates the workload, or compiles the user's sources, in the scratch folder.
 bool PrepareLink(const Request *request, Link *link, GError **error);
 
-bool MeasureStudy(Study *study, const Link *link, const GArray *back_ends, GError **error);
+// Found out first, a missing build does not cost all the timings.
+bool CheckProfiledBuilds(const Study *study, GError **error);
 
-void DrawConclusions(Study *study);
+bool TimeStudy(Study *study, const Link *link, GError **error);
+bool ProfileStudy(Study *study, GError **error);
 
 // Pointers to the recordings that did not time out.
 GPtrArray *ListRecordings(const Study *study);
 
-// With callees, so that moving a lookup's loop into a helper does not hide it.
-double LookupSeconds(const Totals *totals);
+void DrawConclusions(Study *study);
 
-// 0 if the function is not in the profile.
-double SelfSeconds(const Totals *totals, const char *function);
+// Needs the step's `previous` and `gain`.
+StepPrediction PredictStep(const Step *step);
 
-// A function's time and share with its callees: 0 if it is not in the profile, NAN without one.
-double InclusiveSeconds(const Totals *totals, const char *function);
+// An array of const Row *: the functions, the most self time first. The hot ones lead.
+GPtrArray *RankFunctions(const Totals *totals);
+
+// Times and shares with callees: 0 of a function that is not in the profile, NAN without one.
 double InclusiveShare(const Totals *totals, const char *function);
+double LookupSeconds(const Totals *totals);
+double LookupShare(const Totals *totals);
+
+// The fastest step that is surely faster than the baseline, else the baseline. If that timed out,
+// the fastest of the others; NULL if none finished.
+const Step *BestStep(const Study *study);
+
+// The gain of one of the trial's linkers over another.
+Gain CompareLinkers(const Study *study, const Linker *before, const Linker *after);
 
 static inline bool IsGenerated(const Request *request) {
   return request->files->len == 0;
 }
 
-static inline Step *StepAt(const Study *study, size_t index) {
-  return &g_array_index(study->steps, Step, index);
+static inline Step *Baseline(const Study *study) {
+  return &g_array_index(study->steps, Step, 0);
+}
+
+static inline bool IsMeasured(const Step *step) {
+  return step->timing->status == STATUS_MEASURED;
+}
+
+static inline bool IsBackEnd(const Step *step) {
+  return g_str_equal(step->name, step->back_end);
 }
 
 // Whether the baseline replays the link of 2008.
 static inline bool IsReplay(const Study *study) {
-  return IsGenerated(study->request) && g_str_equal(StepAt(study, 0)->name, "naive");
+  return IsGenerated(study->request) && g_str_equal(Baseline(study)->name, "naive");
 }
 
 #endif

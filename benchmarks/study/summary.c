@@ -1,4 +1,6 @@
 // summary.json: the study's figures for scripts. docs/study.md describes the keys.
+#include <math.h>
+
 #include "benchmarks/measure/export.h"
 #include "benchmarks/study/present.h"
 #include "profiles/support/arrays.h"
@@ -9,40 +11,90 @@ static json_t *FileJson(const Recording *recording) {
   return JsonText(recording->totals != NULL ? recording->file_name : NULL);
 }
 
-static json_t *HotFunctionsJson(const Step *step) {
+static json_t *HotFunctionsJson(const Totals *totals) {
   json_t *list = json_array();
-  for (guint i = 0; i < step->hot_count; i++) {
-    const Row *row = step->ranking->pdata[i];
-    json_array_append_new(
-        list, json_pack("{sososo}", "name", JsonText(row->name), "self_seconds",
-                        JsonNumber(row->self_seconds), "share",
-                        JsonNumber(ShareOf(step->trace.totals->profile, row->self_seconds))));
+  g_autoptr(GPtrArray) ranking = RankFunctions(totals);
+  for (guint i = 0; totals != NULL && i < ranking->len; i++) {
+    const Row *row = ranking->pdata[i];
+    if (row->is_hot)
+      json_array_append_new(list,
+                            json_pack("{sososo}", "name", JsonText(row->name), "self_seconds",
+                                      JsonNumber(row->self_seconds), "share",
+                                      JsonNumber(ShareOf(totals->profile, row->self_seconds))));
   }
   return list;
 }
 
-static json_t *FixedFunctionsJson(const Step *step) {
-  json_t *list = json_array();
-  for (guint i = 0; i < step->fixed->len; i++)
-    json_array_append_new(list, JsonText(((const Row *)step->fixed->pdata[i])->name));
-  return list;
+static json_t *ProfileJson(const Recording *recording, const Totals *totals) {
+  double seconds = totals != NULL ? totals->profile->total_seconds : NAN;
+  return json_pack("{sososososo}", "profile", FileJson(recording), "profile_seconds",
+                   JsonNumber(seconds), "lookup_seconds", JsonNumber(LookupSeconds(totals)),
+                   "lookup_share", JsonNumber(LookupShare(totals)), "hot_functions",
+                   HotFunctionsJson(totals));
+}
+
+static void SetGain(json_t *object, const char *key, const char *short_key, Gain gain) {
+  g_autofree char *low = g_strconcat(short_key, "_low", NULL);
+  g_autofree char *high = g_strconcat(short_key, "_high", NULL);
+  g_autofree char *detected = g_strconcat(short_key, "_detected", NULL);
+  json_object_set_new(object, key, JsonNumber(gain.ratio));
+  json_object_set_new(object, low, JsonNumber(gain.least));
+  json_object_set_new(object, high, JsonNumber(gain.most));
+  json_object_set_new(object, detected, DifferenceJson(gain.difference));
+}
+
+static void SetPrediction(json_t *object, const Step *step) {
+  json_t *functions = json_array();
+  for (char **name = step->fixed_functions; *name != NULL; name++)
+    json_array_append_new(functions, JsonText(*name));
+  const char *explanation = ExplainGain(step);
+  json_object_set_new(object, "fixed_functions", functions);
+  json_object_set_new(object, "fixed_share", JsonNumber(step->prediction.share));
+  json_object_set_new(object, "predicted_ceiling", JsonNumber(step->prediction.ceiling.median));
+  json_object_set_new(object, "ceiling_low", JsonNumber(step->prediction.ceiling.low));
+  json_object_set_new(object, "ceiling_high", JsonNumber(step->prediction.ceiling.high));
+  json_object_set_new(object, "explanation", JsonText(*explanation != '\0' ? explanation : NULL));
 }
 
 static json_t *StepJson(const Step *step) {
   json_t *object = TimingJson(step->timing);
   json_object_set_new(object, "description", JsonText(step->description));
-  json_object_set_new(object, "speed_up", JsonNumber(step->speed_up));
-  json_object_set_new(object, "profile", FileJson(&step->trace));
-  json_object_set_new(object, "lookup_seconds", JsonNumber(step->lookup_seconds));
-  json_object_set_new(object, "lookup_share", JsonNumber(step->lookup_share));
-  json_object_set_new(object, "hot_functions", HotFunctionsJson(step));
+  SetGain(object, "speed_up", "speed_up", step->speed_up);
+  json_object_update_new(object, ProfileJson(&step->trace, step->trace.totals));
+  json_object_set_new(object, "sampled", ProfileJson(&step->sample, step->totals));
   json_object_set_new(object, "previous",
                       JsonText(step->previous != NULL ? step->previous->name : NULL));
-  json_object_set_new(object, "fixed_functions", FixedFunctionsJson(step));
-  json_object_set_new(object, "predicted_ceiling", JsonNumber(step->ceiling));
-  json_object_set_new(object, "measured_gain", JsonNumber(step->gain));
-  json_object_set_new(object, "gain_detected", DifferenceJson(step->difference));
+  SetPrediction(object, step);
+  SetGain(object, "measured_gain", "gain", step->gain);
   return object;
+}
+
+static json_t *StepsJson(const GArray *steps, bool back_ends_only) {
+  json_t *list = json_array();
+  FOR_EACH (Step, step, steps)
+    if (!back_ends_only || IsBackEnd(step))
+      json_array_append_new(list, StepJson(step));
+  return list;
+}
+
+static json_t *GridJson(const Study *study) {
+  json_t *list = json_array();
+  FOR_EACH (Contender, contender, study->contenders) {
+    for (Schedule schedule = 0; schedule < SCHEDULE_COUNT; schedule++) {
+      json_t *cell = TimingJson(FindTiming(study->trial, contender->under[schedule].name));
+      json_object_set_new(cell, "back_end", JsonText(contender->name));
+      json_object_set_new(cell, "schedule", JsonText(schedule_names[schedule]));
+      json_array_append_new(list, cell);
+    }
+  }
+  return list;
+}
+
+static json_t *WarningsJson(const Study *study) {
+  json_t *list = json_array();
+  for (guint i = 0; i < study->noise->len; i++)
+    json_array_append_new(list, JsonText(study->noise->pdata[i]));
+  return list;
 }
 
 static json_t *CallersJson(const Study *study) {
@@ -53,14 +105,10 @@ static json_t *CallersJson(const Study *study) {
                                           "trace_share", JsonNumber(disagreement->trace_share),
                                           "sample_share", JsonNumber(disagreement->sample_share)));
   return json_pack("{sososo}", "gprof_profile", FileJson(&study->gprof), "sample_profile",
-                   FileJson(&study->sample), "disagreements", list);
+                   FileJson(&Baseline(study)->sample), "disagreements", list);
 }
 
 GString *WriteSummary(const Study *study, const GArray *goals) {
-  json_t *steps = json_array();
-  FOR_EACH (Step, step, study->steps)
-    json_array_append_new(steps, StepJson(step));
-
   json_t *summary = json_pack("{si}", "format_version", SUMMARY_FORMAT_VERSION);
   json_object_set_new(summary, "command", JsonText(study->request->command));
   json_object_set_new(summary, "workload", JsonText(study->trial->link.name));
@@ -68,9 +116,13 @@ GString *WriteSummary(const Study *study, const GArray *goals) {
   json_object_set_new(summary, "timeout_seconds", JsonNumber(study->request->plan.timeout_seconds));
   json_object_set_new(summary, "sha256",
                       JsonText(study->witness != NULL ? study->witness->checksum : NULL));
-  json_object_set_new(summary, "back_ends", steps);
+  json_object_set_new(summary, "warnings", WarningsJson(study));
+  json_object_set_new(summary, "back_ends", StepsJson(study->steps, true));
+  json_object_set_new(summary, "steps", StepsJson(study->steps, false));
+  json_object_set_new(summary, "threads", StepsJson(study->thread_steps, false));
+  json_object_set_new(summary, "grid", GridJson(study));
   json_object_set_new(summary, "callers", CallersJson(study));
-  json_object_set_new(summary, "growth", SweepJson(study->sweep));
+  json_object_set_new(summary, "growth", SeriesJson(study->series));
   json_object_set_new(summary, "goals", goals != NULL ? GoalsJson(goals) : json_null());
   return JsonFile(summary);
 }

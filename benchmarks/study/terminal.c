@@ -3,6 +3,7 @@
 
 #include "benchmarks/measure/cells.h"
 #include "benchmarks/study/present.h"
+#include "profiles/support/arrays.h"
 #include "profiles/support/files.h"
 #include "profiles/support/text.h"
 
@@ -12,38 +13,54 @@ static void AppendHeading(GString *out, const char *heading, bool colour) {
   g_string_append_c(out, '\n');
 }
 
-static void AppendPredictions(GString *out, const Study *study, bool colour) {
-  g_autoptr(Table) table = NewPredictionTable(study);
-  if (CountRows(table) == 0)
-    return;
-  AppendHeading(out, "Amdahl's predicted ceiling beside the measured gain", colour);
-  AppendTextTable(out, table, colour);
-  AppendParagraph(out, "A step can pass its ceiling if other functions get faster too, or if "
-                       "tracing overstated them.");
+static void AppendSentence(GString *out, const char *sentence) {
+  if (*sentence != '\0')
+    AppendParagraph(out, "%s", sentence);
 }
 
-static void AppendDisagreements(GString *out, const Study *study, bool colour) {
-  AppendHeading(out, "Where gprof and real stacks disagree", colour);
-  g_autoptr(Table) table = NewDisagreementTable(study);
-  if (CountRows(table) > 0)
+// Frees the table.
+static void AppendPart(GString *out, const char *heading, Table *table, bool colour) {
+  if (CountRows(table) > 0) {
+    AppendHeading(out, heading, colour);
     AppendTextTable(out, table, colour);
-  AppendParagraph(out, "%s", StateDisagreement(study));
+  }
+  FreeTable(table);
+}
+
+static void AppendPredictions(GString *out, const Study *study, bool colour) {
+  AppendPart(out, "Each step's ceiling by Amdahl's law, and its measured gain",
+             NewPredictionTable(study), colour);
+  FOR_EACH (Step, step, study->steps)
+    if (*ExplainGain(step) != '\0')
+      AppendParagraph(out, "%s: %s", step->name, ExplainGain(step));
+}
+
+static void AppendFindings(GString *out, const Study *study, bool colour) {
+  AppendParagraph(out, "%s. %s", StateSpeed(study), StateSlowPart(study));
+  if (study->noise->len > 0) {
+    g_string_append_c(out, '\n');
+    AppendParagraph(out, "Warning: %s", StateNoise(study));
+  }
+  AppendPart(out, "Each step on one thread", NewResultTable(study), colour);
+  AppendSentence(out, StateFewRuns(study));
+  AppendSentence(out, StateSameBytes(study));
+  AppendPredictions(out, study, colour);
+  AppendPart(out, "Index against schedule", NewGridTable(study), colour);
+  AppendPart(out, "The kernel's part, and threads", NewCostTable(study), colour);
+  FOR_EACH (Step, step, study->thread_steps)
+    AppendSentence(out, StateResult(study, step));
+
+  AppendHeading(out, "gprof beside real stacks", colour);
+  g_autoptr(Table) disagreements = NewDisagreementTable(study);
+  if (CountRows(disagreements) > 0)
+    AppendTextTable(out, disagreements, colour);
+  AppendSentence(out, StateDisagreement(study));
 }
 
 bool PrintStudy(const Study *study, const GArray *goals, GError **error) {
   bool colour = WantsColour();
   g_autoptr(GString) out = g_string_new(NULL);
-  AppendParagraph(out, "%s", StateResult(study));
-  g_string_append_c(out, '\n');
-  g_autoptr(Table) results = NewResultTable(study, SHAPE_WIDE);
-  AppendTextTable(out, results, colour);
-  AppendParagraph(out, "%s", StateSameBytes(study));
-  AppendPredictions(out, study, colour);
-  AppendDisagreements(out, study, colour);
-
-  g_autoptr(GPtrArray) warnings = ListWarnings(study);
-  for (guint i = 0; i < warnings->len; i++)
-    AppendParagraph(out, "Warning: %s", (const char *)warnings->pdata[i]);
+  AppendFindings(out, study, colour);
   if (goals != NULL) {
     AppendHeading(out, "Checks", colour);
     AppendGoalTable(out, goals, colour);

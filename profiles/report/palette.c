@@ -11,12 +11,12 @@ static const struct {
   const char *name;
   Colour colour;
 } reserved[] = {
-    {"FindRelocAtPos", {"#a63603", LIGHT_INK}},    {"FindSymbolAtPos", {"#e69f00", DARK_INK}},
-    {"CutRange", {"#332288", LIGHT_INK}},          {"ResolveLocation", {"#88ccee", DARK_INK}},
-    {"JoinSections", {"#0072b2", LIGHT_INK}},      {"M68kFixReloc", {"#44aa99", DARK_INK}},
-    {"GetRelocPosition", {"#225555", LIGHT_INK}},  {"GetTargetPosition", {"#cc79a7", DARK_INK}},
-    {"FindSegmentAtPos", {"#661141", LIGHT_INK}},  {"LoadInputs", {"#f0e442", DARK_INK}},
-    {"RelaxPendingSites", {"#117733", LIGHT_INK}}, {"ApplyRelocs", {"#999933", DARK_INK}},
+    {"FindRelocAtPos", {"#a63603", LIGHT_INK}},   {"FindSymbolAtPos", {"#e69f00", DARK_INK}},
+    {"CutRange", {"#332288", LIGHT_INK}},         {"ResolveLocation", {"#88ccee", DARK_INK}},
+    {"JoinSections", {"#0072b2", LIGHT_INK}},     {"InsertReloc", {"#44aa99", DARK_INK}},
+    {"GetRelocPosition", {"#225555", LIGHT_INK}}, {"GetTargetPosition", {"#cc79a7", DARK_INK}},
+    {"FindSegmentAtPos", {"#661141", LIGHT_INK}}, {"InsertSymbol", {"#f0e442", DARK_INK}},
+    {"FixCodePreMerge", {"#117733", LIGHT_INK}},  {"ApplyRelocs", {"#999933", DARK_INK}},
 };
 
 // All others get one of these, by a hash.

@@ -4,6 +4,8 @@
 make_kit() {
   mkdir -p kit/bin kit/libexec/atpos/{trace,gprof,sample}
   cp "$ATPOS_BUILD/bin/atpos" kit/bin/
+  ln -s "$ATPOS_BUILD/share" kit/share
+  ln -s "$ATPOS_BUILD"/libexec/atpos/*.so kit/libexec/atpos/
   local name
   for name in "$@"; do
     add_back_end "$name" "$name"
@@ -27,8 +29,7 @@ spoil() {
   cat >"kit/$1" <<SCRIPT
 #!/usr/bin/env bash
 $(printf %q "$real") "\$@" || exit
-[[ \$1 == --describe ]] && exit
-[[ \$1 == -o ]] || shift
+[[ \$1 == --describe* ]] && exit
 $2
 SCRIPT
   chmod +x "kit/$1"

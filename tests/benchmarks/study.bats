@@ -6,11 +6,13 @@ load kit
 
 setup_file() {
   cd "$BATS_FILE_TMPDIR" || return
-  make_kit naive cursor hash tree flat
-  rm kit/libexec/atpos/trace/atpos-ld-naive
-  objcopy --redefine-sym 'IsBinaryDataRange=Table<img src=x>::find' \
-    {"$ATPOS_BUILD",kit}/libexec/atpos/trace/atpos-ld-naive
-  atpos study --scale 0.08 --seed 7 --runs 6 --fact commit=abc123 --out "résumé d'étude" >printed
+  make_kit naive cursor hash tree btree flat
+  for mode in trace sample; do
+    rm "kit/libexec/atpos/$mode/atpos-ld-naive"
+    objcopy --strip-debug --redefine-sym 'IsBinaryDataRange=Table<img src=x>::find' \
+      {"$ATPOS_BUILD",kit}/libexec/atpos/"$mode"/atpos-ld-naive
+  done
+  atpos study --scale 0.08 --seed 7 --runs 2 --fact commit=abc123 --out "résumé d'étude" >printed
   ln -s "résumé d'étude" out
 }
 
@@ -19,19 +21,40 @@ setup() {
 }
 
 @test "every back end is timed, in the course's order, and all wrote the program that is kept" {
-  jq -e '[.back_ends[].name] == ["naive", "cursor", "hash", "tree", "flat"]' out/summary.json
+  jq -e '[.back_ends[].name] == ["naive", "cursor", "hash", "tree", "btree", "flat"]' out/summary.json
   jq -e --arg sum "$(sha256sum <out/program | cut -c1-64)" '
-    .sha256 == $sum and all(.back_ends[]; .sha256 == $sum and .executed and .peak_bytes > 0)
+    .sha256 == $sum and all(.steps[], .threads[], .grid[]; .sha256 == $sum and .executed)
   ' out/summary.json
   grep -F "right checksum, $(qemu-m68k out/program), under" <(tr -s '\n ' ' ' <printed)
 }
 
+@test "each step is compared with the one that it builds on, and the schedule is a step" {
+  jq -e '[.steps[] | "\(.previous) \(.name)"] == ["null naive", "naive cursor", "cursor hash",
+    "cursor tree", "tree btree", "btree btree+pending", "btree+pending flat"]' out/summary.json
+  jq -e --argjson cores "$(nproc)" '[.threads[] | "\(.previous) \(.name)"]
+    == if $cores > 1 then ["flat flat+threads"] else [] end' out/summary.json
+}
+
+@test "the grid has every back end under both schedules" {
+  jq -e '[.grid[] | select(.seconds > 0) | [.back_end, .schedule]]
+    == [.back_ends[].name | [., "sweep"], [., "pending"]]' out/summary.json
+}
+
 @test "speed-ups and gains are the ratios of the recorded medians" {
   jq -e 'def near(a; b): (a / b - 1 | fabs) < 1e-6;
-    .back_ends as $all | all(range(1; 5);
-      near($all[.].speed_up; $all[0].seconds / $all[.].seconds) and
-      near($all[.].measured_gain; $all[. - 1].seconds / $all[.].seconds))
-    and all($all[]; .seconds >= (.runs | min) and .seconds <= (.runs | max))' out/summary.json
+    INDEX(.steps[]; .name) as $steps | all(.steps[1:][];
+      near(.speed_up; $steps.naive.seconds / .seconds) and
+      near(.measured_gain; $steps[.previous].seconds / .seconds) and
+      .gain_low <= .measured_gain and .measured_gain <= .gain_high and
+      .seconds >= (.runs | min) and .seconds <= (.runs | max))' out/summary.json
+}
+
+@test "a step's shares are of its one timed total, and the kernel's part is counted" {
+  jq -e '.steps[0] | .seconds as $total | .sampled.hot_functions
+    | (map(.share) | add) >= 0.8 and all((.self_seconds / .share / $total - 1 | fabs) < 1e-6)
+  ' out/summary.json
+  jq -e 'all(.steps[]; .page_faults > 0 and .peak_bytes > 0 and .cpu_seconds > 0
+    and .system_seconds >= 0 and .system_seconds <= .cpu_seconds * 1.000001)' out/summary.json
 }
 
 @test "the lookups' seconds are those of the saved profile" {
@@ -41,18 +64,32 @@ setup() {
       | add) / .back_ends[0].lookup_seconds - 1 | fabs < 1e-6' out/summary.json
 }
 
-@test "the ceiling is the one that atpos-prof amdahl gives for the functions that a step fixes" {
-  local -a functions
-  mapfile -t functions < <(jq -r '.back_ends[1].fixed_functions[] | "--speed-up=\(.)=inf"' \
-    out/summary.json)
-  ceiling=$(awk '$1 == "naive" && $3 == "cursor"' printed | grep -o '[0-9.,]*×' | head -1)
-  [[ -n $ceiling ]]
-  atpos-prof amdahl out/naive.json "${functions[@]}" | grep -F " $ceiling"
+@test "the ceiling comes from the declared functions and the earlier step's samples" {
+  for name in naive cursor hash tree btree flat; do
+    jq -e --arg name "$name" --arg declared "$("atpos-ld-$name" --describe=fixed-functions)" '
+      .back_ends[] | select(.name == $name).fixed_functions | join(" ") == $declared
+    ' out/summary.json
+  done
+  atpos-prof report --format json out/naive-sample.json >naive-samples.json
+  jq -e --slurpfile report naive-samples.json '.steps[1] | .fixed_functions as $fixed
+    | ([$report[0].functions[] | select(.name | IN($fixed[])).total_seconds] | add
+      / $report[0].total_seconds) as $share
+    | (.fixed_share - $share | fabs) < 1e-6 and (1 / .predicted_ceiling + $share - 1 | fabs) < 1e-6
+  ' out/summary.json
+}
+
+@test "every function that a step declares is one of the linker that it builds on" {
+  local step previous name
+  jq -r '.steps[] | "\(.name) \(.previous) \(.fixed_functions[])"' out/summary.json >declared
+  grep -q '^btree+pending btree FixCodePreMerge$' declared
+  while read -r step previous name; do
+    grep -qF "[\"$name\"," "out/$previous.json" || { echo "$step: $name" && false; }
+  done <declared
 }
 
 @test "the baseline is recorded in three modes, and each profile says where it came from" {
   jq -se '[.[].mode] == ["trace", "gprof", "sample"]' out/naive{,-gprof,-sample}.json
-  for profile in out/{naive,naive-gprof,naive-sample,cursor,hash,tree,flat}.json; do
+  for profile in out/{naive-gprof,{naive,cursor,hash,tree,btree,btree+pending,flat}{,-sample}}.json; do
     jq -e '.facts | .seed == "7" and .commit == "abc123" and .machine and .compiler' "$profile"
   done
   run ! grep -rF "$BATS_FILE_TMPDIR" out/
@@ -60,7 +97,7 @@ setup() {
 
 @test "growth is measured at four scales" {
   jq -e '[.growth.points[].size] == [0.01, 0.02, 0.04, 0.08]
-    and ([.growth.exponents[] | numbers] | length) == 5' out/summary.json
+    and ([.growth.exponents[] | numbers] | length) == 6' out/summary.json
 }
 
 @test "text that is not for a terminal has no escapes, and fits 100 columns" {
@@ -70,7 +107,8 @@ setup() {
 
 @test "the page is small, whole, and gives the command that makes it again" {
   (($(stat -c %s out/report.html) < 3000000))
-  for section in replay steps flame-graphs callers growth tables run; do
+  for section in contents background results steps grid costs growth replay callers flame-graphs \
+    tables run; do
     grep -q "<h2 id=\"$section\">" out/report.html
   done
   grep -q 'atpos study --scale 0.08 --seed 7' out/report.html
@@ -78,18 +116,27 @@ setup() {
   run ! grep -E '\{\{\w+\}\}|[ >-](nan|inf)\b|\(null\)' out/report.html
 }
 
-@test "in a browser the page zooms, searches, sorts and fits, and names stay text" {
+@test "in a browser the page zooms, searches, sorts, fits and prints, and names stay text" {
   node "$BATS_TEST_DIRNAME/study_page.js"
 }
 
 @test "--check passes on the same workload, and names a call count that differs" {
   cd "$BATS_TEST_TMPDIR"
   cp -rL "$BATS_FILE_TMPDIR/out" recorded
-  atpos study --scale 0.08 --seed 7 --runs 1 --back-ends hash,flat --check recorded
+  atpos study --scale 0.08 --seed 7 --runs 1 --back-ends btree,flat --check recorded
 
   jq '(.functions | map(.[0]) | index("CutRange")) as $cut
     | (first(.paths[] | select(.[1] == $cut))[2]) += 1' recorded/hash.json >changed
   mv changed recorded/hash.json
   run -1 atpos study --scale 0.08 --seed 7 --runs 1 --back-ends hash --check recorded
   grep -E 'hash: call counts.*CutRange.*MISSED' <<<"$output"
+}
+
+@test "--check opens a folder of version 0.1.0, and the summary has all the keys that it had" {
+  cd "$BATS_TEST_TMPDIR"
+  old=$BATS_TEST_DIRNAME/data/version-1
+  run atpos study --scale 0.01 --runs 1 --back-ends flat --check "$old"
+  grep -E '^flat: call counts unlike the recorded.* [0-9]+ +at most 0' <<<"$output"
+  jq -se 'map([paths | map(strings) | join(".")]) | .[0] - .[1] | map(select(test("disagreements.")
+    | not)) == []' "$old/summary.json" atpos-study/summary.json
 }

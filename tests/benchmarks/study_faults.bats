@@ -126,14 +126,26 @@ study() {
   run ! grep $'\033\\[[0-9]*m' plain
 }
 
-@test "a step that fixes functions with long names gives one of them whole" {
-  make_kit naive hash
-  rm kit/libexec/atpos/trace/atpos-ld-naive
-  local name renamed=()
-  for name in FindSymbolAtPos FindRelocAtPos CutRange JoinSections ResolveLocation; do
-    renamed+=(--redefine-sym "$name=${name}ByALinearScan")
-  done
-  objcopy "${renamed[@]}" {"$ATPOS_BUILD",kit}/libexec/atpos/trace/atpos-ld-naive
-  study --scale 0.08 >printed
-  grep -E '^naive → hash +[A-Za-z]+ByALinearScan( and [0-9]+ more)?  ' printed
+@test "a back end that differs only under the other schedule stops the study" {
+  make_kit flat
+  spoil bin/atpos-ld-flat '[[ $3 != --schedule=sweep ]] || echo >>"$2"'
+  run -1 study
+  [[ $output == *"outputs differ"*"flat+sweep wrote"* ]]
+}
+
+@test "where a back end's parent is left out, it is compared with the nearest that is there" {
+  study --back-ends cursor,hash,btree,naive
+  jq -e '[.steps[].previous] == [null, "cursor", "cursor", "btree"]' out/summary.json
+}
+
+@test "a link that waits is warned of everywhere, and its copy is claimed to gain nothing" {
+  make_kit naive
+  add_back_end copy naive
+  spoil bin/atpos-ld-naive 'sleep 0.2'
+  run -0 study
+  [[ $output == *"no step is detectably"*"Warning: The machine was busy"* ]]
+  grep -q 'class="warning".*The machine was busy' out/report.html
+  jq -e '(.warnings[0] | test("busy")) and (.back_ends[1]
+    | .gain_detected != true and .fixed_functions == [] and .predicted_ceiling == null)
+  ' out/summary.json
 }

@@ -2,6 +2,7 @@
 "use strict";
 
 const assert = require("node:assert/strict");
+const fs = require("node:fs");
 const { withPage, PHONE, PROJECTOR } = require("../tools/browser.js");
 
 const AWKWARD = "Table<img src=x>::find";
@@ -28,8 +29,30 @@ async function zoomsAndSearches(page) {
 
 /** @param {Page} page @returns {Promise<void>} */
 async function sorts(page) {
-  await page.click(".results.wide th");
-  assert.deepEqual(await page.texts(".results td.text"), ["cursor", "flat", "hash", "naive", "tree"]);
+  await page.click(".grid th");
+  assert.deepEqual(await page.texts(".grid td.text"), ["btree", "cursor", "flat", "hash", "naive", "tree"]);
+}
+
+/** @param {Page} page @returns {Promise<void>} */
+async function tellsTheStory(page) {
+  assert.match((await page.texts(".story dd"))[0], /^A linker /);
+  const { steps, lostLinks, openFolds } = await page.evaluate(() => ({
+    steps: [...document.querySelectorAll(".step:has(h4)")].map((step) => ({
+      parts: [...step.querySelectorAll("h4")].map((part) => part.textContent),
+      drawings: step.querySelectorAll(".drawing").length,
+      text: step.textContent,
+    })),
+    lostLinks: [...document.querySelectorAll("nav a")].filter((link) => !document.querySelector(link.hash)).length,
+    openFolds: document.querySelectorAll("details[open]").length,
+  }));
+  assert.deepEqual([lostLinks, openFolds], [0, 0]);
+  const declared = JSON.parse(fs.readFileSync("out/summary.json", "utf8")).steps.slice(1);
+  assert.equal(steps.length, declared.length);
+  steps.forEach(({ parts, drawings, text }, i) => {
+    assert.deepEqual(parts, ["What the profile showed", "The idea", "The prediction", "The result"]);
+    assert.equal(drawings, 1);
+    for (const name of declared[i].fixed_functions) assert.ok(text.includes(name), name);
+  });
 }
 
 /** @param {Page} page @returns {Promise<void>} */
@@ -59,7 +82,7 @@ async function keepsAFunctionsColour(page) {
 /** @param {Page} page @param {number} width @returns {Promise<void>} */
 async function plotLabelsAreWholeAndApart(page, width) {
   await page.resize(width);
-  const faults = await page.evaluate(() => [...document.querySelectorAll(".plot svg")].flatMap((svg) => {
+  const faults = await page.evaluate(() => [...document.querySelectorAll(".plot svg, .drawing")].flatMap((svg) => {
     const frame = svg.getBoundingClientRect();
     const labels = [...svg.querySelectorAll("text")]
       .map((text) => ({ text: text.textContent, box: text.getBoundingClientRect() }))
@@ -74,13 +97,14 @@ async function plotLabelsAreWholeAndApart(page, width) {
 }
 
 withPage("out/report.html", async (page) => {
-  await zoomsAndSearches(page);
+  await tellsTheStory(page);
+  await page.expectToPrint();
+  await page.unfolded(() => zoomsAndSearches(page));
   await page.open("out/report.html");
   await sorts(page);
-  await keepsNamesAsText(page);
+  await page.unfolded(() => keepsNamesAsText(page));
   await keepsAFunctionsColour(page);
   await plotLabelsAreWholeAndApart(page, PHONE);
   await plotLabelsAreWholeAndApart(page, PROJECTOR);
-  await page.evaluate(() => document.querySelectorAll("details").forEach((fold) => (fold.open = true)));
   await page.expectToFit();
 });

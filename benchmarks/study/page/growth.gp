@@ -9,14 +9,14 @@
 
 points = |scale|
 legend_height = 24 * |legend|
-width = is_wide ? 960 : 470
+width = is_wide ? 1040 : 470
 height = is_wide ? 460 : 420 + legend_height
 set terminal svg size width, height font 'sans-serif' fontscale (is_wide ? 16 : 14) / 12.0 \
     noenhanced background rgb 'white'
 
-set margins screen 84.0 / width, screen (is_wide ? 0.66 : 0.95), \
+set margins screen 84.0 / width, screen (is_wide ? 0.55 : 0.95), \
     screen (is_wide ? 70.0 : 80.0 + legend_height) / height, screen 1 - 20.0 / height
-set key at screen (is_wide ? 0.67 : 0.05), (is_wide ? 0.95 : (legend_height + 8.0) / height) \
+set key at screen (is_wide ? 0.56 : 0.05), (is_wide ? 0.95 : (legend_height + 8.0) / height) \
     left top Left reverse spacing 1.1 maxrows |legend|
 set border 3 linecolor rgb '#555555'
 set tics nomirror out scale 0.5, 0 textcolor rgb '#333333'

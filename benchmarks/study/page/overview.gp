@@ -1,10 +1,9 @@
-# The study's main picture: each back end's time on a log scale, and what that time is made of.
+# The study's main picture: each step's time on a log scale, and what that time is made of.
 #
-# Given, by back end:  name, seconds (NaN if it has none), time_label
-#        by function:  function_name, paint, ink (shows on the paint); the last is all others
-#        by both:      share, a back end after the other
-#        by lookup:    lookup_seconds, a back end after the other; they are functions 1 and 2
-#        and:          headline, is_wide (the panels side by side, or else one above the other)
+# Given, by step:      name, seconds (NaN if it has none), time_label
+#        by function:  function_name, paint, ink (shows on the paint); the last is the rest
+#        by both:      share, a step after the other
+#        and:          headline, footnote, is_wide (the panels side by side, or one above the other)
 #
 # Everything is placed in pixels from the top left corner.
 
@@ -14,7 +13,7 @@ functions = |function_name|
 width = is_wide ? 1120 : 470
 font_size = is_wide ? 16 : 14
 character = 0.6 * font_size
-row_height = is_wide ? 58 : 50
+row_height = is_wide ? 42 : 40
 panel_height = rows * row_height
 legend_columns = is_wide ? 4 : 2
 legend_line = 26
@@ -24,13 +23,14 @@ do for [i = 1:rows] { longest = strlen(name[i]) > longest ? strlen(name[i]) : lo
 gutter = 24 + longest * character * 1.15
 
 time_left = gutter
-time_right = is_wide ? 476 : width - 24
+time_right = is_wide ? 520 : width - 24
 time_top = (headline eq '' ? 44 : 100)
-share_left = is_wide ? 524 : gutter
+share_left = is_wide ? 560 : gutter
 share_right = width - 28
 share_top = is_wide ? time_top : time_top + panel_height + 84
 legend_top = share_top + panel_height + 60
-height = legend_top + legend_line * ceil(1.0 * functions / legend_columns)
+footnote_top = legend_top + legend_line * ceil(1.0 * functions / legend_columns) + 4
+height = footnote_top + (footnote eq '' ? 0 : 20)
 
 set terminal svg size width, height font 'sans-serif' fontscale font_size / 12.0 \
     noenhanced background rgb 'white'
@@ -64,33 +64,19 @@ stride = Fits('100 ms', (time_right - time_left) / (last_power - first_power)) ?
 do for [power = first_power:floor(last_power):stride] {
     set xtics add (power < 0 ? sprintf('%g ms', 1e3 * 10.0**power) : sprintf('%g s', 10.0**power) power)
 }
-set grid xtics linetype 1 linecolor rgb '#dddddd'
+set grid xtics linetype 1 linecolor rgb '#e8e8e8'
 
 set label headline at screen X(14), Y(32) font 'sans-serif Bold,15'
-set label 'Link time and the two lookups (log scale)' \
+set label footnote at screen X(14), Y(footnote_top) font ',11' textcolor rgb '#555555'
+set label 'Link time (log scale) and gain' \
     at screen X(is_wide ? time_left : 14), Y(time_top - 18) font 'sans-serif Bold'
 do for [i = 1:rows] {
     set label name[i] at graph 0, first i right offset -0.8, 0 font 'sans-serif Bold'
-    end = first_power
     if (seconds[i] == seconds[i]) {
-        end = log10(seconds[i])
-        set object rectangle from first_power, i - 0.38 to end, i + 0.1 front \
+        set object rectangle from first_power, i + 0.08 to log10(seconds[i]), i + 0.38 front \
             fillcolor rgb '#39424e' fillstyle solid noborder
     }
-    do for [f = 1:2] {
-        lookup = lookup_seconds[2 * (i - 1) + f]
-        if (lookup > 10.0**first_power) {
-            edge = log10(lookup) < last_power ? log10(lookup) : last_power
-            set object rectangle from first_power, i + 0.14 * f to edge, i + 0.14 * f + 0.11 front \
-                fillcolor rgb paint[f] fillstyle solid noborder
-        }
-    }
-    room = (last_power - end) / (last_power - first_power) * (time_right - time_left)
-    if (Fits(time_label[i], room)) {
-        set label time_label[i] at end, i - 0.14 left offset 0.6, 0 front
-    } else {
-        set label time_label[i] at end, i - 0.14 right offset -0.6, 0 front textcolor rgb 'white'
-    }
+    set label time_label[i] at first_power, i - 0.2 left front font ',11'
 }
 set margins screen X(time_left), screen X(time_right), \
     screen Y(time_top + panel_height), screen Y(time_top)
@@ -103,7 +89,7 @@ unset label
 unset grid
 set xrange [0:1]
 set xtics ('0' 0, '25%%' 0.25, '50%%' 0.5, '75%%' 0.75, '100%%' 1)
-set label 'What that time is made of' \
+set label 'Where it goes, callees included' \
     at screen X(is_wide ? share_left : 14), Y(share_top - 18) font 'sans-serif Bold'
 if (!is_wide) {
     set for [i = 1:rows] label name[i] at graph 0, first i right offset -0.8, 0 font 'sans-serif Bold'

@@ -1,0 +1,119 @@
+// A step's ceiling by Amdahl's law, and why its gain missed that, if it did.
+//
+// The ceiling is blind: it comes from the functions that the step declares and from the profile
+// before the step. Only the explanation looks at the profile after it.
+//
+//   before   |-------- fixed functions --------|-- rest --|
+//   ceiling                                    |-- rest --|
+//   after                             |- fixed -|-- rest -|
+//
+// So a gain can pass its ceiling only if the rest shrank. It falls short if the fixed functions
+// still take time, or if the rest grew.
+#include <math.h>
+
+#include "benchmarks/study/study.h"
+#include "profiles/support/arrays.h"
+
+// A gain is far short if it gets less than this part of the way from 1 to its ceiling.
+#define FAR_SHORT 0.5
+
+// A step's time, divided as its samples are.
+typedef struct {
+  double fixed;    // in the fixed functions and their callees
+  double rest;     // elsewhere
+  GArray *by_name; // Part: the rest, by function
+} Split;
+
+typedef struct {
+  const char *function;
+  double seconds;
+} Part;
+
+static Split SplitTime(const Step *step, const GStrv fixed_functions) {
+  const Profile *profile = step->totals->profile;
+  Split split = {.by_name = NEW_GARRAY(Part)};
+  g_autofree bool *is_fixed = NEW_ZEROED(bool, profile->paths->len);
+  for (PathId id = 0; id < profile->paths->len; id++) {
+    const CallPath *path = PathAt(profile, id);
+    Part part = {FunctionAt(profile, path->function)->name, path->self_seconds};
+    is_fixed[id] = (path->parent != NO_PATH && is_fixed[path->parent]) ||
+                   g_strv_contains((const char *const *)fixed_functions, part.function);
+    if (is_fixed[id]) {
+      split.fixed += part.seconds;
+    } else {
+      split.rest += part.seconds;
+      g_array_append_val(split.by_name, part);
+    }
+  }
+  return split;
+}
+
+static double SecondsInRest(const Split *split, const char *function) {
+  double seconds = 0;
+  FOR_EACH (Part, part, split->by_name)
+    seconds += g_str_equal(part->function, function) ? part->seconds : 0;
+  return seconds;
+}
+
+// The function of the rest that has the most time in `larger` beyond what it has in `smaller`.
+static const char *FindLargestChange(const Split *larger, const Split *smaller) {
+  const char *function = NULL;
+  double largest = -INFINITY;
+  FOR_EACH (Part, part, larger->by_name) {
+    double change = SecondsInRest(larger, part->function) - SecondsInRest(smaller, part->function);
+    if (change > largest) {
+      largest = change;
+      function = part->function;
+    }
+  }
+  return function;
+}
+
+static void FindCause(StepPrediction *prediction, const Step *step, const Split *before) {
+  Split after = SplitTime(step, step->fixed_functions);
+  if (step->gain.claimed > prediction->ceiling.median) {
+    prediction->verdict = VERDICT_REST_SHRANK;
+    prediction->cause = FindLargestChange(before, &after);
+  } else if (after.rest - before->rest > after.fixed) {
+    prediction->verdict = VERDICT_REST_GREW;
+    prediction->cause = FindLargestChange(&after, before);
+  } else {
+    prediction->verdict = VERDICT_FIXED_REMAINS;
+  }
+  bool is_of_rest = prediction->verdict != VERDICT_FIXED_REMAINS;
+  prediction->seconds_before = is_of_rest ? before->rest : before->fixed;
+  prediction->seconds_after = is_of_rest ? after.rest : after.fixed;
+  g_array_unref(after.by_name);
+}
+
+static void Judge(StepPrediction *prediction, const Step *step, const Split *before) {
+  Gain gain = step->gain;
+  Estimate ceiling = prediction->ceiling;
+  bool passes = gain.claimed > ceiling.median;
+  bool is_far_short = gain.claimed - 1 < FAR_SHORT * (ceiling.median - 1);
+  if (!passes && !is_far_short)
+    return;
+  if (passes ? gain.least <= ceiling.high : gain.most >= ceiling.low)
+    prediction->verdict = VERDICT_WITHIN_ERROR;
+  else if (step->totals != NULL)
+    FindCause(prediction, step, before);
+}
+
+static double CeilingOf(double share) {
+  return share < 1 ? 1 / (1 - share) : INFINITY;
+}
+
+StepPrediction PredictStep(const Step *step) {
+  StepPrediction prediction = {.share = NAN, .ceiling = {NAN, NAN, NAN}};
+  if (step->previous == NULL || step->previous->totals == NULL || *step->fixed_functions == NULL)
+    return prediction;
+  Split before = SplitTime(step->previous, step->fixed_functions);
+  Estimate share = EstimateShare(before.fixed / (before.fixed + before.rest),
+                                 (double)step->previous->totals->profile->samples);
+  prediction.share = share.median;
+  prediction.ceiling =
+      (Estimate){CeilingOf(share.median), CeilingOf(share.low), CeilingOf(share.high)};
+  Judge(&prediction, step, &before);
+  g_array_unref(before.by_name);
+  return prediction;
+}

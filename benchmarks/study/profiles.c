@@ -1,0 +1,195 @@
+// Profiles each step, in separate runs of profiled builds, which must write the same bytes too.
+//
+// The sample build has no hooks. It differs from the release build only in that it keeps the
+// functions apart that the study is about.
+#include <unistd.h>
+
+#include "benchmarks/measure/scratch.h"
+#include "benchmarks/study/study.h"
+#include "profiles/analysis/join.h"
+#include "profiles/analysis/profile_file.h"
+#include "profiles/record/record.h"
+#include "profiles/report/units.h"
+#include "profiles/support/arrays.h"
+#include "profiles/support/error.h"
+#include "profiles/support/files.h"
+#include "profiles/support/progress.h"
+
+#define SAMPLE_SUFFIX "-sample"
+
+enum { MOST_TRACES = 5 };
+
+// A sample comes about every 4 ms, so a fast link is sampled many times over, within the budget.
+// This many put any share within five points.
+enum { ENOUGH_SAMPLES = 400, SAMPLED_RUNS_PER_TIMED = 20 };
+
+static char *ProfiledBuild(const Step *step, const char *mode) {
+  g_autofree char *relative = g_strdup_printf("libexec/atpos/%s/atpos-ld-%s", mode, step->back_end);
+  return InstalledPath(relative);
+}
+
+static bool CheckProfiledBuild(const Step *step, const char *mode, GError **error) {
+  g_autofree char *program = ProfiledBuild(step, mode);
+  return access(program, X_OK) == 0 ||
+         SetError(error,
+                  "%s: the %s build of %s is missing; run make, or leave it out with --back-ends",
+                  program, mode, step->back_end);
+}
+
+bool CheckProfiledBuilds(const Study *study, GError **error) {
+  FOR_EACH (Step, step, study->steps)
+    if (!CheckProfiledBuild(step, "trace", error) || !CheckProfiledBuild(step, "sample", error))
+      return false;
+  return CheckProfiledBuild(Baseline(study), "gprof", error);
+}
+
+static bool CheckSameOutput(const Step *step, const char *mode, const char *output,
+                            GError **error) {
+  g_autofree char *checksum = ChecksumProgram(output, error);
+  return checksum != NULL &&
+         (g_str_equal(checksum, step->timing->checksum) ||
+          SetError(error, "the outputs differ: the %s build of %s wrote SHA-256 %.16s, not %.16s",
+                   mode, step->name, checksum, step->timing->checksum));
+}
+
+static Profile *RecordLink(const Study *study, const Step *step, Recorder *recorder,
+                           GError **error) {
+  const char *mode = recorder->mode;
+  const Link *link = &study->trial->link;
+  ShowProgress("%s: profiling %s in %s mode", link->name, step->name, mode);
+  g_autofree char *program = ProfiledBuild(step, mode);
+  g_autofree char *output = ScratchPath("profiled");
+  unlink(output);
+  g_auto(GStrv) arguments = LinkCommand(link, program, step->linker->options, output);
+  Job job = {.arguments = (const char **)arguments,
+             .timeout_seconds = study->request->plan.timeout_seconds,
+             .captures = true};
+  g_autoptr(Profile) profile = RecordWith(recorder, &job, error);
+  return profile != NULL && CheckSameOutput(step, mode, output, error) ? g_steal_pointer(&profile)
+                                                                       : NULL;
+}
+
+// A trace charges a function for whatever else the machine does meanwhile, which in a short run can
+// be most of the time. So while the budget lasts it is made again, and the fastest is kept.
+static Profile *RecordTrace(const Study *study, const Step *step, GError **error) {
+  g_auto(Recorder) recorder = {.mode = "trace"};
+  Plan plan = study->request->plan;
+  unsigned runs = MIN(plan.runs, MOST_TRACES);
+  g_autoptr(Profile) fastest = NULL;
+  for (double spent = 0; fastest == NULL || (runs > 0 && spent < plan.budget_seconds); runs--) {
+    Profile *profile = RecordLink(study, step, &recorder, error);
+    if (profile == NULL)
+      return NULL;
+    spent += profile->wall_seconds;
+    bool is_faster = fastest == NULL || profile->total_seconds < fastest->total_seconds;
+    Profile *slower = is_faster ? fastest : profile;
+    fastest = is_faster ? profile : fastest;
+    g_clear_pointer(&slower, FreeProfile);
+  }
+  return g_steal_pointer(&fastest);
+}
+
+static Profile *RecordSamples(const Study *study, const Step *step, GError **error) {
+  Plan plan = study->request->plan;
+  g_auto(Recorder) recorder = {.mode = "sample",
+                               .omits_lines = true,
+                               .runs = plan.runs * SAMPLED_RUNS_PER_TIMED,
+                               .enough_samples = ENOUGH_SAMPLES,
+                               .enough_seconds = plan.budget_seconds};
+  return RecordLink(study, step, &recorder, error);
+}
+
+static Profile *RecordGprof(const Study *study, const Step *step, GError **error) {
+  g_auto(Recorder) recorder = {.mode = "gprof"};
+  return RecordLink(study, step, &recorder, error);
+}
+
+// The real command line names files in the scratch folder, which mean nothing later. Whoever reads
+// the profile's own total should see the timed one beside it.
+static void LabelProfile(const Study *study, const Step *step, Profile *profile) {
+  g_autofree char *time = FormatSeconds(step->timing->time.median);
+  g_autofree char *command =
+      g_strdup_printf("atpos-ld-%s %s on %s (without a profiler this link takes %s)",
+                      step->back_end, step->linker->options, study->trial->link.name, time);
+  SetFact(profile, "command", command);
+  FOR_EACH (Fact, fact, study->facts)
+    SetFact(profile, fact->key, fact->value);
+
+  // The warning of distorted times ends in a command that would sample those files.
+  g_autofree char *scratch = ScratchPath("%s", "");
+  for (guint i = 0; profile->is_distorted && i < profile->warnings->len; i++) {
+    if (strstr(profile->warnings->pdata[i], scratch) != NULL) {
+      g_ptr_array_remove_index(profile->warnings, i);
+      AddWarning(profile,
+                 "the hooks distort the times, though the calls are exact; for true times, see "
+                 "%s" SAMPLE_SUFFIX ".json",
+                 step->name);
+    }
+  }
+}
+
+typedef Profile *Method(const Study *study, const Step *step, GError **error);
+
+// A timeout is no error, and leaves the recording empty.
+static bool RecordStep(const Study *study, const Step *step, Method *record, const char *suffix,
+                       Recording *recording, GError **error) {
+  recording->file_name = g_strdup_printf("%s%s.json", step->name, suffix);
+  if (!IsMeasured(step))
+    return true;
+
+  g_autoptr(GError) failure = NULL;
+  Profile *profile = record(study, step, &failure);
+  if (g_error_matches(failure, PROCESS_ERROR, PROCESS_ERROR_TIMEOUT))
+    return true;
+  if (profile == NULL) {
+    g_propagate_error(error, g_steal_pointer(&failure));
+    return false;
+  }
+  LabelProfile(study, step, profile);
+  recording->totals = SumProfile(profile);
+  return true;
+}
+
+// Samples say how a time divides, but the timed runs say better how long it is. The saved profile
+// stays as it was recorded.
+static bool CombineRuns(Step *step, GError **error) {
+  if (step->sample.totals == NULL || !(step->sample.totals->profile->total_seconds > 0))
+    return true;
+  g_autoptr(GString) text = g_string_new(NULL);
+  AppendProfileJson(text, step->sample.totals->profile);
+  Profile *profile = ParseProfileJson(text->str, text->len, error);
+  if (profile == NULL)
+    return false;
+  FOR_EACH (CallPath, path, profile->paths)
+    path->self_seconds *= step->timing->time.median / profile->total_seconds;
+  profile->total_seconds = step->timing->time.median;
+  // A few samples may all lie in code that has no hooks. Then there are no counts to add.
+  if (step->trace.totals != NULL)
+    JoinCalls(profile, step->trace.totals->profile, step->trace.file_name, NULL);
+  step->totals = SumProfile(profile);
+  return true;
+}
+
+bool ProfileStudy(Study *study, GError **error) {
+  FOR_EACH (Step, step, study->steps)
+    if (!RecordStep(study, step, RecordTrace, "", &step->trace, error) ||
+        !RecordStep(study, step, RecordSamples, SAMPLE_SUFFIX, &step->sample, error) ||
+        !CombineRuns(step, error))
+      return false;
+  return RecordStep(study, Baseline(study), RecordGprof, "-gprof", &study->gprof, error);
+}
+
+static void AddIfRecorded(GPtrArray *recordings, const Recording *recording) {
+  if (recording->totals != NULL)
+    g_ptr_array_add(recordings, (Recording *)recording);
+}
+
+GPtrArray *ListRecordings(const Study *study) {
+  GPtrArray *recordings = g_ptr_array_new();
+  FOR_EACH (Step, step, study->steps) {
+    AddIfRecorded(recordings, &step->trace);
+    AddIfRecorded(recordings, &step->sample);
+  }
+  AddIfRecorded(recordings, &study->gprof);
+  return recordings;
+}

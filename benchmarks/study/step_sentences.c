@@ -1,0 +1,92 @@
+// One step in words: what the profile showed, the prediction, the result, and why they differ.
+#include <math.h>
+
+#include "benchmarks/study/present.h"
+#include "benchmarks/study/words.h"
+
+// With fewer, a share of a half is uncertain by more than ten points either way.
+enum { FEW_SAMPLES = 100 };
+
+const char *StateProfile(const Step *step) {
+  if (step->sample.totals == NULL)
+    return SAY("%s has no profile, because it timed out.", step->name);
+  if (step->totals == NULL)
+    return SAY("%s has no profile, because it ended before a sample was taken.", step->name);
+  const Profile *profile = step->totals->profile;
+  g_autoptr(GPtrArray) ranking = RankFunctions(step->totals);
+  const Row *leader = ranking->pdata[0];
+  bool is_few = profile->samples < FEW_SAMPLES;
+  return SAY("%s takes %s, and %s leads with %s of that. The shares come from %s%s%s.", step->name,
+             SECONDS(step->timing->time.median), leader->name,
+             SHARE(ShareOf(profile, leader->self_seconds)), is_few ? "only " : "",
+             CountOf(profile->samples, "sample"), is_few ? ", so they are rough" : "");
+}
+
+static const char *NameFixedFunctions(const Step *step) {
+  g_autoptr(GPtrArray) names = g_ptr_array_new();
+  for (char **name = step->fixed_functions; *name != NULL; name++)
+    g_ptr_array_add(names, *name);
+  return JoinWords(names);
+}
+
+const char *StatePrediction(const Step *step) {
+  if (*step->fixed_functions == NULL)
+    return SAY("%s declares no functions that it sets out to fix, so it has no ceiling.",
+               step->name);
+  const char *aim = SAY("%s sets out to fix %s.", step->name, NameFixedFunctions(step));
+  const StepPrediction *prediction = &step->prediction;
+  if (isnan(prediction->share))
+    return SAY("%s There is no earlier profile, so it has no ceiling.", aim);
+  const char *share =
+      SAY("That is %s of %s's time", SHARE(prediction->share), step->previous->name);
+  if (isinf(prediction->ceiling.median))
+    return SAY("%s %s, so the samples set no ceiling.", aim, share);
+  return SAY("%s %s, so the ceiling is %s.", aim, share, GAIN(prediction->ceiling.median));
+}
+
+const char *StateResult(const Study *study, const Step *step) {
+  if (!IsMeasured(step))
+    return SAY("%s was stopped after %g s.", step->name, study->request->plan.timeout_seconds);
+  const char *time = SAY("%s takes %s", step->name, SECONDS(step->timing->time.median));
+  if (step->previous == NULL)
+    return SAY("%s.", time);
+  return SAY("%s, and is %s.", time, ClaimInWords(step->gain, step->previous->name));
+}
+
+static const char *CompareWithCeiling(const Step *step) {
+  bool passes = step->gain.claimed > step->prediction.ceiling.median;
+  if (step->prediction.verdict != VERDICT_WITHIN_ERROR)
+    return passes ? "The gain passes the ceiling" : "The gain falls far short of the ceiling";
+  if (step->gain.difference != DIFFERENCE_DETECTED)
+    return "The runs vary too much to test the prediction";
+  return passes ? "The gain passes the ceiling, but that may be error of measurement"
+                : "The gain seems far short of the ceiling, but that may be error of measurement";
+}
+
+const char *ExplainGain(const Step *step) {
+  const StepPrediction *prediction = &step->prediction;
+  const char *opening = CompareWithCeiling(step);
+  const char *change =
+      SAY("from %s to %s", SECONDS(prediction->seconds_before), SECONDS(prediction->seconds_after));
+  const char *excuse = step->left_out != NULL
+                           ? SAY("; the list is meant for a comparison with %s", step->left_out)
+                           : "";
+  switch (prediction->verdict) {
+  case VERDICT_WITHIN_ERROR:
+    return SAY("%s: the samples allow a ceiling of %s, and the timed runs a ratio of %s.", opening,
+               StateRange(prediction->ceiling.low, prediction->ceiling.high),
+               StateRange(step->gain.least, step->gain.most));
+  case VERDICT_REST_SHRANK:
+    return SAY("%s because the code that is not on the list got faster too, %s, most of all in "
+               "%s%s.",
+               opening, change, prediction->cause, excuse);
+  case VERDICT_REST_GREW:
+    return SAY("%s because the code that is not on the list got slower, %s, most of all in %s%s.",
+               opening, change, prediction->cause, excuse);
+  case VERDICT_FIXED_REMAINS:
+    return SAY("%s because the functions on the list did not become free: together they went %s.",
+               opening, change);
+  default:
+    return "";
+  }
+}

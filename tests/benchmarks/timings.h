@@ -1,0 +1,21 @@
+// Made-up timings, for tests of what is concluded from them.
+#ifndef TESTS_BENCHMARKS_TIMINGS_H
+#define TESTS_BENCHMARKS_TIMINGS_H
+
+#include "benchmarks/measure/trial.h"
+#include "profiles/support/arrays.h"
+
+// With no runs it has timed out.
+static inline Timing *NewTiming(const char *name, const double *wall_seconds,
+                                const double *cpu_seconds, int runs) {
+  Timing timing = {.linker = g_memdup2(&(Linker){.name = name}, sizeof(Linker)),
+                   .status = runs > 0 ? STATUS_MEASURED : STATUS_TIMED_OUT,
+                   .seconds = g_array_append_vals(NEW_GARRAY(double), wall_seconds, (guint)runs),
+                   .time = EstimateMedian(wall_seconds, (size_t)runs),
+                   .usages = NEW_GARRAY(Usage)};
+  for (int run = 0; run < runs; run++)
+    g_array_append_vals(timing.usages, &(Usage){.cpu_seconds = cpu_seconds[run]}, 1);
+  return g_memdup2(&timing, sizeof timing);
+}
+
+#endif
