@@ -40,9 +40,11 @@ UNTRACED static void Write8(uint8_t *field, uint64_t value) {
 
 // Most relocations come in three widths. Addresses wrap around, so 32 bits hold any value.
 #define THREE_WIDTHS(prefix, suffix, formula, kind, Bits)                                          \
-  [prefix##32##suffix] = {#prefix "32" #suffix, formula, 4, Write32, ANY_VALUE, .slot = kind},     \
-  [prefix##16##suffix] = {#prefix "16" #suffix, formula, 2, Write16, Bits(16), .slot = kind},      \
-  [prefix##8##suffix] = {#prefix "8" #suffix, formula, 1, Write8, Bits(8), .slot = kind}
+  [prefix##32##suffix] = {#prefix "32" #suffix, formula,   4,                                      \
+                          .write = Write32,     ANY_VALUE, .slot = kind},                          \
+  [prefix##16##                                                                                    \
+      suffix] = {#prefix "16" #suffix, formula, 2, .write = Write16, Bits(16), .slot = kind},      \
+  [prefix##8##suffix] = {#prefix "8" #suffix, formula, 1, .write = Write8, Bits(8), .slot = kind}
 
 // A static program has no procedure linkage table (PLT), so those calls go straight to the target.
 static const RelocType reloc_types[] = {

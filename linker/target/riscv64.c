@@ -139,7 +139,8 @@ DEFINE_DATA(64)
   { (int64_t) INT32_MIN - LOW_PART_BIAS, INT32_MAX - LOW_PART_BIAS, false }
 
 #define TYPE(type, how, bytes, writer, ...)                                                        \
-  [R_RISCV_##type] = {"R_RISCV_" #type, FORMULA_##how, bytes, writer, .range = __VA_ARGS__}
+  [R_RISCV_##                                                                                      \
+      type] = {"R_RISCV_" #type, FORMULA_##how, bytes, .write = (writer), .range = __VA_ARGS__}
 #define FIRST(type, bytes, writer)                                                                 \
   TYPE(type, ABSOLUTE, bytes, writer, ANY_VALUE, .term = TERM_FIRST)
 #define MINUS(type, bytes, writer)                                                                 \

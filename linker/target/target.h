@@ -54,12 +54,12 @@ typedef struct {
 typedef struct {
   const char *name;
   Formula formula;
-  uint8_t size; // of the field; 0 for a term means an LEB128 number of any length
+  uint8_t size;        // of the field; 0 for a term means an LEB128 number of any length
+  bool is_paired_high; // a FORMULA_PAIRED_LOW may point at it
   void (*write)(uint8_t *field, uint64_t value); // NULL if the size is 0
   Range range;
   SlotKind slot;
   Term term;
-  bool is_paired_high; // a FORMULA_PAIRED_LOW may point at it
   // Makes the instruction count from address 0 and not from the PC; or NULL.
   void (*make_absolute)(uint8_t *field);
 } RelocType;

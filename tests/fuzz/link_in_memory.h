@@ -6,6 +6,7 @@
 #include "linker/input/file.h"
 #include "linker/output/file.h"
 #include "linker/passes.h"
+#include "linker/support/bytes.h"
 #include <assert.h>
 #include <sanitizer/allocator_interface.h>
 #include <setjmp.h>

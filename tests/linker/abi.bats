@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # What objects say about themselves in flags, attributes and notes, and what the program says then.
 
+export TARGET=riscv64
 load linking
 
 flags_of() {

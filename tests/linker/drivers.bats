@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # What compilers, build systems and distributions ask of a linker.
 
+export TARGET=riscv64
 load linking
 
 DRIVER_FOLDER=$ATPOS_BUILD/libexec/atpos/
@@ -118,7 +119,7 @@ END
 
 @test "--dependency-file makes make link again when an input changes" {
   write_main
-  mv main.o 'my $main #1.o'
+  mv main.o "my \$main #1.o"
   cross ar rcsT libthin.a f.o
   atpos-ld --dependency-file=rule.d -o program my*.o -L. -lthin
   printf 'include rule.d\nprogram:\n\tfalse\n' >Makefile

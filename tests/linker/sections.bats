@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # Sections that need more than being copied, and references into those that are dropped.
 
+export TARGET=riscv64
 load linking
 
 @test "sections that describe others stand in the order of those" {

@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # Which definition wins. Each case is put to GNU ld as well.
 
+export TARGET=riscv64
 load linking
 
 # gives STATUS ARGUMENT...

@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # --gc-sections. What is kept and what is dropped is put to GNU ld as well.
 
+export TARGET=riscv64
 load linking
 
 # keeps "NAME..." ARGUMENT...: of the symbols that start with "s_", just these remain.
