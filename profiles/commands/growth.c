@@ -14,7 +14,7 @@
 
 // A gate needs proof, which takes more samples than a good prediction does.
 #define USUAL_BUDGET_SECONDS 60
-#define GATE_BUDGET_SECONDS 120
+#define GATE_BUDGET_SECONDS 180
 
 // Within these a whole size is exact as a double, and no prediction overflows.
 #define LEAST_NUMBER 1e-9

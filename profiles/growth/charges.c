@@ -18,18 +18,38 @@ typedef struct {
   const Profile *tree;
   size_t largest;   // the index of the largest size
   Charge *charges;  // by FunctionId, and one more
-  bool *is_library; // by FunctionId
+  bool *is_helper;  // by FunctionId
   Counts *gathered; // by PathId: its own samples, and those that were passed up to it
   bool *keeps;      // by PathId: whether they stay there
 } Ledger;
 
-static bool IsInCLibrary(const Function *function) {
+static bool IsInLibrary(const Function *function) {
   static const char *const prefixes[] = {"libc.so",      "libm.so",     "libpthread.so", "ld-linux",
                                          "libstdc++.so", "libgcc_s.so", "libatpos",      "[vdso]"};
   for (size_t i = 0; function->object != NULL && i < G_N_ELEMENTS(prefixes); i++)
     if (g_str_has_prefix(function->object, prefixes[i]))
       return true;
-  return false;
+  return function->module != NULL && strstr(function->module, "/include/c++/") != NULL;
+}
+
+// A function's host is the one into which it is inlined.
+static void FindHelpers(const Profile *tree, bool *is_helper) {
+  g_autofree FunctionId *path_hosts = NEW_ZEROED(FunctionId, tree->paths->len);
+  g_autofree FunctionId *hosts = NEW_ZEROED(FunctionId, tree->functions->len);
+  for (FunctionId id = 0; id < tree->functions->len; id++) {
+    is_helper[id] = IsInLibrary(FunctionAt(tree, id));
+    hosts[id] = NO_FUNCTION;
+  }
+  for (PathId id = 0; id < tree->paths->len; id++) {
+    const CallPath *path = PathAt(tree, id);
+    bool has_host = path->is_inlined && path->parent != NO_PATH;
+    path_hosts[id] = has_host ? path_hosts[path->parent] : path->function;
+    if (!has_host)
+      continue;
+    FunctionId *host = &hosts[path->function];
+    is_helper[path->function] |= *host != NO_FUNCTION && *host != path_hosts[id];
+    *host = path_hosts[id];
+  }
 }
 
 static const PathCounts *CountsOf(const Ledger *ledger, PathId path) {
@@ -58,7 +78,7 @@ static void PassSamplesUp(Ledger *ledger, double least) {
   for (PathId id = ledger->tree->paths->len; id-- > 0;) {
     const CallPath *path = PathAt(ledger->tree, id);
     ledger->keeps[id] =
-        !ledger->is_library[path->function] &&
+        !ledger->is_helper[path->function] &&
         (had_enough[path->function] || ReachesAtSomeSize(&ledger->gathered[id], least));
     Counts *next = ledger->keeps[id]         ? &ledger->charges[path->function].own.samples
                    : path->parent != NO_PATH ? &ledger->gathered[path->parent]
@@ -92,7 +112,7 @@ static void AddToCallers(const Ledger *ledger, PathId path, GArray *callers) {
   for (int depth = 0; above != NO_PATH && depth < MOST_CALLERS; depth++) {
     FunctionId id = PathAt(ledger->tree, above)->function;
     above = PathAt(ledger->tree, above)->parent;
-    if (id == function || ledger->is_library[id])
+    if (id == function || ledger->is_helper[id])
       continue;
     Neighbour *caller = FindNeighbour(callers, id);
     if (caller->last_path == path)
@@ -149,8 +169,9 @@ static void FindCallerAndCallee(const Ledger *ledger, Charge *charge) {
     const CallPath *path = PathAt(ledger->tree, id);
     if (path->function == charge->function)
       AddToCallers(ledger, id, callers);
-    else if (!ledger->keeps[id] && path->parent != NO_PATH &&
-             PathAt(ledger->tree, path->parent)->function == charge->function)
+    else if (path->parent != NO_PATH &&
+             PathAt(ledger->tree, path->parent)->function == charge->function &&
+             IsInLibrary(FunctionAt(ledger->tree, path->function)))
       FindNeighbour(callees, path->function)->direct_samples +=
           ledger->gathered[id].at[ledger->largest];
   }
@@ -179,17 +200,17 @@ GArray *ChargeSamples(const Series *series, double least_samples) {
   const Profile *tree = series->tree;
   guint function_count = tree->functions->len;
   g_autofree Charge *charges = NEW_ZEROED(Charge, function_count + 1);
-  g_autofree bool *is_library = NEW_ZEROED(bool, function_count + 1);
+  g_autofree bool *is_helper = NEW_ZEROED(bool, function_count + 1);
   g_autofree Counts *gathered = NEW_ZEROED(Counts, tree->paths->len);
   g_autofree bool *keeps = NEW_ZEROED(bool, tree->paths->len);
-  Ledger ledger = {series, tree, series->size_count - 1, charges, is_library, gathered, keeps};
+  Ledger ledger = {series, tree, LargestIndex(series), charges, is_helper, gathered, keeps};
   for (FunctionId id = 0; id <= function_count; id++) {
     charges[id].function = id < function_count ? id : NO_FUNCTION;
     charges[id].caller = charges[id].callee = NO_FUNCTION;
-    is_library[id] = id < function_count && IsInCLibrary(FunctionAt(tree, id));
   }
   for (PathId id = 0; id < tree->paths->len; id++)
     AddCountsTo(&charges[PathAt(tree, id)->function].own.calls, &CountsOf(&ledger, id)->calls);
+  FindHelpers(tree, is_helper);
   PassSamplesUp(&ledger, 0);
   PassSamplesUp(&ledger, least_samples);
   SumWithCallees(&ledger);
@@ -198,7 +219,7 @@ GArray *ChargeSamples(const Series *series, double least_samples) {
   for (FunctionId id = 0; id <= function_count; id++) {
     if (id < function_count && SumOfCounts(&charges[id].own.samples) > 0)
       FindCallerAndCallee(&ledger, &charges[id]);
-    if (!is_library[id])
+    if (!is_helper[id])
       g_array_append_val(result, charges[id]);
   }
   return result;

@@ -5,6 +5,7 @@
 #include <math.h>
 #include <stdio.h>
 
+#include "profiles/growth/verdict.h"
 #include "profiles/record/record.h"
 #include "profiles/support/progress.h"
 
@@ -71,7 +72,9 @@ static bool RecordRun(Session *session, size_t index, GError **error) {
   g_ptr_array_add(words, NULL);
 
   Job job = {.arguments = (const char *const *)words->pdata, .captures = true};
-  g_autoptr(Profile) profile = RecordWith(session->recorder, &job, error);
+  Outcome outcome;
+  g_autoptr(Profile) profile = RecordWithOutcome(session->recorder, &job, &outcome, error);
+  ClearOutcome(&outcome);
   if (profile == NULL) {
     g_prefix_error(error, "the command failed at n = %s%s: ", size->text,
                    series->runs.at[index] > 0
@@ -79,10 +82,10 @@ static bool RecordRun(Session *session, size_t index, GError **error) {
                        : "");
     return false;
   }
-  AddRun(series, index, profile);
+  AddRun(series, index, profile, outcome.peak_bytes);
 
   // All runs warn alike, and the largest has the most to warn of.
-  if (index == series->size_count - 1 && series->runs.at[index] == 1)
+  if (index == LargestIndex(series) && series->runs.at[index] == 1)
     for (guint i = 0; i < profile->warnings->len; i++)
       AddWarning(series->tree, "%s", (const char *)profile->warnings->pdata[i]);
   return true;
@@ -110,10 +113,10 @@ static bool RunRound(Session *session, GError **error) {
   Series *series = session->series;
   StartRound(series);
   for (size_t step = 0; step < series->size_count; step++)
-    if (!TakeTurn(session, series->rounds->len % 2 ? step : series->size_count - 1 - step, error))
+    if (!TakeTurn(session, series->rounds->len % 2 ? step : LargestIndex(series) - step, error))
       return false;
 
-  size_t largest = series->size_count - 1;
+  size_t largest = LargestIndex(series);
   double slowest = series->wall_seconds.at[largest] / series->runs.at[largest];
   session->turn_seconds = fmax(fmin(slowest, LONGEST_TURN_SECONDS),
                                session->shares_input ? session->prepare_seconds : 0);
@@ -122,7 +125,7 @@ static bool RunRound(Session *session, GError **error) {
 
 static bool IsHopeless(const Session *session) {
   const Series *series = session->series;
-  double pace = series->samples.at[series->size_count - 1] / series->elapsed_seconds;
+  double pace = series->samples.at[LargestIndex(series)] / series->elapsed_seconds;
   return series->elapsed_seconds > PATIENCE_SECONDS && series->rounds->len > series->size_count &&
          pace * session->experiment->budget_seconds < HOPELESS_SAMPLES;
 }

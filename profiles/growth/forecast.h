@@ -20,9 +20,10 @@ typedef enum { VERDICT_WITHIN, VERDICT_UNCLEAR, VERDICT_OVER } Verdict;
 typedef struct {
   const Function *function;
   const Function *caller; // or NULL
-  const Function *callee; // or NULL: most of the time is in this one, and is counted here
+  const Function *callee; // or NULL: a library's function that has most of the time
   bool is_split;          // the exponents are those of the part under `caller`
   bool may_split;         // more samples may show that
+  bool may_be_cache;      // it may be linear, and only seem faster as its data leave a cache
   bool has_callees;       // the time of all its callees is included
 
   GrowthPoint points[MOST_SIZES];
@@ -43,8 +44,9 @@ typedef struct {
   GrowthPoint runs[MOST_SIZES]; // the whole run's time
   double size;                  // that is predicted
   double limit;
-  Guess seconds;     // of the whole run at that size
-  GPtrArray *trends; // Trend, the largest prediction first; they add up to the whole run
+  Guess seconds;           // of the whole run at that size
+  double seconds_if_cache; // the same if all that may be a cache is one, and goes on linearly
+  GPtrArray *trends;       // Trend, the largest prediction first; they add up to the whole run
 
   // Of all that matters, taken together.
   Verdict verdict;
@@ -61,14 +63,19 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Forecast, FreeForecast)
 // One trend's time at any size, or the whole run's if `trend` is NULL.
 Guess PredictSeconds(const Forecast *forecast, const Trend *trend, double size);
 
-// How long the next rounds should run sizes[size], as a multiple of the largest size's time.
-double EffortFor(const Forecast *forecast, size_t size);
+// The same if each cost keeps to its curve, so with a narrower range.
+Guess Extrapolate(const Forecast *forecast, const Trend *trend, double size);
 
 // Its share of the run at the largest size that was measured.
 double ShareNow(const Forecast *forecast, const Trend *trend);
 
-static inline double LargestSize(const Series *series) {
-  return series->sizes[series->size_count - 1];
+static inline Trend *TrendAt(const Forecast *forecast, size_t index) {
+  return forecast->trends->pdata[index];
+}
+
+// The size at which it is judged what matters.
+static inline double Horizon(const Forecast *forecast) {
+  return MAX(forecast->size, LargestSize(forecast->series));
 }
 
 #endif

@@ -40,7 +40,7 @@ static json_t *JsonTrend(const Forecast *forecast, const Trend *trend) {
 static json_t *JsonTrends(const Forecast *forecast) {
   json_t *rows = json_array();
   for (guint i = 0; i < forecast->trends->len; i++)
-    json_array_append_new(rows, JsonTrend(forecast, forecast->trends->pdata[i]));
+    json_array_append_new(rows, JsonTrend(forecast, TrendAt(forecast, i)));
   return rows;
 }
 

@@ -52,7 +52,7 @@ static Plot LayOut(const Forecast *forecast) {
   Plot plot = {forecast, .line_count = 1, .first_size = fmin(series->sizes[0], forecast->size),
                .last_size = fmax(LargestSize(series), forecast->size)};
   for (guint i = 0; i <= forecast->trends->len && plot.line_count < MOST_LINES; i++) {
-    const Trend *trend = i == 0 ? forecast->subject : forecast->trends->pdata[i - 1];
+    const Trend *trend = i == 0 ? forecast->subject : TrendAt(forecast, i - 1);
     if (trend->fit_count > 0 && (i == 0 || trend != forecast->subject))
       plot.trends[plot.line_count++] = trend;
   }

@@ -64,6 +64,7 @@ static double AddPaths(Series *series, size_t size, const Profile *profile) {
     const CallPath *path = PathAt(profile, id);
     ids[id] = InternPath(series->tree, path->parent == NO_PATH ? NO_PATH : ids[path->parent],
                          InternFunction(series, FunctionAt(profile, path->function)));
+    PathAt(series->tree, ids[id])->is_inlined |= path->is_inlined;
     g_array_set_size(series->counts, series->tree->paths->len);
     PathCounts *counts = &g_array_index(series->counts, PathCounts, ids[id]);
 
@@ -80,11 +81,12 @@ static double AddPaths(Series *series, size_t size, const Profile *profile) {
   return sampled_seconds;
 }
 
-void AddRun(Series *series, size_t size, const Profile *profile) {
+void AddRun(Series *series, size_t size, const Profile *profile, uint64_t peak_bytes) {
   Round *round = &g_array_index(series->rounds, Round, series->rounds->len - 1);
   round->runs.at[size]++;
   round->cpu_seconds.at[size] += profile->cpu_seconds;
   series->runs.at[size]++;
+  series->peak_bytes.at[size] += (double)peak_bytes;
   series->cpu_seconds.at[size] += profile->cpu_seconds;
   series->wall_seconds.at[size] += profile->wall_seconds;
   series->sampled_seconds.at[size] += AddPaths(series, size, profile);
@@ -134,4 +136,10 @@ double MeasureOverhead(const Series *series) {
     least_gap = fmin(least_gap, gap / series->runs.at[size]);
   }
   return fmax(least_gap, 0);
+}
+
+double MeasureGainedBytes(const Series *series) {
+  size_t largest = LargestIndex(series);
+  return series->peak_bytes.at[largest] / series->runs.at[largest] -
+         series->peak_bytes.at[0] / series->runs.at[0];
 }

@@ -33,6 +33,7 @@ typedef struct {
   Counts samples;
   Counts cpu_seconds;
   Counts wall_seconds;
+  Counts peak_bytes;
   Counts sampled_seconds; // what the samples stand for: about cpu_seconds, less what they missed
   GArray *rounds;         // Round
   bool has_calls;
@@ -50,7 +51,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Series, FreeSeries)
 void StartRound(Series *series);
 
 // Adds a run of sizes[size] to the round.
-void AddRun(Series *series, size_t size, const Profile *profile);
+void AddRun(Series *series, size_t size, const Profile *profile, uint64_t peak_bytes);
 
 // The CPU time of one run at each size. All rounds must be complete.
 void MeasureRuns(const Series *series, GrowthPoint points[MOST_SIZES]);
@@ -58,7 +59,18 @@ void MeasureRuns(const Series *series, GrowthPoint points[MOST_SIZES]);
 // The CPU time of a run that no sample sees, whatever the size: that of starting and ending.
 double MeasureOverhead(const Series *series);
 
+// How much more memory a run of the largest size takes than one of the smallest.
+double MeasureGainedBytes(const Series *series);
+
 void AddCountsTo(Counts *sum, const Counts *counts);
 double SumOfCounts(const Counts *counts);
+
+static inline size_t LargestIndex(const Series *series) {
+  return series->size_count - 1;
+}
+
+static inline double LargestSize(const Series *series) {
+  return series->sizes[LargestIndex(series)];
+}
 
 #endif

@@ -3,7 +3,17 @@
 #include "profiles/growth/wording.h"
 #include "profiles/report/terminal.h"
 
-enum { MOST_ROWS = 10 };
+enum { LEAST_ROWS = 3, MOST_ROWS = 10 };
+
+#define LEAST_SHARE 0.01
+
+static size_t CountRowsToShow(const Forecast *forecast) {
+  size_t rows = LEAST_ROWS;
+  while (rows < MIN(forecast->trends->len, MOST_ROWS) &&
+         TrendAt(forecast, rows)->seconds.value >= LEAST_SHARE * forecast->seconds.value)
+    rows++;
+  return rows + 1 == forecast->trends->len ? rows + 1 : rows;
+}
 
 void AppendTextForecast(GString *out, const Forecast *forecast, bool colour) {
   g_autofree char *finding = DescribeFinding(forecast);
@@ -13,7 +23,7 @@ void AppendTextForecast(GString *out, const Forecast *forecast, bool colour) {
     AppendParagraph(out, "%s", (const char *)details->pdata[i]);
 
   g_string_append_c(out, '\n');
-  g_autoptr(Table) table = NewTrendTable(forecast, MOST_ROWS);
+  g_autoptr(Table) table = NewTrendTable(forecast, CountRowsToShow(forecast));
   AppendTextTable(out, table, colour);
   g_string_append_c(out, '\n');
 

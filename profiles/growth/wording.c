@@ -62,11 +62,18 @@ static char *DescribeCourse(const Forecast *forecast, const Trend *trend) {
 
 char *DescribeFinding(const Forecast *forecast) {
   const Trend *trend = forecast->subject;
-  if (forecast->verdict == VERDICT_UNCLEAR && forecast->lacks_samples)
+  bool has_suspect = trend->verdict == VERDICT_UNCLEAR && trend->exponent.value > forecast->limit;
+  if (forecast->verdict == VERDICT_UNCLEAR && forecast->lacks_samples && !has_suspect)
     return g_strdup_printf("These runs cannot tell whether anything grows faster than n^%g: they "
                            "gave too few samples.",
                            forecast->limit);
   g_autofree char *name = NameSubject(trend);
+  if (forecast->verdict == VERDICT_UNCLEAR && trend->may_be_cache) {
+    g_autofree char *gained = FormatBytes((uint64_t)MeasureGainedBytes(forecast->series));
+    return g_strdup_printf("These runs cannot tell whether %s grows faster than n^%g: it rises as "
+                           "n^%.2f, but may only be leaving the cache, as the run grows by %s.",
+                           name, forecast->limit, Tidy(trend->exponent.value), gained);
+  }
   if (forecast->verdict == VERDICT_UNCLEAR)
     return g_strdup_printf("These runs cannot tell whether %s grows faster than n^%g: its exponent "
                            "lies between %.2f and %.2f.",
@@ -97,7 +104,7 @@ static char *DescribeCalls(const Trend *trend) {
 // A larger size gives a growing cost a larger share, and tells a cache from a quadratic.
 GArray *SuggestSizes(const Forecast *forecast) {
   const Series *series = forecast->series;
-  double too_short = TELLING_RUN_SECONDS / forecast->runs[series->size_count - 1].cost;
+  double too_short = TELLING_RUN_SECONDS / forecast->runs[LargestIndex(series)].cost;
   double largest = LargestSize(series) * exp2(ceil(log2(CLAMP(too_short, 4, 256))));
   GArray *sizes = NEW_GARRAY(double);
   size_t kept = MIN(series->size_count, MOST_SIZES - 2);
@@ -132,12 +139,16 @@ GPtrArray *ListDetails(const Forecast *forecast) {
   g_ptr_array_add(
       details, g_strdup_printf("The whole run at n = %s is predicted to take %s of CPU time (%s).",
                                size, seconds, range));
+  if (forecast->verdict == VERDICT_UNCLEAR && trend->may_be_cache) {
+    g_autofree char *less = FormatSeconds(forecast->seconds_if_cache);
+    g_ptr_array_add(details, g_strdup_printf("If it is the cache, expect about %s.", less));
+  }
   return details;
 }
 
 GPtrArray *ListWarnings(const Forecast *forecast) {
   const Series *series = forecast->series;
-  size_t largest = series->size_count - 1;
+  size_t largest = LargestIndex(series);
   GPtrArray *warnings = g_ptr_array_new_with_free_func(g_free);
   for (guint i = 0; i < series->tree->warnings->len; i++)
     g_ptr_array_add(warnings, g_strdup(series->tree->warnings->pdata[i]));
@@ -191,9 +202,9 @@ Table *NewTrendTable(const Forecast *forecast, size_t most) {
   AddColumn(table, "caller", COLUMN_ASIDE);
 
   Trend rest = {.exponent = {NAN, NAN, NAN}, .calls_exponent = NAN};
-  size_t largest = forecast->series->size_count - 1;
+  size_t largest = LargestIndex(forecast->series);
   for (guint i = 0; i < forecast->trends->len; i++) {
-    const Trend *trend = forecast->trends->pdata[i];
+    const Trend *trend = TrendAt(forecast, i);
     if (i < most) {
       AddTrendRow(table, forecast, trend);
     } else {

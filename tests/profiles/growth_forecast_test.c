@@ -1,0 +1,272 @@
+// Forecasts for made-up programs, which are "sampled" with seeded noise until the forecast has had
+// enough. The sizes are 1/4, 1/2 and 1.
+#include "profiles/growth/forecast.h"
+
+#include <setjmp.h>
+#include <stdarg.h>
+
+#include <cmocka.h>
+
+#include "profiles/growth/verdict.h"
+#include "profiles/growth/wording.h"
+#include "tests/profiles/random_counts.h"
+
+#define TICK 0.004
+#define TURN_SECONDS 0.2
+#define BUDGET_SECONDS 60
+
+// A path that takes `seconds` * size^power, in `size^calls_power` thousand calls if that is not 0.
+// Its stack is the names from the outermost on. One that starts with "str" is the C library's,
+// and one that starts with "in_" is inlined.
+typedef struct {
+  const char *stack;
+  double seconds;
+  double power;
+  double calls_power;
+} Cost;
+
+typedef struct {
+  const Cost *costs; // ends with a NULL stack
+  double bytes;      // of memory at size 1
+} Model;
+
+typedef struct {
+  Series *series;
+  Forecast *forecast;
+} Result;
+
+static void ClearResult(Result *result) {
+  FreeForecast(result->forecast);
+  FreeSeries(result->series);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Result, ClearResult)
+
+static CallPath *AddStack(Profile *profile, const char *stack) {
+  g_auto(GStrv) names = g_strsplit(stack, " ", 0);
+  PathId path = NO_PATH;
+  for (char **name = names; *name != NULL; name++) {
+    FunctionId function = AddFunction(profile, *name, NULL, 0);
+    FunctionAt(profile, function)->object =
+        g_strdup(g_str_has_prefix(*name, "str") ? "libc.so.6" : "program");
+    path = InternPath(profile, path, function);
+    PathAt(profile, path)->calls = UNKNOWN_COUNT;
+    PathAt(profile, path)->is_inlined = g_str_has_prefix(*name, "in_");
+  }
+  return PathAt(profile, path);
+}
+
+static Profile *MakeRun(const Cost *costs, double size, double slowness, GRand *random) {
+  Profile *profile = NewProfile("sample");
+  profile->cpu_seconds = 0;
+  profile->samples = 0;
+  for (const Cost *cost = costs; cost->stack != NULL; cost++) {
+    double seconds = cost->seconds * pow(size, cost->power) * slowness;
+    double samples = RandomCount(random, seconds / TICK);
+    CallPath *path = AddStack(profile, cost->stack);
+    path->self_seconds = samples * TICK;
+    if (cost->calls_power != 0)
+      path->calls = (uint64_t)(1000 * pow(size, cost->calls_power));
+    profile->samples += (uint64_t)samples;
+    profile->cpu_seconds += seconds;
+  }
+  profile->total_seconds = (double)profile->samples * TICK;
+  profile->wall_seconds = profile->cpu_seconds;
+  return profile;
+}
+
+// The machine's speed varies by 15% from round to round, and by 5% from run to run.
+static void MakeRound(Series *series, Model model, const double *efforts, GRand *random) {
+  StartRound(series);
+  double slowness = RandomFactor(random, 0.15);
+  for (size_t size = 0; size < series->size_count; size++)
+    for (double end = series->elapsed_seconds + TURN_SECONDS * efforts[size];
+         series->elapsed_seconds < end;) {
+      g_autoptr(Profile) profile =
+          MakeRun(model.costs, series->sizes[size], slowness * RandomFactor(random, 0.05), random);
+      AddRun(series, size, profile, (uint64_t)(model.bytes * series->sizes[size]));
+      series->elapsed_seconds += profile->cpu_seconds;
+    }
+}
+
+#define SIMULATE(seed, size, ...) Simulate(seed, size, (Model){(const Cost[]){__VA_ARGS__, {0}}, 0})
+
+static Result Simulate(guint32 seed, double size, Model model) {
+  g_autoptr(GRand) random = g_rand_new_with_seed(seed);
+  Series *series = NewSeries((double[]){0.25, 0.5, 1}, 3);
+  double efforts[] = {1, 1, 1};
+  for (double next_look = 2;; next_look *= 1.5) {
+    while (series->elapsed_seconds < fmin(next_look, BUDGET_SECONDS))
+      MakeRound(series, model, efforts, random);
+    Forecast *forecast = MakeForecast(series, (Question){size, USUAL_LIMIT});
+    if (!forecast->wants_repeats || next_look >= BUDGET_SECONDS)
+      return (Result){series, forecast};
+    for (size_t i = 0; i < G_N_ELEMENTS(efforts); i++)
+      efforts[i] = EffortFor(forecast, i);
+    FreeForecast(forecast);
+  }
+}
+
+static const Trend *Leader(const Result *result) {
+  return result->forecast->trends->pdata[0];
+}
+
+static void AssertWithinFactor(double value, double truth, double factor) {
+  if (!(value > truth / factor && value < truth * factor))
+    fail_msg("%g is not within a factor of %g of %g", value, factor, truth);
+}
+
+static void SmallQuadraticComesFirstWithItsTakeoverAndCaller(void **state) {
+  (void)state;
+  for (guint32 seed = 0; seed < 5; seed++) {
+    g_auto(Result) result = SIMULATE(seed, 32, {"main load", 0.06, 0, 0},
+                                     {"main parse", 0.124, 1, 0}, {"main check find", 0.016, 2, 0});
+    const Trend *leader = Leader(&result);
+    assert_int_equal(result.forecast->verdict, VERDICT_OVER);
+    assert_ptr_equal(result.forecast->subject, leader);
+    assert_string_equal(leader->function->name, "find");
+    assert_string_equal(leader->caller->name, "check");
+    assert_true(leader->exponent.value > 1.6);
+    AssertWithinFactor(leader->takeover_size, 0.124 / 0.016, 2);
+    AssertWithinFactor(result.forecast->seconds.value, 0.06 + 0.124 * 32 + 0.016 * 32 * 32, 2);
+  }
+}
+
+static void WithoutASizeItLooksFarEnoughToSeeTheTakeover(void **state) {
+  (void)state;
+  g_auto(Result) result = SIMULATE(1, NAN, {"main parse", 0.19, 1, 0}, {"main find", 0.01, 2, 0});
+  assert_true(result.forecast->size == 100);
+  assert_string_equal(Leader(&result)->function->name, "find");
+}
+
+static void ManyLinearFunctionsRaiseNoAlarm(void **state) {
+  (void)state;
+  enum { FUNCTIONS = 12 };
+  char names[FUNCTIONS][16];
+  Cost costs[FUNCTIONS + 1] = {0};
+  for (int i = 0; i < FUNCTIONS; i++) {
+    g_snprintf(names[i], sizeof names[i], "main pass%d", i);
+    costs[i] = (Cost){names[i], 0.06 / (i + 1), i % 2 ? 1 : 1.1, 0};
+  }
+  for (guint32 seed = 0; seed < 3; seed++) {
+    g_auto(Result) result = Simulate(seed, NAN, (Model){costs, 0});
+    assert_int_not_equal(result.forecast->verdict, VERDICT_OVER);
+    AssertWithinFactor(result.forecast->seconds.value, 11 * result.forecast->runs[2].cost, 1.3);
+  }
+}
+
+static void StartUpInTheSameFunctionDoesNotHideIt(void **state) {
+  (void)state;
+  g_auto(Result) result = SIMULATE(1, 8, {"main work", 0.06, 0, 0}, {"main work", 0.14, 2, 0});
+  assert_int_equal(result.forecast->verdict, VERDICT_OVER);
+  AssertWithinFactor(result.forecast->seconds.value, 0.06 + 0.14 * 64, 1.5);
+}
+
+static void LibrarysTimeGoesToItsCaller(void **state) {
+  (void)state;
+  g_auto(Result) result =
+      SIMULATE(1, 8, {"main read strlen", 0.1, 1, 0}, {"main count strlen str_inner", 0.1, 2, 0});
+  assert_string_equal(Leader(&result)->function->name, "count");
+  assert_string_equal(Leader(&result)->callee->name, "strlen");
+}
+
+static void HelperThatIsInlinedTwiceCountsAsItsCallers(void **state) {
+  (void)state;
+  g_auto(Result) result =
+      SIMULATE(1, 8, {"main find in_first in_seek", 0.1, 2, 0},
+               {"main add in_first in_seek", 0.05, 2, 0}, {"main in_parse", 0.05, 1, 0});
+  assert_string_equal(TrendAt(result.forecast, 0)->function->name, "find");
+  assert_string_equal(TrendAt(result.forecast, 1)->function->name, "add");
+  assert_string_equal(TrendAt(result.forecast, 2)->function->name, "in_parse");
+}
+
+static void RiseThatCacheMissesCouldExplainIsNoProof(void **state) {
+  (void)state;
+  const Cost costs[] = {{"main read", 0.08, 1, 0}, {"main look_up", 0.02, 2, 0}, {0}};
+  g_auto(Result) much_memory = Simulate(1, 10, (Model){costs, 40e6});
+  g_auto(Result) little_memory = Simulate(1, 10, (Model){costs, 4e6});
+  g_autofree char *finding = DescribeFinding(much_memory.forecast);
+  assert_int_equal(much_memory.forecast->verdict, VERDICT_UNCLEAR);
+  assert_non_null(strstr(finding, "may only be leaving the cache"));
+  assert_true(much_memory.forecast->seconds.low < 0.1 * 10);
+  assert_int_equal(little_memory.forecast->verdict, VERDICT_OVER);
+}
+
+static void CallerIsTheOneThatWillLeadNotTheOneThatLeadsNow(void **state) {
+  (void)state;
+  g_auto(Result) result = SIMULATE(1, 16, {"main load look_up hash", 0.17, 1, 1},
+                                   {"main pair_up look_up hash", 0.03, 2, 2});
+  const Trend *leader = Leader(&result);
+  assert_int_equal(result.forecast->verdict, VERDICT_OVER);
+  assert_string_equal(leader->function->name, "hash");
+  assert_string_equal(leader->caller->name, "pair_up");
+  assert_float_equal(leader->calls_exponent, 2, 0.02);
+  AssertWithinFactor(leader->seconds.value, 0.17 * 16 + 0.03 * 256, 1.5);
+}
+
+static void WorkThatMovesToAnotherCallerIsNoQuadratic(void **state) {
+  (void)state;
+  g_auto(Result) result = SIMULATE(1, 8, {"main sum", 0.12, 0.7, 0}, {"worker sum", 0.08, 1.9, 0});
+  assert_false(Leader(&result)->is_split);
+  assert_int_not_equal(result.forecast->verdict, VERDICT_OVER);
+}
+
+static void CostSpreadOverManyFunctionsIsFound(void **state) {
+  (void)state;
+  enum { FUNCTIONS = 40 };
+  char names[FUNCTIONS][32];
+  Cost costs[FUNCTIONS + 2] = {{"main parse", 0.16, 1, 0}};
+  for (int i = 0; i < FUNCTIONS; i++) {
+    g_snprintf(names[i], sizeof names[i], "main compare rule%d", i);
+    costs[i + 1] = (Cost){names[i], 0.001, 2, 0};
+  }
+  g_auto(Result) result = Simulate(1, 8, (Model){costs, 0});
+  assert_int_equal(result.forecast->verdict, VERDICT_OVER);
+  assert_string_equal(result.forecast->subject->function->name, "compare");
+  AssertWithinFactor(result.forecast->seconds.value, 0.16 * 8 + 0.04 * 64, 1.5);
+}
+
+static void QuadraticThatWillNotMatterPasses(void **state) {
+  (void)state;
+  g_auto(Result) result = SIMULATE(1, 2, {"main parse", 0.2, 1, 0}, {"main find", 0.004, 2, 0});
+  assert_int_equal(result.forecast->verdict, VERDICT_WITHIN);
+}
+
+static void CallsTellMoreCallsFromDearerCalls(void **state) {
+  (void)state;
+  g_auto(Result) more = SIMULATE(1, 8, {"main find", 0.2, 2, 2});
+  g_auto(Result) both = SIMULATE(1, 8, {"main find", 0.2, 2, 1});
+  g_autoptr(GPtrArray) of_more = ListDetails(more.forecast);
+  g_autoptr(GPtrArray) of_both = ListDetails(both.forecast);
+  assert_non_null(strstr(of_more->pdata[0], "called more often, and a call costs no more"));
+  assert_non_null(strstr(of_both->pdata[0], "called more often, and each call costs more"));
+}
+
+static void ExponentAtTheLimitIsUnclearAndGetsLargerSizes(void **state) {
+  (void)state;
+  g_auto(Result) result = SIMULATE(1, 8, {"main sieve", 0.2, USUAL_LIMIT, 0});
+  g_autofree char *finding = DescribeFinding(result.forecast);
+  g_autoptr(GPtrArray) details = ListDetails(result.forecast);
+  assert_int_equal(result.forecast->verdict, VERDICT_UNCLEAR);
+  assert_non_null(strstr(finding, "cannot tell whether sieve"));
+  assert_non_null(strstr(details->pdata[0], "--sizes 0.25,0.5,1,2,4 "));
+  assert_true(result.series->elapsed_seconds < BUDGET_SECONDS / 2.0);
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(SmallQuadraticComesFirstWithItsTakeoverAndCaller),
+      cmocka_unit_test(WithoutASizeItLooksFarEnoughToSeeTheTakeover),
+      cmocka_unit_test(ManyLinearFunctionsRaiseNoAlarm),
+      cmocka_unit_test(StartUpInTheSameFunctionDoesNotHideIt),
+      cmocka_unit_test(LibrarysTimeGoesToItsCaller),
+      cmocka_unit_test(HelperThatIsInlinedTwiceCountsAsItsCallers),
+      cmocka_unit_test(RiseThatCacheMissesCouldExplainIsNoProof),
+      cmocka_unit_test(CallerIsTheOneThatWillLeadNotTheOneThatLeadsNow),
+      cmocka_unit_test(WorkThatMovesToAnotherCallerIsNoQuadratic),
+      cmocka_unit_test(CostSpreadOverManyFunctionsIsFound),
+      cmocka_unit_test(QuadraticThatWillNotMatterPasses),
+      cmocka_unit_test(CallsTellMoreCallsFromDearerCalls),
+      cmocka_unit_test(ExponentAtTheLimitIsUnclearAndGetsLargerSizes),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}
