@@ -1,14 +1,16 @@
-# The handout: the kit as students get it, without the solutions.
+# The handout, which is the kit without the solutions, and the autograder that is made from it.
 
 # Only what is named here goes in, so a new back end or page stays out until someone adds it.
 HANDOUT_BACK_END := linker/index/naive.c \
   $(addprefix linker/index/parts/,lists.h listed_names.h hashed_names.h counted_uthash.h)
-HANDOUT_FILES = $(wildcard Makefile LICENSE .clang-format .gitignore include benchmarks packaging/packages \
-  $(addprefix docs/,rules.mk labs/README.md labs/[1-9]-* profiler.md profile-format.md study.md \
-    benchmarks.md) \
+HANDOUT_FILES = $(wildcard Makefile LICENSE .clang-format .gitignore .gitattributes .dockerignore \
+  .devcontainer include packaging/packages packaging/Containerfile \
+  $(addprefix benchmarks/,*.[ch] rules.mk bench gen grade measure study/*.[ch] study/page \
+    study/ideas/naive.html) \
+  $(addprefix docs/,rules.mk glossary.md profiler.md recording.md growth.md profile-format.md) \
   $(addprefix tests/,rules.mk common.bash tools/run course/rules.mk course/model.bats)) \
   $(filter-out linker/index profiles/recorded,$(wildcard linker/* profiles/*)) \
-  $(HANDOUT_BACK_END) profiles/recorded/2008.txt
+  $(LAB_FILES) $(HANDOUT_BACK_END) profiles/recorded/2008.txt
 
 .PHONY: handout
 handout: ## pack the labs without their solutions as build/atpos-handout.tar.gz
@@ -19,3 +21,21 @@ handout: ## pack the labs without their solutions as build/atpos-handout.tar.gz
 	  $(HANDOUT_FILES) $(wildcard docs/labs/handout.md)
 	@mv $(BUILD)/atpos-handout.tar.gz.new $(BUILD)/atpos-handout.tar.gz
 	@echo "wrote $(BUILD)/atpos-handout.tar.gz"
+
+# Gradescope's bundle is the handout, what it lacks to write mysteries, and the two scripts. Writing
+# a starter checks the lab's name and the seed, and shows what kind of file the lab takes.
+ifneq ($(wildcard docs/labs/gradescope),)
+BUNDLE = $(BUILD)/gradescope
+
+.PHONY: gradescope
+gradescope: all handout ## write Gradescope's autograder as build/gradescope-LAB.zip; LAB=... [CLASS_SEED=...]
+	@rm -rf $(BUNDLE) && mkdir -p $(BUNDLE)/solutions
+	@$(BUILD)/bin/atpos grade $(call quote,$(LAB)) --seed=$(call quote,$(or $(CLASS_SEED),any)) \
+	  --start $(BUNDLE)/starter
+	@cd $(BUNDLE) && if grep -q '^seed:' starter; then echo txt; else echo c; fi >suffix && rm starter
+	@echo $(LAB) >$(BUNDLE)/lab && printf '%s\n' $(call quote,$(CLASS_SEED)) >$(BUNDLE)/seed
+	@cp docs/labs/gradescope/* $(BUILD)/atpos-handout.tar.gz $(BUNDLE)
+	@cp $(MYSTERY_FILES) $(BUNDLE)/solutions
+	@rm -f $(BUNDLE)-$(LAB).zip && cd $(BUNDLE) && zip -qr ../gradescope-$(LAB).zip .
+	@echo "wrote $(BUNDLE)-$(LAB).zip"
+endif

@@ -1,5 +1,6 @@
 #include "benchmarks/grade/answers.h"
 
+#include <jansson.h>
 #include <string.h>
 
 #include "profiles/support/arrays.h"
@@ -29,7 +30,7 @@ GArray *ParseAnswers(const GString *bytes, GError **error) {
   g_auto(GStrv) lines = g_strsplit_set(text, strchr(text, '\n') != NULL ? "\n" : "\r", -1);
   g_autoptr(GRegex) pattern = g_regex_new(ANSWER_LINE, 0, 0, NULL);
 
-  GArray *answers = NEW_ARRAY(Answer);
+  GArray *answers = NEW_GARRAY(Answer);
   g_array_set_clear_func(answers, ClearAnswer);
   for (unsigned at = 0; lines[at] != NULL; at++) {
     g_autoptr(GMatchInfo) match = NULL;
@@ -44,6 +45,23 @@ GArray *ParseAnswers(const GString *bytes, GError **error) {
       ClearAnswer(&answer);
   }
   return answers;
+}
+
+// An exhibit gives way to blanks, so that the lines behind it keep their numbers.
+GPtrArray *TakeExhibits(GString *bytes) {
+  GPtrArray *exhibits = g_ptr_array_new_with_free_func(g_free);
+  const char *end = bytes->str + bytes->len;
+  for (char *at = bytes->str; (at = strchr(at, '{')) != NULL;) {
+    json_error_t stop;
+    json_auto_t *object = json_loadb(at, (size_t)(end - at), JSON_DISABLE_EOF_CHECK, &stop);
+    size_t size = (size_t)MAX(stop.position, 1);
+    if (object != NULL)
+      g_ptr_array_add(exhibits, g_strndup(at, size));
+    for (; size > 0; size--, at++)
+      if (object != NULL && *at != '\n')
+        *at = ' ';
+  }
+  return exhibits;
 }
 
 const Answer *FindAnswer(const GArray *answers, const char *key, GError **error) {
@@ -105,6 +123,7 @@ bool ReadNumber(const Answer *answer, bool is_whole, const char *units, double *
 }
 
 bool IsWord(const Answer *answer, const char *word) {
-  g_autofree char *pattern = g_strdup_printf("(?i)^%s\\s*(\\(\\))?\\.?$", word);
+  g_autofree char *literal = g_regex_escape_string(word, -1);
+  g_autofree char *pattern = g_strdup_printf("(?i)^%s\\s*(\\(\\))?\\.?$", literal);
   return Matches(pattern, answer->value);
 }

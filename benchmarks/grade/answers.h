@@ -17,6 +17,10 @@ typedef struct {
 // An array of Answer, or NULL if the bytes are not text.
 GArray *ParseAnswers(const GString *bytes, GError **error);
 
+// Takes the JSON objects out of `bytes`: a tool's output, which the student has added as evidence.
+// Returns their texts.
+GPtrArray *TakeExhibits(GString *bytes);
+
 // NULL if there is none, or if there are two that differ.
 const Answer *FindAnswer(const GArray *answers, const char *key, GError **error);
 

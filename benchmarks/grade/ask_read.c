@@ -1,4 +1,4 @@
-// Lab 1. Every answer is worked out from the profile of 2008, and the seed picks the what-ifs.
+// The read lab. Every answer is worked out from the profile of 2008; the seed picks the what-ifs.
 #include "benchmarks/grade/quiz.h"
 #include "benchmarks/grade/seed.h"
 #include "profiles/analysis/totals.h"

@@ -1,7 +1,8 @@
-// Lab 2. The grader cannot know what a student's clock read, so it checks only that those readings
-// agree with each other. The other questions are about made-up readings, drawn from the seed.
+// The stopwatch lab. The grader cannot know what a student's clock read, so it takes the readings
+// from the receipt that the loop prints. The other questions are about made-up readings.
 #include <math.h>
 
+#include "benchmarks/grade/answers.h"
 #include "benchmarks/grade/quiz.h"
 #include "benchmarks/grade/seed.h"
 #include "benchmarks/measure/statistics.h"
@@ -10,22 +11,38 @@
 
 enum { ROUNDS = 11 };
 
+// "WHOLE/EACH/SIGNATURE"
+static bool ReadReceipt(const Quiz *quiz, double *whole, double *each) {
+  const Answer *answer = FindAnswer(quiz->answers, "receipt", NULL);
+  g_auto(GStrv) parts = g_strsplit(answer != NULL ? answer->value : "", "/", -1);
+  if (g_strv_length(parts) != 3)
+    return false;
+  *whole = g_ascii_strtod(parts[0], NULL);
+  *each = g_ascii_strtod(parts[1], NULL);
+  g_autofree char *readings = g_strconcat(parts[0], "/", parts[1], NULL);
+  return Sign(quiz->seed, readings) == g_ascii_strtoull(parts[2], NULL, 10);
+}
+
 static void AskAboutOwnReadings(Quiz *quiz) {
-  Tell(quiz, "Part 1: your own run of the loop.");
+  Tell(quiz, "Part 1: your own run of the loop, with your seed. Copy its last line here.");
+  g_string_append(quiz->sheet, "receipt:\n");
+  double whole = NAN;
+  double each = NAN;
+  if (!ReadReceipt(quiz, &whole, &each))
+    quiz->lack = "This needs one line 'receipt:', just as the loop prints it for your seed.";
   Ask(quiz,
-      (Question){"whole", 5, .least = 0.01, .most = 10000, .units = TICKS,
-                 .hint = "Copy the ticks a step, not those of the whole loop."},
+      (Question){"whole", 5, WITHIN(0.02 * whole, whole), .units = TICKS,
+                 .hint = "Copy the ticks a step from the run that gave your receipt."},
       "How many ticks does a step take when the loop is timed as a whole?");
-  double whole = GivenNumber(quiz, "whole");
   Ask(quiz,
-      (Question){"each", 5, .least = nextafter(whole, INFINITY), .most = 100000, .units = TICKS,
-                 .hint = "It must be more than your answer to 'whole'."},
+      (Question){"each", 5, WITHIN(0.02 * each, each), .units = TICKS,
+                 .hint = "Copy the ticks a step from the run that gave your receipt."},
       "And when each step is timed by itself?");
-  double cost = GivenNumber(quiz, "each") - whole;
   Ask(quiz,
-      (Question){"added", 10, WITHIN(0.02 * cost, cost), .units = TICKS,
+      (Question){"added", 10, WITHIN(0.02 * (each - whole), each - whole), .units = TICKS,
                  .hint = "It follows from your answers to 'whole' and 'each'."},
       "So how many ticks does measuring add to one reading?");
+  quiz->lack = NULL;
 }
 
 static void AskAboutOverhead(Quiz *quiz, Dice *dice) {

@@ -4,32 +4,26 @@
 #include "benchmarks/grade/back_end.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <string.h>
 
-#include "benchmarks/measure/progress.h"
-#include "benchmarks/measure/statistics.h"
-#include "profiles/support/arrays.h"
 #include "profiles/support/error.h"
+#include "profiles/support/files.h"
+#include "profiles/support/progress.h"
 
+#define CHECKER_ROUNDS "400"
 #define CHECKER_AGREES "Agrees with the model"
 #define CHECKER_DISAGREES "The back end "
+#define FAILING_CALLS "failing.c"
 
-typedef struct {
-  Baseline *baseline;
-  const Bar *bar;
-  const char *name;
-  const GString *source;
-  double seconds;
-  Entrant entrant;
-  double instructions; // of COST_TASK, once they are known to be fairly earned
-  GString *message;    // of the current step
-  GError *error;       // the grader's own
-} Grading;
+enum { MOST_PROGRAM_BYTES = 64 << 20 };
 
 static bool Build(Grading *grading) {
   g_autoptr(GError) fault = NULL;
+  const Submission *submission = grading->submission;
+  g_autofree char *name = g_path_get_basename(submission->path);
   bool is_built =
-      BuildEntrant(grading->name, grading->source, grading->seconds, &grading->entrant, &fault);
+      BuildEntrant(name, submission->source, submission->seconds, &grading->entrant, &fault);
   if (!is_built)
     g_string_printf(grading->message, "It does not compile: the compiler %s", fault->message);
   else if (*grading->entrant.warnings != '\0')
@@ -39,9 +33,41 @@ static bool Build(Grading *grading) {
   return is_built;
 }
 
+// A program of an earlier grading opens as this one does. Anything else is the student's work.
+static bool MayReplace(const char *path, const GString *program, GError **error) {
+  g_autoptr(GString) old = g_file_test(path, G_FILE_TEST_EXISTS)
+                               ? ReadInput(path, MOST_PROGRAM_BYTES, NULL)
+                               : g_string_new(program->str);
+  return (old != NULL && strncmp(old->str, program->str, strcspn(program->str, "\n")) == 0) ||
+         SetError(error, "%s exists already, and may hold your work", path);
+}
+
+// The checker has left the calls in the entrant's folder.
+static void OfferProgram(Grading *grading) {
+  const char *program = grading->submission->debug_program;
+  if (program == NULL) {
+    g_string_append(grading->message,
+                    "\nAdd --debug PROGRAM to get these calls as a program for gdb and ASan.");
+    return;
+  }
+  g_autofree char *written = g_build_filename(grading->entrant.folder, FAILING_CALLS, NULL);
+  g_autofree char *calls = g_strconcat(program, ".c", NULL);
+  g_autoptr(GError) fault = NULL;
+  g_autoptr(GString) text = ReadInput(written, MOST_PROGRAM_BYTES, &fault);
+  if (text != NULL && MayReplace(calls, text, &fault) &&
+      WriteOutput(calls, text->str, text->len, &fault) &&
+      BuildForDebugging(grading->submission->path, calls, program, &fault))
+    g_string_append_printf(grading->message,
+                           "\nWrote %s, and built %s from it. Run that by itself or in gdb.", calls,
+                           program);
+  else
+    g_string_append_printf(grading->message, "\nCannot build %s: %s", program, fault->message);
+}
+
 static bool CheckContract(Grading *grading) {
   g_autofree char *seed = g_strdup_printf("%" PRIu32, grading->baseline->checker_seed);
-  Job job = {.arguments = (const char *[]){grading->entrant.checker, seed, NULL},
+  Job job = {.arguments = (const char *[]){grading->entrant.checker, seed, CHECKER_ROUNDS,
+                                           FAILING_CALLS, NULL},
              .directory = grading->entrant.folder};
   Outcome outcome;
   g_autoptr(GError) fault = NULL;
@@ -57,18 +83,21 @@ static bool CheckContract(Grading *grading) {
   else
     g_string_printf(grading->message, "%s%s%s%sThe contract is in include/atpos/index.h.", verdict,
                     *printed ? "It printed:" : "", printed, *printed ? "\n" : "");
+  if (!succeeded && verdict != NULL)
+    OfferProgram(grading);
   ClearOutcome(&outcome);
   return succeeded && verdict != NULL;
 }
 
-// Returns the task if the submission links it as naive does.
-static const Task *LinkTask(Grading *grading, uint32_t number, Counts *counts) {
+const Task *LinkTask(Grading *grading, uint32_t number, Event event, double *count) {
   const Task *task = GetTask(grading->baseline, number, &grading->error);
   if (task == NULL)
     return NULL;
-  ShowProgress("%s: linking at scale %g", grading->name, task->scale);
+  ShowProgress("%s: linking at scale %g", grading->submission->path, task->scale);
+  const char *schedule = grading->lab->allows_any_schedule ? NULL : SWEEP_OPTION;
   g_autoptr(GError) fault = NULL;
-  g_autofree char *checksum = RunEntrant(&grading->entrant, &task->link, counts, &fault);
+  g_autofree char *checksum =
+      RunLink(&grading->entrant, &task->link, schedule, event, count, &fault);
   if (g_strcmp0(checksum, task->checksum) == 0)
     return task;
   grading->instructions = 0;
@@ -81,87 +110,46 @@ static const Task *LinkTask(Grading *grading, uint32_t number, Counts *counts) {
 
 static bool CheckOutput(Grading *grading) {
   for (uint32_t number = 0; number < OUTPUT_TASKS; number++)
-    if (LinkTask(grading, number, NULL) == NULL)
+    if (LinkTask(grading, number, COUNT_NOTHING, NULL) == NULL)
       return false;
   g_string_printf(grading->message, "The same bytes as naive, on %d seeds.", OUTPUT_TASKS);
   return true;
 }
 
-static bool Conclude(Grading *grading, const Task *task, const Counts *counts, bool is_met) {
-  g_autofree char *hottest = NameHottest(counts);
-  g_string_append_printf(grading->message, "\nMost at scale %g: %s.", task->scale, hottest);
-  if (!is_met)
-    g_string_append_printf(grading->message, "\n%s", grading->bar->advice);
-  return is_met;
-}
-
-static bool CheckCost(Grading *grading) {
-  g_auto(Counts) counts = {0};
-  const Task *task = LinkTask(grading, COST_TASK, &counts);
-  if (task == NULL)
-    return false;
-  if (grading->bar->must_sweep && !g_hash_table_contains(counts.functions, "RelaxBySweeps")) {
-    g_string_assign(grading->message, "This lab is about the data structure, so back_end.schedule "
-                                      "must stay SCHEDULE_SWEEP.");
-    return false;
-  }
-  grading->instructions = counts.total;
-  double gain = task->instructions / counts.total;
-  g_string_printf(grading->message,
-                  "%.1f million instructions to naive's %.1f: a gain of %.2f, and the bar is %g.",
-                  counts.total / 1e6, task->instructions / 1e6, gain, grading->bar->least_gain);
-  return Conclude(grading, task, &counts, gain >= grading->bar->least_gain);
-}
-
-static bool CheckGrowth(Grading *grading) {
-  g_auto(Counts) counts = {0};
-  const Task *task = LinkTask(grading, GROWTH_TASK, &counts);
-  if (task == NULL)
-    return false;
-  double scales[] = {grading->baseline->tasks[COST_TASK].scale, task->scale};
-  double costs[] = {grading->instructions, counts.total};
-  double exponent = FitExponent(scales, costs, G_N_ELEMENTS(scales));
-  double most = grading->bar->most_exponent;
-  g_string_printf(grading->message, "%g times the input costs %.1f times as much: n^%.2f, and ",
-                  scales[1] / scales[0], costs[1] / costs[0], exponent);
-  if (most > 0)
-    g_string_append_printf(grading->message, "the bar is n^%g.", most);
-  else
-    g_string_append(grading->message, "this lab sets no bar.");
-  return Conclude(grading, task, &counts, most == 0 || exponent <= most);
-}
-
-typedef struct {
-  const char *name;
-  bool (*passes)(Grading *grading);
-  uint32_t points;
-  uint32_t points_without_growth; // in a lab that sets no bar for it
-} Step;
-
-static const Step steps[] = {
-    {"build", Build, 0, 0},          {"contract", CheckContract, 10, 10},
-    {"output", CheckOutput, 10, 10}, {"cost", CheckCost, 30, 80},
-    {"growth", CheckGrowth, 50, 0},
+static const Step first_steps[] = {
+    {"build", Build, .points = 0},
+    {"contract", CheckContract, .points = 10},
+    {"output", CheckOutput, .points = 10},
+    {0},
 };
 
-bool GradeBackEnd(Baseline *baseline, const char *name, const GString *source, double seconds,
-                  Grade *grade, GError **error) {
-  g_autoptr(GString) message = g_string_new(NULL);
-  Grading grading = {baseline, &grade->lab->bar, name, source, seconds, .message = message};
-  const Step *failed = NULL;
-  for (const Step *step = steps; step < steps + G_N_ELEMENTS(steps); step++) {
-    uint32_t points = grading.bar->most_exponent > 0 ? step->points : step->points_without_growth;
-    if (failed != NULL) {
-      AddCheck(grade, step->name, points, CHECK_SKIPPED, "Not tried until '%s' passes.",
-               failed->name);
-      continue;
-    }
-    ShowProgress("%s: %s", name, step->name);
-    failed = step->passes(&grading) ? NULL : step;
-    AddCheck(grade, step->name, points, failed ? CHECK_FAILED : CHECK_PASSED, "%s", message->str);
+// Any progress earns a point, and only reaching the bar earns the last.
+static void TakeStep(Grading *grading, const Step *step, Grade *grade) {
+  const Check *failure = FirstFailure(grade);
+  if (failure != NULL) {
+    AddCheck(grade, step->name, step->points, CHECK_SKIPPED, "Not tried until '%s' passes.",
+             failure->name);
+    return;
   }
+  ShowProgress("%s: %s", grading->submission->path, step->name);
+  grading->step = step;
+  grading->progress = 0;
+  Verdict verdict = step->passes(grading) ? CHECK_PASSED : CHECK_FAILED;
+  Check *check = AddCheck(grade, step->name, step->points, verdict, "%s", grading->message->str);
+  if (verdict == CHECK_FAILED && step->points > 0)
+    check->earned = (uint32_t)ceil(grading->progress * (step->points - 1));
+}
+
+bool GradeBackEnd(Baseline *baseline, const Submission *submission, Grade *grade, GError **error) {
+  g_autoptr(GString) message = g_string_new(NULL);
+  Grading grading = {baseline, submission, grade->lab, .message = message};
+  for (const Step *step = first_steps; step->name != NULL; step++)
+    TakeStep(&grading, step, grade);
+  for (const Step *step = grade->lab->steps; step->name != NULL; step++)
+    TakeStep(&grading, step, grade);
   grade->instructions = (uint64_t)grading.instructions;
   ClearEntrant(&grading.entrant);
+  ClearSeal(&grading.seal);
   if (grading.error != NULL)
     g_propagate_error(error, grading.error);
   return grading.error == NULL;

@@ -7,7 +7,12 @@
 
 #include "benchmarks/grade/counts.h"
 
-enum { OUTPUT_TASKS = 4, COST_TASK = OUTPUT_TASKS, GROWTH_TASK, TASK_COUNT };
+#define SWEEP_OPTION "--schedule=sweep"
+
+// The time that a back end of the kit's own may take.
+enum { TRUSTED_SECONDS = 600 };
+
+enum { OUTPUT_TASKS = 4, COST_TASK = OUTPUT_TASKS, GROWTH_TASK, MYSTERY_TASK, TASK_COUNT };
 
 typedef struct {
   double scale;
@@ -17,14 +22,16 @@ typedef struct {
   double instructions; // of naive; for COST_TASK only
 } Task;
 
+// All zeros at first.
 typedef struct {
   Entrant naive;
+  char *seed;
   Task tasks[TASK_COUNT];
   uint32_t checker_seed;
 } Baseline;
 
-// Also shows that the compiler works. Call it once.
-bool OpenBaseline(const char *seed, Baseline *baseline, GError **error);
+// The first call also shows that the compiler works.
+bool SeedBaseline(Baseline *baseline, const char *seed, GError **error);
 
 const Task *GetTask(Baseline *baseline, uint32_t number, GError **error);
 

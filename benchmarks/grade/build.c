@@ -8,39 +8,34 @@
 #include "profiles/support/error.h"
 #include "profiles/support/files.h"
 
+enum { DEBUG_BUILD_SECONDS = 60 };
+
 // As linker/rules.mk builds a back end by default, less the debug information.
-static const char *const compile_flags[] = {"-std=gnu17",
-                                            "-D_GNU_SOURCE",
-                                            "-O2",
-                                            "-Wall",
-                                            "-Werror=implicit-function-declaration",
+static const char *const compile_flags[] = {
+    "-std=gnu17", "-D_GNU_SOURCE", "-O2", "-Wall", "-Werror=implicit-function-declaration",
 #ifdef __x86_64__
-                                            "-mpopcnt",
+    "-mpopcnt",
 #endif
-                                            "-c",
-                                            "-o",
-                                            "../back_end.o",
-                                            "-x",
-                                            "c",
-                                            NULL};
+    NULL};
 
-static const char *const libraries[] = {"-lelf", "-lxxhash", "-lzstd", "-lm", "-pthread", NULL};
-
-// $CC, or cc, with both lists of arguments.
-static bool RunCompiler(Entrant *entrant, const char *const *first, const char *const *second,
+// $CC, or cc, with the flags for a back end and then `more`.
+static bool RunCompiler(const char *folder, const char *const *more, Allowance *allowance,
                         Outcome *outcome, GError **error) {
   const char *setting = g_getenv("CC");
   g_auto(GStrv) compiler = NULL;
   if (!g_shell_parse_argv(setting != NULL && *setting ? setting : "cc", NULL, &compiler, error))
     return false;
+  g_autofree char *include = InstalledPath("include");
+  g_autofree char *course = CoursePath(".");
+  g_autofree char *index = CoursePath("linker/index");
   g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
   g_strv_builder_addv(builder, (const char **)compiler);
-  g_strv_builder_addv(builder, (const char **)first);
-  g_strv_builder_addv(builder, (const char **)second);
+  g_strv_builder_addv(builder, (const char **)compile_flags);
+  g_strv_builder_add_many(builder, "-I", include, "-I", course, "-iquote", index, NULL);
+  g_strv_builder_addv(builder, (const char **)more);
   g_auto(GStrv) arguments = g_strv_builder_end(builder);
-  g_autofree char *folder = g_build_filename(entrant->folder, "source", NULL);
   return RunCapped((Job){.arguments = (const char *const *)arguments, .directory = folder},
-                   &entrant->allowance, outcome, error);
+                   allowance, outcome, error);
 }
 
 // The source is alone in its folder, so it can include the course's headers and no neighbours.
@@ -54,12 +49,9 @@ static bool CompileSource(Entrant *entrant, const char *name, const GString *sou
   if (!WriteOutput(path, source->str, source->len, error))
     return false;
 
-  g_autofree char *include = InstalledPath("include");
-  g_autofree char *course = CoursePath(".");
-  g_autofree char *index = CoursePath("linker/index");
-  const char *inputs[] = {argument, "-I", include, "-I", course, "-iquote", index, NULL};
+  const char *arguments[] = {"-c", "-o", "../back_end.o", "-x", "c", argument, NULL};
   Outcome outcome = {0};
-  bool compiled = RunCompiler(entrant, compile_flags, inputs, &outcome, error);
+  bool compiled = RunCompiler(folder, arguments, &entrant->allowance, &outcome, error);
   if (compiled)
     entrant->warnings = QuoteLines(outcome.errors);
   ClearOutcome(&outcome);
@@ -68,8 +60,9 @@ static bool CompileSource(Entrant *entrant, const char *name, const GString *sou
 
 static bool LinkWith(Entrant *entrant, const char *part, const char *program, GError **error) {
   g_autofree char *object = InstalledPath(part);
-  const char *inputs[] = {"-o", program, "../back_end.o", object, NULL};
-  return RunCompiler(entrant, inputs, libraries, NULL, error);
+  const char *arguments[] = {"-o",       program,  "back_end.o", object,     "-lelf",
+                             "-lxxhash", "-lzstd", "-lm",        "-pthread", NULL};
+  return RunCompiler(entrant->folder, arguments, &entrant->allowance, NULL, error);
 }
 
 // Folders' names are all of one length, which would otherwise show in instruction counts.
@@ -79,9 +72,30 @@ bool BuildEntrant(const char *name, const GString *source, double seconds, Entra
   *entrant = (Entrant){.folder = ScratchPath("entrant-%06u", count++), .allowance = {seconds, 0}};
   entrant->linker = g_build_filename(entrant->folder, "atpos-ld", NULL);
   entrant->checker = g_build_filename(entrant->folder, "check", NULL);
+  entrant->windows = g_build_filename(entrant->folder, "windows", NULL);
   return CompileSource(entrant, name, source, error) &&
          LinkWith(entrant, "libexec/atpos/grade/linker.o", entrant->linker, error) &&
-         LinkWith(entrant, "libexec/atpos/grade/checker.o", entrant->checker, error);
+         LinkWith(entrant, "libexec/atpos/grade/checker.o", entrant->checker, error) &&
+         LinkWith(entrant, "libexec/atpos/grade/windows.o", entrant->windows, error);
+}
+
+bool BuildForDebugging(const char *source, const char *calls, const char *program, GError **error) {
+  g_autofree char *back_end = g_canonicalize_filename(source, NULL);
+  g_autofree char *driver = g_canonicalize_filename(calls, NULL);
+  const char *arguments[] = {"-O0",
+                             "-g",
+                             "-fsanitize=address,undefined",
+                             "-fno-sanitize-recover=all",
+                             "-o",
+                             program,
+                             "-x",
+                             "c",
+                             back_end,
+                             driver,
+                             "-lxxhash",
+                             "-lm",
+                             NULL};
+  return RunCompiler(NULL, arguments, &(Allowance){DEBUG_BUILD_SECONDS, 0}, NULL, error);
 }
 
 void ClearEntrant(Entrant *entrant) {
@@ -91,6 +105,7 @@ void ClearEntrant(Entrant *entrant) {
   g_free(entrant->folder);
   g_free(entrant->linker);
   g_free(entrant->checker);
+  g_free(entrant->windows);
   g_free(entrant->warnings);
   *entrant = (Entrant){0};
 }

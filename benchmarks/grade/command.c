@@ -3,36 +3,51 @@
 
 #include "benchmarks/commands.h"
 #include "benchmarks/grade/grader.h"
+#include "benchmarks/grade/mystery.h"
 #include "benchmarks/grade/present.h"
 #include "benchmarks/grade/quiz.h"
 #include "benchmarks/measure/options.h"
-#include "benchmarks/measure/progress.h"
 #include "profiles/support/dispatch.h"
 #include "profiles/support/error.h"
 #include "profiles/support/files.h"
+#include "profiles/support/progress.h"
 
 #define DEFAULT_SECONDS 45
 
-enum { MOST_STARTER_BYTES = 1 << 20 };
-
 typedef struct {
+  Lab lab;
   Grader grader;
   const char *path;
   bool wants_json;
   bool wants_starter;
+  bool wants_key;
 } GradeOptions;
 
-enum { OPTION_JSON = 256, OPTION_START, OPTION_SEED, OPTION_OWN_SEEDS, OPTION_TIMEOUT };
+enum {
+  OPTION_JSON = 256,
+  OPTION_START,
+  OPTION_SEED,
+  OPTION_OWN_SEEDS,
+  OPTION_TIMEOUT,
+  OPTION_KEY,
+  OPTION_DEBUG
+};
 
 static const struct argp_option option_table[] = {
     {"json", OPTION_JSON, NULL, 0, "print Gradescope's results.json", 0},
     {"start", OPTION_START, NULL, 0, "write the file to start from as FILE, which must be new", 0},
     {"seed", OPTION_SEED, "WORD", 0,
      "for an answers file, the seed that it must name, or that --start draws the questions from; "
-     "for a back end, picks the calls and the workloads",
+     "for a mystery, whose it is; for any other back end, picks the calls and the workloads",
      0},
     {"own-seeds", OPTION_OWN_SEEDS, NULL, 0,
-     "in a FOLDER of answers, each student's seed must be the student's name", 0},
+     "in a FOLDER of answers or mysteries, each student's seed must be the student's name", 0},
+    {"debug", OPTION_DEBUG, "PROGRAM", 0,
+     "if the contract is broken, write the failing calls as PROGRAM.c, and build PROGRAM from them "
+     "and FILE, for gdb and with ASan",
+     0},
+    {"key", OPTION_KEY, NULL, 0,
+     "print the faults of a seed's mystery, as a patch that repairs them; for instructors", 0},
     {"timeout", OPTION_TIMEOUT, "SECONDS", 0,
      "the time that one back end may take, in all (default " G_STRINGIFY(DEFAULT_SECONDS) ")", 0},
     {0},
@@ -51,6 +66,10 @@ static error_t ParseOption(int key, char *value, struct argp_state *state) {
     options->wants_json = true;
   else if (key == OPTION_START)
     options->wants_starter = true;
+  else if (key == OPTION_KEY)
+    options->wants_key = true;
+  else if (key == OPTION_DEBUG)
+    options->grader.debug_program = value;
   else if (key == OPTION_SEED)
     options->grader.seed = ParseSeed(value);
   else if (key == OPTION_OWN_SEEDS)
@@ -58,12 +77,12 @@ static error_t ParseOption(int key, char *value, struct argp_state *state) {
   else if (key == OPTION_TIMEOUT)
     options->grader.seconds = ParseNumberOption("--timeout", value, 0.1, 86400);
   else if (key == ARGP_KEY_ARG && state->arg_num == 0)
-    options->grader.lab = ChooseLab(value);
+    options->lab = ChooseLab(value);
   else if (key == ARGP_KEY_ARG && state->arg_num == 1)
     options->path = value;
   else if (key == ARGP_KEY_ARG)
     UsageError("name one file; to grade several, name their folder");
-  else if (key == ARGP_KEY_END && options->path == NULL)
+  else if (key == ARGP_KEY_END && options->path == NULL && !options->wants_key)
     UsageError("name a lab and a file");
   else
     return ARGP_ERR_UNKNOWN;
@@ -73,40 +92,66 @@ static error_t ParseOption(int key, char *value, struct argp_state *state) {
 static const struct argp parser = {
     .options = option_table,
     .parser = ParseOption,
-    .args_doc = "LAB FILE\nLAB FOLDER",
-    .doc = "Grade a submission to one of the labs, or a folder of them into CSV.\v"
-           "Labs: read, stopwatch and callers take an answers file. cursor, hash, tree and open "
-           "take a back end as one C file, which is built with $CC or cc, checked against a model "
-           "and against naive's output, and measured in instructions under valgrind.\n\n"
-           "The exit status is 0 for a pass and 1 for a fail; for a FOLDER, 0 once all are graded. "
-           "The grader runs the submitted code, so grade other people's in a container.\n\n"
-           "Example:\n"
-           "  atpos grade cursor --start my_cursor.c\n"
-           "  atpos grade cursor my_cursor.c\n"
-           "  atpos grade read submissions --own-seeds > read.csv",
+    .args_doc = "LAB FILE\nLAB FOLDER\nmystery --seed WORD --key",
+    .doc =
+        "Grade a submission to one of the labs, or a folder of them into CSV.\v"
+        "Labs: read, stopwatch, callers and growth take an answers file. lookups, mystery, cuts, "
+        "windows, cache and open take a back end as one C file, which is built with $CC or cc, "
+        "checked against a model and against naive's output, and measured under valgrind. "
+        "cursor, hash and tree are other names for lookups, cuts and windows.\n\n"
+        "The exit status is 0 for a pass and 1 for a fail; for a FOLDER, 0 once all are graded. "
+        "The grader runs the submitted code, so grade other people's in a container.\n\n"
+        "Example:\n"
+        "  atpos grade lookups --start my_lookups.c\n"
+        "  atpos grade lookups my_lookups.c\n"
+        "  atpos grade mystery --seed ada --start ada.c\n"
+        "  atpos grade read submissions --own-seeds > read.csv",
 };
 
 static void RejectMixtures(const GradeOptions *options, bool is_folder) {
   const Grader *grader = &options->grader;
-  if (options->wants_json && (is_folder || options->wants_starter))
+  const Lab *lab = grader->lab;
+  bool grades_one = !is_folder && !options->wants_starter && !options->wants_key;
+  if (options->wants_key && (!lab->is_mystery || options->path != NULL || options->wants_starter))
+    UsageError("--key is for the lab 'mystery', and takes no file");
+  if (options->wants_json && !grades_one)
     UsageError("--json is for grading one file");
-  if (grader->has_own_seeds && (!is_folder || grader->lab->ask == NULL || grader->seed != NULL))
-    UsageError("--own-seeds is for a folder of answers files, in place of --seed");
-  if (options->wants_starter && grader->lab->ask != NULL && grader->seed == NULL)
+  if (grader->debug_program != NULL && (!grades_one || lab->ask != NULL))
+    UsageError("--debug is for grading one back end");
+  if (grader->has_own_seeds &&
+      (!is_folder || options->wants_starter || !IsPersonal(lab) || grader->seed != NULL))
+    UsageError("--own-seeds is for a folder of answers files or mysteries, in place of --seed");
+  if (options->wants_starter && lab->ask != NULL && grader->seed == NULL)
     UsageError("the questions depend on your seed: add --seed, with the one that you were given "
                "or any word");
+  if (lab->is_mystery && grader->seed == NULL && !grader->has_own_seeds)
+    UsageError("each seed has a mystery of its own: add --seed");
 }
 
-static bool WriteStarter(const Grader *grader, const char *path, GError **error) {
+static GString *StarterText(Grader *grader, GError **error) {
+  const Lab *lab = grader->lab;
+  if (lab->ask != NULL)
+    return WriteSheet(lab, grader->seed, error);
+  if (lab->is_mystery)
+    return WriteMystery(&grader->baseline, grader->seed, error);
+  g_autofree char *path =
+      g_strdup_printf("docs/labs/%s/start.c", lab->starter != NULL ? lab->starter : lab->folder);
+  return ReadCourseFile(path, error);
+}
+
+static bool WriteStarter(Grader *grader, const char *path, GError **error) {
   if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
     return SetError(error, "%s: exists already, and may hold your work; remove it to start again",
                     path);
-  g_autofree char *relative = g_strdup_printf("docs/labs/%s/start.c", grader->lab->folder);
-  g_autofree char *starter = CoursePath(relative);
-  g_autoptr(GString) text = grader->lab->ask != NULL
-                                ? WriteSheet(grader->lab, grader->seed, error)
-                                : ReadInput(starter, MOST_STARTER_BYTES, error);
+  g_autoptr(GString) text = StarterText(grader, error);
+  ClearProgress();
   return text != NULL && WriteOutput(path, text->str, text->len, error);
+}
+
+static bool PrintKey(Grader *grader, GError **error) {
+  g_autoptr(GString) key = WriteMysteryKey(&grader->baseline, grader->seed, error);
+  ClearProgress();
+  return key != NULL && WriteOutput(NULL, key->str, key->len, error);
 }
 
 // Gradescope needs its file even if there is nothing to grade.
@@ -128,12 +173,14 @@ static bool GradeOne(GradeOptions *options, bool *passed, GError **error) {
 int RunGrade(int argc, char **argv) {
   GradeOptions options = {.grader.seconds = DEFAULT_SECONDS};
   argp_parse(&parser, argc, argv, 0, NULL, &options);
-  bool is_folder = g_file_test(options.path, G_FILE_TEST_IS_DIR);
+  options.grader.lab = &options.lab;
+  bool is_folder = options.path != NULL && g_file_test(options.path, G_FILE_TEST_IS_DIR);
   RejectMixtures(&options, is_folder);
 
   g_autoptr(GError) error = NULL;
   bool passed = true;
   bool worked = options.wants_starter ? WriteStarter(&options.grader, options.path, &error)
+                : options.wants_key   ? PrintKey(&options.grader, &error)
                 : is_folder           ? GradeFolder(&options.grader, options.path, &error)
                                       : GradeOne(&options, &passed, &error);
   ClearProgress();

@@ -1,26 +1,27 @@
-// Links a workload, plainly or under valgrind, which counts every instruction that is executed.
+// Runs a back end's programs, plainly or under valgrind, which counts what they do.
 //
 // A count is the same on a busy machine as on an idle one, and needs neither root nor hardware
-// counters. It is blind to cache misses, so it understates what naive's scans cost.
+// counters. The cache is simulated, and is the same whatever the machine has.
 #ifndef BENCHMARKS_GRADE_COUNTS_H
 #define BENCHMARKS_GRADE_COUNTS_H
 
 #include "benchmarks/grade/build.h"
 #include "benchmarks/measure/link.h"
 
-typedef struct {
-  double total;
-  GHashTable *functions; // from name to a double: its own instructions, without its callees'
-} Counts;
+typedef enum {
+  COUNT_NOTHING,
+  COUNT_INSTRUCTIONS,
+  COUNT_INSTRUCTIONS_OUTSIDE_LINKER, // those of the back end and of libraries
+  COUNT_MISSES,
+} Event;
 
-// Returns the SHA-256 of the linked program, or NULL with an error as RunCapped gives it. With
-// `counts`, the link runs under valgrind; pass them to ClearCounts either way.
-char *RunEntrant(Entrant *entrant, const Link *link, Counts *counts, GError **error);
+// Sets `count` unless nothing is counted. The error is as RunCapped gives it.
+bool RunCounted(Entrant *entrant, const char *const *command, Event event, double *count,
+                GError **error);
 
-// "CutRange 57%, JoinSections 8%, ...". The caller frees it.
-char *NameHottest(const Counts *counts);
-
-void ClearCounts(Counts *counts);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Counts, ClearCounts)
+// Links on one thread, with one more `option` unless that is NULL. Returns the SHA-256 of the
+// linked program, or NULL. Otherwise as RunCounted.
+char *RunLink(Entrant *entrant, const Link *link, const char *option, Event event, double *count,
+              GError **error);
 
 #endif

@@ -1,37 +1,52 @@
 #include "benchmarks/grade/grade.h"
 
+#include "benchmarks/grade/bars.h"
 #include "benchmarks/grade/quiz.h"
 #include "profiles/support/arrays.h"
 #include "profiles/support/dispatch.h"
 #include "profiles/support/files.h"
 
-// docs/teaching.md gives the room that these bars leave on each side.
+enum { MOST_COURSE_FILE_BYTES = 1 << 20 };
+
+// A step is {name, check, points, from, bar}. docs/teaching.md gives the room that the bars leave.
 static const Lab all_labs[] = {
-    {"read", "1-read", .ask = AskAboutProfile},
-    {"stopwatch", "2-stopwatch", .ask = AskAboutStopwatch},
-    {"callers", "3-callers", .ask = AskAboutCallers},
-    {"cursor", "4-cursor",
-     .bar = {.least_gain = 2.5,
-             .must_sweep = true,
-             .advice = "Each lookup should start where the last one in the same list ended."}},
-    {"hash", "5-hash",
-     .bar = {.least_gain = 3,
-             .most_exponent = 1.3,
-             .must_sweep = true,
-             .advice = "A cut should change no key, and a lookup should meet few collisions."}},
-    {"tree", "6-tree",
-     .bar = {.least_gain = 3,
-             .most_exponent = 1.3,
-             .must_sweep = true,
-             .advice = "No insert, lookup, cut or join should visit more than O(log n) nodes."}},
-    {"open", "7-open",
-     .bar = {.least_gain = 30,
-             .most_exponent = 1.3,
-             .advice = "The cheapest question is one that the linker never asks."}},
+    {"read", .ask = AskAboutProfile},
+    {"stopwatch", .ask = AskAboutStopwatch},
+    {"callers", .ask = AskAboutCallers},
+    {"lookups", .old_name = "cursor",
+     .steps = {{"cost", CheckCost, 80, 1.05, 2.5}, {"growth", CheckGrowth, 0, 0, 0}}},
+    {"growth", .ask = AskAboutGrowth},
+    {"mystery", .is_mystery = true,
+     .steps = {{"repair", CheckRepair, 0, 0, 0}, {"cost", CheckMysteryCost, 80, 0, 0}}},
+    {"cuts", .old_name = "hash",
+     .steps = {{"cost", CheckCost, 40, 0.15, 3}, {"growth", CheckGrowth, 40, 1.7, 1.3}}},
+    {"windows", .old_name = "tree",
+     .steps = {{"cost", CheckCost, 30, 2, 3},
+               {"growth", CheckGrowth, 20, 1.7, 1.3},
+               {"windows", CheckWindows, 30, 6, 2}}},
+    {"cache", .starter = "windows",
+     .steps = {{"cost", CheckCost, 0, 2, 3},
+               {"windows", CheckWindows, 0, 6, 2},
+               {"misses", CheckMisses, 80, 600, 450}}},
+    {"open", .allows_any_schedule = true,
+     .steps = {{"cost", CheckCost, 30, 13, 30},
+               {"growth", CheckGrowth, 10, 1.7, 1.3},
+               {"back_end", CheckOwnCost, 40, 100, 170}}},
 };
 
-const Lab *ChooseLab(const char *name) {
-  return CHOOSE_ROW("lab", name, all_labs);
+Lab ChooseLab(const char *name) {
+  const char *folder = name;
+  for (const Lab *lab = all_labs; lab < all_labs + G_N_ELEMENTS(all_labs); lab++)
+    if (g_strcmp0(lab->old_name, name) == 0)
+      folder = lab->name;
+  Lab lab = *(const Lab *)CHOOSE_ROW("lab", folder, all_labs);
+  lab.name = name;
+  lab.folder = folder;
+  return lab;
+}
+
+bool IsPersonal(const Lab *lab) {
+  return lab->ask != NULL || lab->is_mystery;
 }
 
 char *CoursePath(const char *relative) {
@@ -39,9 +54,14 @@ char *CoursePath(const char *relative) {
   return InstalledPath(path);
 }
 
+GString *ReadCourseFile(const char *relative, GError **error) {
+  g_autofree char *path = CoursePath(relative);
+  return ReadInput(path, MOST_COURSE_FILE_BYTES, error);
+}
+
 Grade *NewGrade(const Lab *lab) {
   Grade *grade = g_new0(Grade, 1);
-  *grade = (Grade){.lab = lab, .checks = NEW_ARRAY(Check)};
+  *grade = (Grade){.lab = lab, .checks = NEW_GARRAY(Check)};
   return grade;
 }
 
@@ -53,19 +73,21 @@ void FreeGrade(Grade *grade) {
   g_free(grade);
 }
 
-void AddCheck(Grade *grade, const char *name, uint32_t points, Verdict verdict, const char *format,
-              ...) {
+Check *AddCheck(Grade *grade, const char *name, uint32_t points, Verdict verdict,
+                const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
-  Check check = {name, points, verdict, g_strchomp(g_strdup_vprintf(format, arguments))};
+  Check check = {name, points, verdict == CHECK_PASSED ? points : 0, verdict,
+                 g_strchomp(g_strdup_vprintf(format, arguments))};
   va_end(arguments);
   g_array_append_val(grade->checks, check);
+  return &g_array_index(grade->checks, Check, grade->checks->len - 1);
 }
 
 uint32_t ScoreOf(const Grade *grade) {
   uint32_t score = 0;
   FOR_EACH (Check, check, grade->checks)
-    score += check->verdict == CHECK_PASSED ? check->points : 0;
+    score += check->earned;
   return score;
 }
 

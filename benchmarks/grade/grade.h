@@ -6,38 +6,49 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-enum { FULL_SCORE = 100 };
+enum { FULL_SCORE = 100, MOST_STEPS = 3 };
 
 typedef struct Quiz Quiz;
+typedef struct Grading Grading;
 
-// What a back end has to reach. Both figures are ratios of instruction counts within one grading,
-// so they hold for any compiler and need no solution to compare with.
-typedef struct {
-  double least_gain;    // over naive
-  double most_exponent; // of the growth with the program's size; 0 if that is only reported
-  bool must_sweep;
-  const char *advice; // for a back end that is right but too slow
-} Bar;
-
-// A lab has either `ask`, and takes an answers file, or `bar`, and takes a back end.
+// One check of a back end. If it measures a figure, that earns nothing at `from`, which lies just
+// beyond the lab's starter, and all the points at `bar`.
 typedef struct {
   const char *name;
-  const char *folder; // in docs/labs/
+  bool (*passes)(Grading *grading);
+  uint32_t points;
+  double from;
+  double bar; // 0 if the figure is only reported
+} Step;
+
+// A lab has either `ask`, and takes an answers file, or `steps`, and takes a back end.
+typedef struct {
+  const char *name;
+  const char *folder;   // in docs/labs/
+  const char *old_name; // which is accepted too
   bool (*ask)(Quiz *quiz, GError **error);
-  Bar bar;
+  Step steps[MOST_STEPS + 1]; // that follow build, contract and output, up to one with no name
+  const char *starter;        // the folder of its start.c, if that is not its own
+  bool allows_any_schedule;
+  bool is_mystery;
 } Lab;
 
-// For any other name, lists the labs and exits 2.
-const Lab *ChooseLab(const char *name);
+// The lab keeps the name that it was asked for by. For any other name, lists the labs and exits 2.
+Lab ChooseLab(const char *name);
+
+// Whether each student works on something else, so that nothing can be done without a seed.
+bool IsPersonal(const Lab *lab);
 
 // The grader's copy of a file of the source tree. The caller frees the path.
 char *CoursePath(const char *relative);
+GString *ReadCourseFile(const char *relative, GError **error);
 
 typedef enum { CHECK_PASSED, CHECK_FAILED, CHECK_SKIPPED } Verdict;
 
 typedef struct {
   const char *name;
   uint32_t points;
+  uint32_t earned;
   Verdict verdict;
   char *message; // a summary, and perhaps more lines; it may quote the submission
 } Check;
@@ -54,8 +65,9 @@ Grade *NewGrade(const Lab *lab);
 void FreeGrade(Grade *grade);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Grade, FreeGrade)
 
-void AddCheck(Grade *grade, const char *name, uint32_t points, Verdict verdict, const char *format,
-              ...) G_GNUC_PRINTF(5, 6);
+// The check earns all of its points or none. It stays where it is until the next is added.
+Check *AddCheck(Grade *grade, const char *name, uint32_t points, Verdict verdict,
+                const char *format, ...) G_GNUC_PRINTF(5, 6);
 
 // Out of FULL_SCORE.
 uint32_t ScoreOf(const Grade *grade);

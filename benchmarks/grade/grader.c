@@ -6,9 +6,9 @@
 #include "benchmarks/grade/back_end.h"
 #include "benchmarks/grade/present.h"
 #include "benchmarks/grade/quiz.h"
-#include "benchmarks/measure/progress.h"
 #include "profiles/support/error.h"
 #include "profiles/support/files.h"
+#include "profiles/support/progress.h"
 
 enum { MOST_SUBMISSION_BYTES = 1 << 20 };
 
@@ -22,10 +22,9 @@ static Grade *Unreadable(const Lab *lab, const GError *fault) {
 static bool GradeSource(Grader *grader, const char *path, const GString *source, Grade *grade,
                         GError **error) {
   grade->seed = g_strdup(grader->seed != NULL ? grader->seed : G_STRINGIFY(DEFAULT_SEED));
-  if (grader->baseline.naive.folder == NULL && !OpenBaseline(grade->seed, &grader->baseline, error))
-    return false;
-  g_autofree char *name = g_path_get_basename(path);
-  return GradeBackEnd(&grader->baseline, name, source, grader->seconds, grade, error);
+  Submission submission = {path, source, grader->seconds, grader->debug_program};
+  return SeedBaseline(&grader->baseline, grade->seed, error) &&
+         GradeBackEnd(&grader->baseline, &submission, grade, error);
 }
 
 Grade *GradeFile(Grader *grader, const char *path, GError **error) {

@@ -10,7 +10,8 @@ typedef struct {
   const char *seed; // or NULL
   bool has_own_seeds;
   double seconds;
-  Baseline baseline; // opened for the first back end
+  const char *debug_program; // see Submission
+  Baseline baseline;
 } Grader;
 
 // A file that cannot be read gets a grade that says so. NULL only if the grader itself cannot work.

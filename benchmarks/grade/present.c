@@ -47,10 +47,10 @@ void AppendGradeJson(GString *out, const Grade *grade) {
   json_t *tests = json_array();
   FOR_EACH (Check, check, grade->checks) {
     bool passed = check->verdict == CHECK_PASSED;
-    json_array_append_new(
-        tests, json_pack("{ss si si ss so}", "name", check->name, "score",
-                         passed ? (int)check->points : 0, "max_score", (int)check->points, "status",
-                         passed ? "passed" : "failed", "output", JsonText(check->message)));
+    json_array_append_new(tests, json_pack("{ss si si ss so}", "name", check->name, "score",
+                                           (int)check->earned, "max_score", (int)check->points,
+                                           "status", passed ? "passed" : "failed", "output",
+                                           JsonText(check->message)));
   }
   json_t *leaderboard = json_array();
   if (grade->instructions > 0)

@@ -1,8 +1,10 @@
 #include "benchmarks/grade/quiz.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "benchmarks/grade/answers.h"
+#include "profiles/analysis/profile_file.h"
 #include "profiles/support/arrays.h"
 #include "profiles/support/error.h"
 
@@ -27,30 +29,37 @@ void Ask(Quiz *quiz, Question question, const char *format, ...) {
   AppendComment(quiz->sheet, format, arguments);
   va_end(arguments);
   g_string_append_printf(quiz->sheet, "%s:\n", question.key);
+  question.lack = quiz->lack;
   g_array_append_val(quiz->questions, question);
 }
 
-double GivenNumber(const Quiz *quiz, const char *key) {
-  const Answer *answer = FindAnswer(quiz->answers, key, NULL);
-  double number = NAN;
-  FOR_EACH (Question, question, quiz->questions)
-    if (answer != NULL && g_str_equal(question->key, key))
-      ReadNumber(answer, question->is_whole, question->units, &number, NULL);
-  return number;
+Profile *FindProfile(const Quiz *quiz, const char *mode) {
+  for (guint at = quiz->exhibits->len; at-- > 0;) {
+    const char *text = quiz->exhibits->pdata[at];
+    g_autoptr(Profile) profile = ParseProfileJson(text, strlen(text), NULL);
+    if (profile != NULL && g_str_equal(profile->mode, mode))
+      return g_steal_pointer(&profile);
+  }
+  return NULL;
 }
 
 GString *WriteSheet(const Lab *lab, const char *seed, GError **error) {
-  g_autoptr(GArray) answers = NEW_ARRAY(Answer);
-  g_autoptr(GArray) questions = NEW_ARRAY(Question);
+  g_autoptr(GArray) answers = NEW_GARRAY(Answer);
+  g_autoptr(GArray) questions = NEW_GARRAY(Question);
+  g_autoptr(GPtrArray) exhibits = g_ptr_array_new();
   g_autoptr(GString) sheet = g_string_new(NULL);
   g_string_printf(sheet,
                   "# The lab '%s': see docs/labs/%s/README.md. Put each answer behind its colon.\n"
                   "# The questions were drawn from this seed, so leave it as it is.\nseed: %s\n",
                   lab->name, lab->folder, seed);
-  return lab->ask(&(Quiz){seed, answers, questions, sheet}, error) ? g_steal_pointer(&sheet) : NULL;
+  return lab->ask(&(Quiz){seed, answers, questions, sheet, .exhibits = exhibits}, error)
+             ? g_steal_pointer(&sheet)
+             : NULL;
 }
 
 static bool IsRight(const Question *question, const Answer *answer, GError **error) {
+  if (question->lack != NULL)
+    return SetError(error, "%s", question->lack);
   double number = NAN;
   if (question->word == NULL &&
       !ReadNumber(answer, question->is_whole, question->units, &number, error))
@@ -83,15 +92,18 @@ static bool ReadSeed(const GArray *answers, const char *required, Grade *grade, 
 
 bool GradeAnswers(const GString *bytes, const char *required_seed, Grade *grade, GError **error) {
   g_autoptr(GError) fault = NULL;
-  g_autoptr(GArray) answers = ParseAnswers(bytes, &fault);
+  g_autoptr(GString) text = g_string_new_len(bytes->str, (gssize)bytes->len);
+  g_autoptr(GPtrArray) exhibits = TakeExhibits(text);
+  g_autoptr(GArray) answers = ParseAnswers(text, &fault);
   if (answers == NULL || !ReadSeed(answers, required_seed, grade, &fault)) {
     AddCheck(grade, answers == NULL ? "file" : "seed", FULL_SCORE, CHECK_FAILED, "%s",
              fault->message);
     return true;
   }
-  g_autoptr(GArray) questions = NEW_ARRAY(Question);
+  g_autoptr(GArray) questions = NEW_GARRAY(Question);
   g_autoptr(GString) sheet = g_string_new(NULL);
-  if (!grade->lab->ask(&(Quiz){grade->seed, answers, questions, sheet}, error))
+  if (!grade->lab->ask(&(Quiz){grade->seed, answers, questions, sheet, .exhibits = exhibits},
+                       error))
     return false;
   FOR_EACH (Question, question, questions)
     Mark(question, answers, grade);

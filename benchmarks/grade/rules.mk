@@ -4,12 +4,16 @@ CHECKER_SOURCES := $(wildcard benchmarks/grade/checker/*.c)
 GRADER := $(BUILD)/libexec/atpos/grade
 
 # The labs, and all that they include, under the names that they have in the source tree.
-COURSE_FILES := $(wildcard docs/labs/README.md docs/labs/[1-9]-*/* linker/index/parts/*.h) \
+LAB_FILES := $(filter-out docs/labs/solutions/% docs/labs/handout.md docs/labs/gradescope/%, \
+  $(wildcard docs/labs/*.md docs/labs/*/*))
+MYSTERY_FILES := $(wildcard docs/labs/solutions/mystery.*)
+COURSE_FILES := $(LAB_FILES) $(MYSTERY_FILES) $(wildcard linker/index/parts/*.h) \
   linker/index/naive.c linker/support/cut_map.h profiles/recorded/2008.txt \
-  benchmarks/grade/seed.h benchmarks/grade/callers_plan.h
+  benchmarks/grade/seed.h benchmarks/grade/windows/main.c
 COURSE := $(COURSE_FILES:%=$(BUILD)/share/atpos/course/%)
 
-PRODUCTS += $(GRADER)/linker.o $(GRADER)/checker.o $(COURSE) $(BUILD)/include/atpos/index.h
+PRODUCTS += $(GRADER)/linker.o $(GRADER)/checker.o $(GRADER)/windows.o $(COURSE) \
+  $(BUILD)/include/atpos/index.h
 
 $(COURSE): $(BUILD)/share/atpos/course/%: %
 	@mkdir -p $(@D)
@@ -19,16 +23,19 @@ $(BUILD)/include/atpos/index.h: include/atpos/index.h
 	@mkdir -p $(@D)
 	$(call step,copy) cp $< $@
 
-# A grade must not depend on CFLAGS, and valgrind can run neither ASan nor clang's debug information.
+# A grade must not depend on CFLAGS, and valgrind can run neither ASan nor clang's DWARF 5. The table
+# of lines tells the linker's instructions from a back end's.
 $(BUILD)/obj/grade/%.o: %.c | packages-build
 	@mkdir -p $(@D)
-	$(call step,compile) $(CC) $(SOURCE_FLAGS) $(LINKER_FLAGS) -O2 -fPIE -MMD -MP -c -o $@ $<
+	$(call step,compile) $(CC) $(SOURCE_FLAGS) $(LINKER_FLAGS) -O2 -g1 -gdwarf-4 -fPIE -MMD -MP -c -o $@ $<
 
 $(GRADER)/linker.o: $(LINKER_SOURCES:%.c=$(BUILD)/obj/grade/%.o)
 	@mkdir -p $(@D)
 	$(call step,link) $(LD) -r -o $@ $^
 
-# The checker's names are hidden, so that a back end is free to use them.
+# These programs' names are hidden, so that a back end is free to use them.
 $(GRADER)/checker.o: $(CHECKER_SOURCES:%.c=$(BUILD)/obj/grade/%.o)
+$(GRADER)/windows.o: $(BUILD)/obj/grade/benchmarks/grade/windows/main.o
+$(GRADER)/checker.o $(GRADER)/windows.o:
 	@mkdir -p $(@D)
 	$(call step,link) $(LD) -r -o $@ $^ && objcopy -G main -G AllocateZeroed $@

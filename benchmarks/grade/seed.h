@@ -25,4 +25,10 @@ ATPOS_HELPER uint32_t Roll(Dice *dice, uint32_t least, uint32_t most) {
   return least + (uint32_t)((bits ^ bits >> 31) % ((uint64_t)most - least + 1));
 }
 
+// Ties a program's readings to the seed that it was run with.
+ATPOS_HELPER uint32_t Sign(const char *seed, const char *readings) {
+  Dice dice = {DiceOf(seed).state ^ DiceOf(readings).state};
+  return Roll(&dice, 0, UINT32_MAX);
+}
+
 #endif

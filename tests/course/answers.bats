@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# Labs 1 to 3, and the grader as an instructor uses it.
+# The labs that take answers, and the grader as an instructor uses it.
 # shellcheck disable=SC2154 # bats sets stderr
 
 load ../common
@@ -12,7 +12,7 @@ answered() {
 }
 
 @test "the model answers pass, and the file to start from fails" {
-  for lab in read stopwatch callers; do
+  for lab in read stopwatch callers growth; do
     run -0 atpos grade "$lab" "$LABS/solutions/$lab.txt" --seed Demo
     shows "scores 100 of 100"
     atpos grade "$lab" --start "$lab.txt" --seed demo
@@ -22,7 +22,7 @@ answered() {
 }
 
 @test "another student's answers fail, with that seed or with one's own" {
-  for lab in read stopwatch callers; do
+  for lab in read stopwatch callers growth; do
     run -1 atpos grade "$lab" "$LABS/solutions/$lab.txt" --seed ada
     shows "answers for the seed 'demo', and yours is 'ada'"
     answered "$lab" seed ada >copied.txt
@@ -39,13 +39,41 @@ answered() {
   [[ $output != *10.3* ]]
 }
 
-@test "one's own readings have to agree with each other" {
+@test "readings that the loop did not print for that seed earn nothing" {
   answered stopwatch added 50 >stopwatch.txt
   run -1 atpos grade stopwatch stopwatch.txt
   shows "^FAIL +added"
-  answered stopwatch each 2 >stopwatch.txt
+  sed 's/65\.00/66.00/' "$LABS/solutions/stopwatch.txt" >stopwatch.txt
   run -1 atpos grade stopwatch stopwatch.txt
-  shows "^FAIL +each"
+  shows "^FAIL +whole +This needs one line 'receipt:'"
+  shows "scores 80 of 100"
+}
+
+@test "right answers earn nothing without the tool's output" {
+  for lab in callers growth; do
+    sed '/^{/,$d' "$LABS/solutions/$lab.txt" >bare.txt
+    run -1 atpos grade "$lab" bare.txt
+    shows "This needs the .* add it to the file"
+    shows "scores 0 of 100"
+  done
+}
+
+@test "the tool's output may stand anywhere in the file, and behind a line with no end" {
+  {
+    printf '# {not JSON\r\nseed: demo'
+    sed -n '/^{/,$ s/$/\r/p' "$LABS/solutions/callers.txt"
+    sed '/^{/,$d' "$LABS/solutions/callers.txt"
+  } >callers.txt
+  run -0 atpos grade callers callers.txt
+}
+
+@test "a prediction is marked before the large run, and must come from small runs" {
+  sed '/^{$/,$d' "$LABS/solutions/growth.txt" >early.txt
+  run -1 atpos grade growth early.txt
+  shows "scores 80 of 100"
+  edited "$LABS/solutions/growth.txt" '"size": 8000' '"size": 128000' >late.txt
+  run -1 atpos grade growth late.txt
+  shows "scores 20 of 100"
 }
 
 @test "answers may be typed and saved as people do" {
@@ -117,23 +145,27 @@ answered() {
 
 @test "a wrong call exits 2 and says what would be right" {
   run -2 atpos grade curser file.c
-  shows "choose from: read, stopwatch, callers, cursor, hash, tree, open"
+  shows "choose from: read, stopwatch, callers, lookups, growth, mystery, cuts, windows, cache, open"
   run -2 atpos grade read
   run -2 atpos grade read --start read.txt
   shows "add --seed"
   run -2 atpos grade read --start read.txt --seed 'a#b'
   run -2 atpos grade read . --json
   run -2 atpos grade tree . --own-seeds
+  run -2 atpos grade mystery read.txt
+  run -2 atpos grade tree --key
+  run -2 atpos grade read read.txt --debug bug
   [[ ! -e read.txt ]]
 }
 
 @test "the commands of docs/teaching.md work" {
-  mkdir -p submissions/{read,tree}
+  mkdir -p submissions/{read,windows}
   ln -s "$ATPOS_SOURCE/profiles" .
   cp "$LABS/solutions/read.txt" submissions/read/demo.txt
-  touch submissions/tree/ada.c
+  touch submissions/windows/ada.c
+  echo ada >roster.txt
   bash -e <(commands "$ATPOS_SOURCE/docs/teaching.md")
-  [[ -s demo/report.html ]]
+  [[ -s demo/report.html && -s mysteries/ada.c ]]
   grep '^demo,.*,100,pass,' read.csv
-  grep '^ada,.*,autumn,0,fail,,build,' tree.csv
+  grep '^ada,.*,autumn,0,fail,,build,' windows.csv
 }

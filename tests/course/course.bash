@@ -1,5 +1,7 @@
 # What the tests of the course share.
 
+load copy_grader
+
 LABS=$ATPOS_SOURCE/docs/labs
 export INDEX=$ATPOS_SOURCE/linker/index
 
@@ -23,10 +25,10 @@ edited() {
   printf '%s\n' "${text/"$2"/"$3"}"
 }
 
-# spoiled STATEMENT: the starter of lab 6, with that statement at the start of every cut.
+# spoiled STATEMENT: the starter of the windows lab, with that statement at the start of every cut.
 spoiled() {
   printf '#include <%s.h>\n' stdio stdlib string unistd
-  edited "$LABS/6-tree/start.c" "  index->sections[section].size -= to - from;" \
+  edited "$LABS/windows/start.c" "  index->sections[section].size -= to - from;" \
     "$1; index->sections[section].size -= to - from;"
 }
 
@@ -48,7 +50,8 @@ blocks() {
   sed -n "/^\`\`\`$1\$/,/^\`\`\`\$/ { /^\`\`\`/!p }" "$2"
 }
 
-# commands PAGE: the page's commands, with any study made small.
+# commands PAGE: the page's commands, with any study or workload made small.
 commands() {
-  blocks sh "$1" | sed 's/^atpos study --scale [0-9.]*/atpos study --runs 1 --scale 0.02/'
+  blocks sh "$1" | sed -E 's/^atpos study --scale [0-9.]+/atpos study --runs 1 --scale 0.02/
+    s/^atpos gen --scale [0-9.]+/atpos gen --scale 0.02/; s/--budget [0-9]+/--budget 0/'
 }

@@ -5,8 +5,8 @@
 load ../common
 load course
 
-@test "a fast but wrong back end fails, with the shortest sequence that shows it" {
-  edited "$INDEX/flat.c" "id != except && " "" >wrong.c
+@test "a wrong back end fails, with the shortest sequence that shows it" {
+  edited "$LABS/cuts/start.c" "id != except && " "" >wrong.c
   run -1 atpos grade open wrong.c
   shows "^FAIL +contract +The back end gives a wrong answer.* has 4 calls"
   shows "FindRelocAtPos\(index, 0, 0, 1, /\* except \*/ 0\); // gives 0, but must give NO_ID"
@@ -53,7 +53,7 @@ load course
 }
 
 @test "a missing function is named" {
-  edited "$LABS/6-tree/start.c" "void JoinSections(" "void Joinsections(" >missing.c
+  edited "$LABS/windows/start.c" "void JoinSections(" "void Joinsections(" >missing.c
   run -1 atpos grade tree missing.c
   shows "undefined reference to .JoinSections"
 }
@@ -65,6 +65,30 @@ load course
   shows "CutRange\(index, 0, 0, 1\); // crashes"
   shows "last words"
   [[ $output != *$'\033'* ]]
+}
+
+@test "the failing calls become a program, in which ASan and gdb stop at the fault" {
+  mkdir -p linker/index mine
+  spoiled 'index->sections[section + 1].size = 0; abort()' >linker/index/my_windows.c
+  run bash <(blocks "sh debug" "$LABS/README.md")
+  shows "Wrote mine/bug.c, and built mine/bug"
+  shows "^#[0-9]+ .* CutRange .*my_windows.c:[0-9]+"
+  run ! env -u ASAN_OPTIONS mine/bug
+  shows "AddressSanitizer: heap-buffer-overflow"
+}
+
+@test "that program has the exact names, passes with a sound back end, and replaces no work" {
+  edited "$INDEX/parts/listed_names.h" "node->name[length] == '\\0'" "true" >prefix.c
+  grep -v listed_names.h "$INDEX/naive.c" >>prefix.c
+  run -1 atpos grade lookups prefix.c --debug bug
+  run ! ./bug
+  shows "bug.c:[0-9]+: gives 0, but must give -1"
+  cc -I"$ATPOS_SOURCE" -I"$ATPOS_SOURCE/include" -o sound bug.c "$INDEX/naive.c"
+  run -0 ./sound
+  cp prefix.c before.c
+  run -1 atpos grade lookups prefix.c --debug prefix
+  shows "prefix.c exists already"
+  cmp before.c prefix.c
 }
 
 @test "a hang is traced to its call" {

@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# make handout
+# make handout, and make gradescope
 
 load ../common
 load course
@@ -12,10 +12,45 @@ teardown() {
   unpack_handout
   cd atpos-handout
   [[ $(echo linker/index/*.c) == linker/index/naive.c ]]
-  [[ $(echo docs/labs/*/README.md | wc -w) == 7 && -f README.md ]]
+  [[ $(echo docs/labs/*/README.md | wc -w) == 10 && -f docs/labs/primer.md && -f README.md ]]
   [[ ! -e docs/labs/solutions && ! -e docs/teaching.md && ! -e .git ]]
   [[ $(ls profiles/recorded) == 2008.txt ]]
   run -1 grep -rE 'list->cursor|NewFenwick|CutTree|JoinRuns|PlaceInSlot|SumAllCuts|^guilty: ' .
+  run -1 grep -rE 'Fenwick|lazy shift|B\+ tree' --exclude=README.md .
+  run -1 grep -rwf <(sed -n 's/^\[\(.*\)\]$/\1/p' "$LABS/solutions/mystery.ini") .
+}
+
+@test "every link on the handout's pages leads to a page in it" {
+  unpack_handout
+  local page link
+  grep -roP --include='*.md' '\]\(\K(?!https?:)[^)#]+' atpos-handout >links
+  while IFS=: read -r page link; do
+    echo "$page: $link"
+    [[ -e ${page%/*}/$link ]]
+  done <links
+}
+
+# The two scripts need a system of their own. This runs the second, with this build as its grader.
+@test "the Gradescope bundle grades the one file handed in, by the student's login" {
+  mkdir -p build autograder/{results,submission/folder}
+  ln -s "$ATPOS_BUILD/bin" build/
+  MAKEFLAGS='' make -s -C "$ATPOS_SOURCE" -o all BUILD="$PWD/build" gradescope LAB=read
+  cd autograder
+  unzip -q ../build/gradescope-read.zip -d source
+  [[ -x source/setup.sh && -s source/atpos-handout.tar.gz && -s source/solutions/mystery.ini ]]
+  mkdir source/atpos-handout
+  ln -s "$ATPOS_BUILD" source/atpos-handout/build
+  edited source/run_autograder "cd /autograder" "cd ." >run_autograder
+
+  echo '{"users": [{"email": "demo@example.org"}]}' >submission_metadata.json
+  bash run_autograder
+  jq -e '.score == 0 and .output == "Hand in one .txt file, not 0."' results/results.json
+  cp "$LABS/solutions/read.txt" "submission/folder/my answers.txt"
+  bash run_autograder
+  jq -e '.score == 100' results/results.json
+  echo '{"users": [{"email": "ada@example.org"}]}' >submission_metadata.json
+  bash run_autograder
+  jq -e '.score == 0 and .tests[0].name == "seed"' results/results.json
 }
 
 @test "the handout builds, studies and grades in an empty folder, for a user who is not root" {
@@ -33,7 +68,7 @@ teardown() {
   shows "^naive "
   cp "$LABS/solutions/read.txt" .
   run -0 as_student build/bin/atpos grade read read.txt
-  edited docs/labs/6-tree/start.c "start < (*link)->start" "start <= (*link)->start" >tree.c
+  edited docs/labs/windows/start.c "start < (*link)->start" "start <= (*link)->start" >tree.c
   run -1 as_student build/bin/atpos grade tree tree.c
   shows "^FAIL +contract +The back end gives a wrong answer"
 

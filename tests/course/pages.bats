@@ -24,11 +24,11 @@ follow() {
   local page=docs/labs/$1/README.md
   run -0 bash -e <(
     blocks sh docs/labs/README.md
-    commands "$page" | sed -E '/^atpos grade [a-z]+ [^-]/ s/$/ \&\& exit 3 || test $? = 1/'
+    commands "$page" | sed -E '/^atpos grade / { /--start/ ! s/$/ \&\& exit 3 || test $? = 1/ }'
   )
-  shows "^FAIL: the lab '${1#*-}' scores"
+  shows "^FAIL: the lab '$1' scores"
   [[ $(sed -n 's/^## //p' "$page" | tr '\n' ,) == \
-    "Goal,Time,The file to edit,Commands,What you should see,Questions,Hints," ]]
+    "The problem,Measure,Predict,Work,Questions,Hints," ]]
 }
 
 # prints_as_on_page LAB PATTERN...: each is both on the page and in the output.
@@ -40,41 +40,76 @@ prints_as_on_page() {
   done
 }
 
-@test "lab 1" {
-  follow 1-read
-  prints_as_on_page 1-read "FindRelocAtPos +205.93 s +45.4%" "Predicted gain: 1.04×, to 436.97 s"
+# answer FILE KEY VALUE
+answer() {
+  echo "$2: $3" >>"$1"
 }
 
-@test "lab 2" {
-  follow 2-stopwatch
-  prints_as_on_page 2-stopwatch "^a step, each timed itself: +[0-9.]+ ticks" "^new wins [0-9]+ of 11"
+@test "read" {
+  follow read
+  prints_as_on_page read "A gprof profile of 454.07 s" "Predicted gain: 1.04×, to 436.97 s"
 }
 
-@test "lab 3, whose profiles show what the grader expects" {
-  follow 3-callers
-  prints_as_on_page 3-callers "called by Merge .* 8[0-3]\.[0-9]% .* 623,759" "called by Emit .* 4,306"
-  atpos-prof report mine/stacks.json --callers --format json >stacks.json
-  jq -e '(.edges | map(select(.callee == "Lookup")) | max_by(.seconds).caller) == "Emit"
-    and (.functions | max_by(.blocked_seconds).name) == "Resolve"' stacks.json
+@test "stopwatch, whose receipt the grader takes" {
+  follow stopwatch
+  local receipt
+  receipt=$(grep -m1 '^receipt: ' <<<"$output" | cut -d' ' -f2)
+  answer mine/stopwatch.txt receipt "$receipt"
+  answer mine/stopwatch.txt whole "${receipt%%/*}"
+  run -1 build/bin/atpos grade stopwatch mine/stopwatch.txt
+  shows "^ok +whole"
 }
 
-@test "lab 4, whose file joins the study" {
-  follow 4-cursor
-  prints_as_on_page 4-cursor "^my_cursor +[0-9.]+ m?s" "^FAIL +cost .* gain of 1.00, and the bar is 2.5\."
+@test "callers, whose profiles give the model answers" {
+  follow callers
+  sed '/^wait_time/,$d' "$LABS/solutions/callers.txt" >>mine/callers.txt
+  run -1 build/bin/atpos grade callers mine/callers.txt
+  shows "scores 85 of 100"
 }
 
-@test "lab 5" {
-  follow 5-hash
-  prints_as_on_page 5-hash "CutRange .* [0-9]+,[0-9]{3},[0-9]{3} " "^FAIL +cost .* the bar is 3\."
+@test "lookups, whose file joins the study" {
+  follow lookups
+  shows "^my_lookups +[0-9.]+ m?s"
+  prints_as_on_page lookups "^FAIL +cost .* gain of 1.00, and the bar is 2.5\."
+  shows "scores 20 of 100"
 }
 
-@test "lab 6" {
-  follow 6-tree
-  prints_as_on_page 6-tree "(CutRange|AtPos) .* my_tree.c$" "^FAIL +cost .* the bar is 3\."
+@test "growth, whose report and profile the grader takes" {
+  follow growth
+  answer mine/growth.txt leader nonsense
+  answer mine/growth.txt real_leader Pack
+  run -1 build/bin/atpos grade growth mine/growth.txt
+  shows "^FAIL +leader +Line [0-9]+: not nonsense"
+  shows "^ok +real_leader"
 }
 
-@test "lab 7" {
+@test "mystery, which the full kit writes" {
+  SEED=demo bash -e <(blocks "sh instructor" docs/labs/mystery/README.md)
+  follow mystery
+  prints_as_on_page mystery "^ok +repair .* in 0 statements, and the budget is 8\."
+  shows "my_mystery.c$"
+  shows "scores 20 of 100"
+}
+
+@test "cuts" {
+  follow cuts
+  prints_as_on_page cuts "^FAIL +cost .* the bar is 3\."
+  shows "collisions"
+  shows "scores 20 of 100"
+}
+
+@test "windows, and cache after it" {
+  follow windows
+  shows "(CutRange|AtPos) .* my_windows.c$"
+  shows "scores 20 of 100"
   [[ -z ${SANITIZERS:-} ]] || skip "valgrind cannot run a linker that has ASan"
-  follow 7-open
-  prints_as_on_page 7-open "^sweeps +[0-9]+" "^FAIL +cost .* the bar is 30\."
+  follow cache
+  shows "DLmr +DLmw"
+}
+
+@test "open" {
+  [[ -z ${SANITIZERS:-} ]] || skip "valgrind cannot run a linker that has ASan"
+  follow open
+  shows "^sweeps +[0-9]+"
+  shows "scores 20 of 100"
 }

@@ -17,3 +17,11 @@ check-model: $(MODEL_CHECKS:$(BUILD)/tests/course/check-%=check-model/%) ## try 
 
 check-model/%: $(BUILD)/tests/course/check-%
 	@verdict=$$($< $(SEED) $(ROUNDS)); status=$$?; printf '%s: %s\n' $* "$$verdict"; exit $$status
+
+ifneq ($(MYSTERY_FILES),)
+SEEDS ?= $(addprefix student,$(shell seq 50))
+
+.PHONY: check-mysteries
+check-mysteries: all ## check that mysteries fail unedited and pass with their keys; SEEDS=...
+	@PATH=$(call quote,$(abspath $(BUILD))/bin):$$PATH tests/course/check-mysteries $(BUILD)/mysteries $(SEEDS)
+endif

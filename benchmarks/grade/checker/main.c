@@ -1,10 +1,12 @@
 // Checks the back end that it is linked with against a model of <atpos/index.h>.
 //
-//   check [SEED [ROUNDS]]
+//   check [SEED [ROUNDS [PROGRAM.c]]]
 //
 // The first line of its output says what happened. After a failure come the calls that lead to it,
-// and the exit status is 1. What the back end prints during those calls goes to stderr.
+// and the exit status is 1. What the back end prints during those calls goes to stderr. The
+// same calls are written to PROGRAM.c.
 #include "benchmarks/grade/checker/invent.h"
+#include "benchmarks/grade/checker/program.h"
 #include "benchmarks/grade/checker/shrink.h"
 
 #include <stdio.h>
@@ -40,7 +42,7 @@ static void PrintFailure(const Failure *failure) {
   for (uint32_t at = first; at <= last; at++) {
     const Call *call = &script->calls[at];
     printf("  ");
-    PrintCall(script, call);
+    PrintCall(script, call, false);
     if (at == last && failure->replay.ending == WRONG_ANSWER) {
       printf(" // gives ");
       PrintAnswer(failure->replay.answer);
@@ -90,5 +92,7 @@ int main(int argc, char **argv) {
   if (shortest.replay.ending != HUNG)
     ReplayScript(&shortest.script, CPU_SECONDS_A_SCRIPT, true);
   PrintFailure(&shortest);
+  if (argc > 3)
+    WriteProgram(&shortest.script, shortest.replay.call, argv[3]);
   return EXIT_FAILURE;
 }

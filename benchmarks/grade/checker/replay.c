@@ -33,13 +33,12 @@ typedef struct {
   NameTable *tables[NAME_TABLES];
 } Subject;
 
-// A name is followed by one letter when it is defined and by another when it is looked up.
 static uint32_t CallNames(Subject *subject, const Call *call) {
   NameTable **table = &subject->tables[call->table];
   if (!*table)
     *table = NewNameTable();
   size_t length;
-  char *text = Spell(call->name, call->kind == DEFINE_NAME ? 'm' : 'M', &length);
+  char *text = Spell(call->name, FollowerIn(call), &length);
   if (call->kind == RESOLVE_NAME)
     return ResolveLocation(*table, text, length);
   DefineName(*table, text, length, call->id);

@@ -39,6 +39,10 @@ char *Spell(Spelling name, char follower, size_t *length) {
   return text;
 }
 
+char FollowerIn(const Call *call) {
+  return call->kind == DEFINE_NAME ? 'm' : 'M';
+}
+
 bool HasAnswer(CallKind kind) {
   return (kind >= FIND_SYMBOL && kind <= GET_TARGET_POSITION) || kind == RESOLVE_NAME;
 }
@@ -65,10 +69,11 @@ static void PrintWindow(const char *function, const Call *call) {
     printf("%u", to);
 }
 
-static void PrintName(const char *function, const Call *call) {
+static void PrintName(const char *function, const Call *call, bool is_exact) {
   size_t length;
-  char *text = Spell(call->name, '\0', &length);
-  size_t skipped = call->name.padding > LONGEST_PRINTED_PADDING ? call->name.padding : 0;
+  char *text = Spell(call->name, is_exact ? FollowerIn(call) : '\0', &length);
+  size_t skipped =
+      !is_exact && call->name.padding > LONGEST_PRINTED_PADDING ? call->name.padding : 0;
   printf("%s(table%u, ", function, call->table);
   if (skipped > 0)
     printf("/* %zu times x, then */ ", skipped);
@@ -79,7 +84,7 @@ static void PrintName(const char *function, const Call *call) {
   free(text);
 }
 
-void PrintCall(const Script *script, const Call *call) {
+void PrintCall(const Script *script, const Call *call, bool is_exact) {
   switch (call->kind) {
   case NEW_INDEX: {
     IndexSize size = SizeOfIndex(script, call);
@@ -125,11 +130,11 @@ void PrintCall(const Script *script, const Call *call) {
     printf("JoinSections(index, %u, %u", call->id, call->place.section);
     break;
   case DEFINE_NAME:
-    PrintName("DefineName", call);
+    PrintName("DefineName", call, is_exact);
     printf(", %u", call->id);
     break;
   case RESOLVE_NAME:
-    PrintName("ResolveLocation", call);
+    PrintName("ResolveLocation", call, is_exact);
     break;
   }
   printf(");");

@@ -60,8 +60,12 @@ IndexSize SizeOfIndex(const Script *script, const Call *new_index);
 // The name's text in a new buffer. Behind its `*length` bytes comes `follower`, not a NUL.
 char *Spell(Spelling name, char follower, size_t *length);
 
-// A call as C, and an answer as a number or NO_ID. Neither ends the line.
-void PrintCall(const Script *script, const Call *call);
+// The letter behind a name is one when it is defined, and another when it is looked up.
+char FollowerIn(const Call *call);
+
+// A call as C, and an answer as a number or NO_ID. Neither ends the line. Unless a call `is_exact`,
+// a name in it is made easy to read.
+void PrintCall(const Script *script, const Call *call, bool is_exact);
 void PrintAnswer(uint32_t answer);
 
 bool HasAnswer(CallKind kind);
