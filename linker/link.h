@@ -79,6 +79,7 @@ typedef struct {
 
   VECTOR(OutputSection *) outputs;
   struct SectionName *outputs_by_name;
+  OutputSection *recent_output; // the last that a section was placed in, or NULL
   InputSection *got;
   InputSection *build_id; // this and the next four are NULL if the program has none
   InputSection *attributes;

@@ -52,26 +52,28 @@ ATPOS_HELPER bool IsIndirect(const Link *link, const Object *object, uint32_t nu
   return ELF64_ST_TYPE(global ? global->info : SymbolAt(object, number).info) == STT_GNU_IFUNC;
 }
 
-// This looks at every label of every object, so it reads one byte of each and decides nothing.
-ATPOS_HELPER bool HasLocalIndirectFunction(const Object *object) {
-  bool is_64_bit = object->target->is_64_bit;
-  size_t step = is_64_bit ? sizeof(Elf64_Sym) : sizeof(Elf32_Sym);
-  size_t field = is_64_bit ? offsetof(Elf64_Sym, st_info) : offsetof(Elf32_Sym, st_info);
-  unsigned bits = 0;
-#pragma GCC unroll 8
-  for (size_t number = 0; number < object->first_global; number++)
-    bits |= object->symbols[number * step + field];
-  // Ordinary types are below 8, so their bits cannot add up to this one's.
-  return (bits & STT_GNU_IFUNC) == STT_GNU_IFUNC;
+// Nearly all of riscv64's symbols are .L labels, which exist only for relocations to name.
+ATPOS_HELPER bool HasOwnName(const Object *object, ElfSymbol symbol) {
+  const char *name = NameOfSymbol(object, symbol);
+  return name[0] != '\0' && !(name[0] == '.' && name[1] == 'L') &&
+         ELF64_ST_TYPE(symbol.info) != STT_SECTION;
 }
 
-// Few objects do, and the others need not look up the symbol of each relocation.
-ATPOS_HELPER bool NamesIndirectFunction(const Link *link, const Object *object) {
+// The symbols are the largest table of many an object, so one walk does two jobs. It lists the named
+// locals, and returns whether any symbol is an indirect function. Few objects have one, and the
+// others need not look up the symbol of each relocation.
+ATPOS_HELPER bool ScanSymbols(const Link *link, Object *object) {
+  bool has_indirect = false;
+  for (uint32_t number = 1; number < object->first_global; number++) {
+    ElfSymbol symbol = SymbolAt(object, number);
+    has_indirect |= ELF64_ST_TYPE(symbol.info) == STT_GNU_IFUNC;
+    if (HasOwnName(object, symbol))
+      PUSH(object->named_locals, number);
+  }
   if (link->symbols.has_indirect_functions)
     for (uint32_t number = object->first_global; number < object->symbol_count; number++)
-      if (IsIndirect(link, object, number))
-        return true;
-  return HasLocalIndirectFunction(object);
+      has_indirect |= IsIndirect(link, object, number);
+  return has_indirect;
 }
 
 ATPOS_HELPER void RequestSlots(const InputSection *section) {
@@ -93,11 +95,12 @@ ATPOS_HELPER void RequestStubs(const Link *link, const InputSection *section) {
 
 INNER_LOOP static void ScanObject(void *context, uint32_t number) {
   const Link *link = context;
-  const Object *object = link->objects.items[number];
+  Object *object = link->objects.items[number];
+  bool may_need_stubs = ScanSymbols(link, object);
   FOR_EACH (section, object->sections)
     if (IsLoaded(section))
       RequestSlots(section);
-  if (NamesIndirectFunction(link, object))
+  if (may_need_stubs)
     FOR_EACH (section, object->sections)
       if (IsLoaded(section))
         RequestStubs(link, section);

@@ -54,10 +54,10 @@ typedef struct SectionName {
 } SectionName;
 
 ATPOS_HELPER const Rule *FindRule(const char *name) {
-  size_t length = strlen(name);
-  for (const Rule *rule = rules; rule < rules + LENGTH(rules); rule++)
-    if (length >= rule->length && (name[rule->length] == '.' || name[rule->length] == '\0') &&
-        memcmp(name, rule->prefix, rule->length) == 0)
+  // One letter rules out most prefixes, without a call.
+  for (const Rule *rule = rules; name[0] == '.' && rule < rules + LENGTH(rules); rule++)
+    if (name[1] == rule->prefix[1] && strncmp(name, rule->prefix, rule->length) == 0 &&
+        (name[rule->length] == '.' || name[rule->length] == '\0'))
       return rule;
   return NULL;
 }
@@ -123,8 +123,10 @@ ATPOS_HELPER void PlaceSection(Link *link, InputSection *section) {
   const char *name = rule ? rule->output : section->name;
   if (section->flags & SHF_TLS)
     name = section->bytes ? ".tdata" : ".tbss";
-  OutputSection *output = FindOutputSection(link, name);
-  AddMember(output ? output : NewOutputSection(link, name), section);
+  // Neighbours tend to go to one place, and a rule's name for it is always the same string.
+  if (!link->recent_output || link->recent_output->name != name)
+    link->recent_output = FindOutputSection(link, name) ?: NewOutputSection(link, name);
+  AddMember(link->recent_output, section);
   section->priority = PriorityOf(rule, section->name);
 
   if (IsCode(section) && section->alignment < 2)

@@ -5,6 +5,7 @@
 #include "linker/support/link_limits.h"
 #include <gelf.h>
 #include <inttypes.h>
+#include <stdlib.h>
 
 // LLVM's SHT_CREL. To ignore such a table would leave its section without relocations.
 enum { COMPACT_RELOCS = 0x40000014 };
@@ -16,6 +17,8 @@ typedef struct {
   size_t file_size;
   const char *section_names;
   uint64_t section_names_size;
+  VECTOR(size_t) wide_tables; // the numbers of sections that are read last
+  VECTOR(size_t) groups;
   bool wants_debug_sections;
   bool keeps_libelf_memory;
 } Reader;
@@ -80,9 +83,18 @@ ATPOS_HELPER void ReadFileHeader(Reader *reader) {
   if (elf_getshdrnum(reader->elf, &count) != 0 || count == 0 ||
       elf_getshdrstrndx(reader->elf, &names) != 0)
     FailDamaged(reader, "its section headers are missing; was the file cut short?");
-  object->sections.count = (uint32_t)count;
-  object->sections.items = ARENA_ARRAY(InputSection, count);
+  object->header_count = (uint32_t)count;
   reader->section_names = ReadStrings(reader, names, &reader->section_names_size);
+}
+
+ATPOS_HELPER void AllocateRecords(const Reader *reader) {
+  Object *object = reader->object;
+  object->record_numbers = ARENA_ARRAY(uint32_t, object->header_count);
+  object->sections.count = 1;
+  for (size_t number = 1; number < object->header_count; number++)
+    if (HeaderAt(reader, number).sh_type != SHT_RELA)
+      object->record_numbers[number] = object->sections.count++;
+  object->sections.items = ARENA_ARRAY(InputSection, object->sections.count);
 }
 
 ATPOS_HELPER bool IsWanted(const Reader *reader, const InputSection *section) {
@@ -101,15 +113,15 @@ ATPOS_HELPER bool IsWanted(const Reader *reader, const InputSection *section) {
 
 ATPOS_HELPER void NoteDescribedSection(const Reader *reader, size_t number, uint32_t described) {
   Object *object = reader->object;
-  if (described >= object->sections.count)
+  if (described >= object->header_count)
     FailDamaged(reader, "a section describes one that does not exist");
   if (!object->described)
     object->described = ARENA_ARRAY(InputSection *, object->sections.count);
-  object->described[number] = described == SHN_UNDEF ? NULL : &object->sections.items[described];
+  object->described[object->record_numbers[number]] = described == SHN_UNDEF ? NULL : SectionAt(object, described);
 }
 
 ATPOS_HELPER void ReadContents(Reader *reader, size_t number, GElf_Shdr header) {
-  InputSection *section = &reader->object->sections.items[number];
+  InputSection *section = SectionAt(reader->object, number);
   if (header.sh_type != SHT_NOBITS)
     section->bytes = ContentsOf(reader, &header);
   if (IsCompressed(section)) {
@@ -150,9 +162,9 @@ ATPOS_HELPER void ReadSymbolTable(Reader *reader, const GElf_Shdr *header) {
 }
 
 ATPOS_HELPER void ReadRelocTable(Reader *reader, const GElf_Shdr *header) {
-  if (header->sh_info >= reader->object->sections.count)
+  if (header->sh_info >= reader->object->header_count)
     FailDamaged(reader, "it has relocations for a section that does not exist");
-  InputSection *section = &reader->object->sections.items[header->sh_info];
+  InputSection *section = SectionAt(reader->object, header->sh_info);
   if (section->relocs)
     FailDamaged(reader, "a section has two relocation tables");
   section->relocs = ContentsOf(reader, header);
@@ -168,7 +180,11 @@ ATPOS_HELPER void ReadSection(Reader *reader, size_t number) {
   GElf_Shdr header = HeaderAt(reader, number);
   if (header.sh_name >= reader->section_names_size)
     FailDamaged(reader, "a section's name lies outside the string table");
-  InputSection *section = &reader->object->sections.items[number];
+  if (header.sh_type == SHT_RELA && number > 0) {
+    ReadRelocTable(reader, &header);
+    return;
+  }
+  InputSection *section = SectionAt(reader->object, number);
   section->object = reader->object;
   section->name = reader->section_names + header.sh_name;
   section->type = header.sh_type;
@@ -177,8 +193,6 @@ ATPOS_HELPER void ReadSection(Reader *reader, size_t number) {
 
   if (header.sh_type == SHT_SYMTAB)
     ReadSymbolTable(reader, &header);
-  else if (header.sh_type == SHT_RELA)
-    ReadRelocTable(reader, &header);
   else if (header.sh_type == SHT_REL || header.sh_type == COMPACT_RELOCS)
     Fail("%s: %s: only relocation tables of the type RELA are supported", reader->object->name,
          section->name);
@@ -187,7 +201,11 @@ ATPOS_HELPER void ReadSection(Reader *reader, size_t number) {
          reader->object->name, section->name);
   else if (header.sh_type == reader->object->target->abi->section_type)
     NoteAttributes(reader, &header, section);
-  else if (number > 0 && header.sh_type != SHT_GROUP && IsWanted(reader, section))
+  else if (header.sh_type == SHT_SYMTAB_SHNDX)
+    PUSH(reader->wide_tables, number);
+  else if (header.sh_type == SHT_GROUP)
+    PUSH(reader->groups, number);
+  else if (number > 0 && IsWanted(reader, section))
     ReadContents(reader, number, header);
   else if ((header.sh_flags & SHF_EXECINSTR) && strcmp(section->name, ".note.GNU-stack") == 0)
     reader->object->wants_executable_stack = true;
@@ -206,7 +224,7 @@ ATPOS_HELPER void ReadGroup(Reader *reader, GElf_Shdr header) {
   if (count == 0 || header.sh_info >= object->symbol_count)
     FailDamaged(reader, "a section group has no flags or no signature");
   for (uint32_t at = 1; at < count; at++)
-    if (ReadWord32(object->target, words + at * sizeof(uint32_t)) >= object->sections.count)
+    if (ReadWord32(object->target, words + at * sizeof(uint32_t)) >= object->header_count)
       FailDamaged(reader, "a section group has a member that does not exist");
 
   ElfSymbol symbol = SymbolAt(object, header.sh_info);
@@ -241,15 +259,16 @@ Object *ReadObject(Elf *elf, const char *name, bool wants_debug_sections) {
     FailNotElf(&reader);
 
   ReadFileHeader(&reader);
-  for (size_t number = 0; number < object->sections.count; number++)
+  AllocateRecords(&reader);
+  for (size_t number = 0; number < object->header_count; number++)
     ReadSection(&reader, number);
   // These two refer to the symbol table, which may come behind them.
-  for (size_t number = 0; number < object->sections.count; number++)
-    if (object->sections.items[number].type == SHT_SYMTAB_SHNDX)
-      ReadWideSectionNumbers(&reader, HeaderAt(&reader, number));
-  for (size_t number = 0; number < object->sections.count; number++)
-    if (object->sections.items[number].type == SHT_GROUP)
-      ReadGroup(&reader, HeaderAt(&reader, number));
+  FOR_EACH (number, reader.wide_tables)
+    ReadWideSectionNumbers(&reader, HeaderAt(&reader, *number));
+  FOR_EACH (number, reader.groups)
+    ReadGroup(&reader, HeaderAt(&reader, *number));
+  free(reader.wide_tables.items);
+  free(reader.groups.items);
 
   if (!reader.keeps_libelf_memory)
     elf_end(elf);

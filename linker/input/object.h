@@ -71,12 +71,16 @@ struct Object {
   bool has_discarded_sections;
   bool is_cuttable;
 
+  // Nearly half of the file's sections may be relocation tables. Those get no record of their own,
+  // and share the first one, which is empty. So a record's number is not always its section's.
   struct {
-    InputSection *items; // by section number
+    InputSection *items;
     uint32_t count;
   } sections;
+  uint32_t *record_numbers; // by section number
+  uint32_t header_count;    // of the file's sections
   VECTOR(SectionGroup) groups;
-  // By section number, and NULL until one is needed: few sections have either.
+  // By record number, and NULL until one is needed: few sections have either.
   InputSection **described; // see DescribedBy
   InputSection *
       *kept_copies; // of a discarded group's member: the one in its place in the kept group
@@ -88,6 +92,7 @@ struct Object {
   uint32_t symbol_count;
   uint32_t first_global;
   NameId *globals; // by symbol number - first_global
+  VECTOR(uint32_t) named_locals; // the numbers of those that could go into the symbol table
 
   VECTOR(uint32_t) stub_requests; // the numbers of the indirect functions that it refers to
   VECTOR(SlotRequest) slot_requests;
@@ -117,6 +122,11 @@ ATPOS_HELPER uint32_t ReadWord32(const Target *target, const uint8_t *place) {
   return target->is_64_bit ? ReadLittle32(place) : ReadBig32(place);
 }
 
+// number < header_count.
+ATPOS_HELPER InputSection *SectionAt(const Object *object, size_t number) {
+  return &object->sections.items[object->record_numbers[number]];
+}
+
 ATPOS_HELPER uint32_t NumberOfSection(const InputSection *section) {
   return (uint32_t)(section - section->object->sections.items);
 }
@@ -130,9 +140,9 @@ ATPOS_HELPER InputSection *DescribedBy(const InputSection *section) {
 
 ATPOS_HELPER InputSection *MemberOfGroup(const SectionGroup *group, uint32_t at) {
   const Object *object = group->object;
-  return &object->sections.items[group->members ? ReadWord32(object->target,
-                                                             group->members + at * sizeof(uint32_t))
-                                                : group->only_member];
+  if (!group->members)
+    return SectionAt(object, group->only_member);
+  return SectionAt(object, ReadWord32(object->target, group->members + at * sizeof(uint32_t)));
 }
 
 #define FIELD(entry, Type, field) ((entry) + offsetof(Type, field))
@@ -180,10 +190,10 @@ ATPOS_HELPER InputSection *SectionOfSymbol(const Object *object, uint32_t number
     return NULL;
   if (section == SHN_XINDEX && object->wide_section_numbers)
     section = ReadWord32(object->target, object->wide_section_numbers + number * sizeof(uint32_t));
-  if (section >= object->sections.count)
+  if (section >= object->header_count)
     Fail("%s: damaged object: symbol %u is in section %u, which does not exist", object->name,
          number, section);
-  return &object->sections.items[section];
+  return SectionAt(object, section);
 }
 
 ATPOS_HELPER const char *NameOfSymbol(const Object *object, ElfSymbol symbol) {

@@ -1,6 +1,9 @@
-// The symbols are split into batches: each object's local ones, then runs of global ones. A first
-// parallel step chooses and measures, a running sum gives each batch its place in the two tables,
-// and a second parallel step writes.
+// The program's symbol table tells debuggers and profilers which name belongs to which address. It
+// is two sections: entries of a fixed size, and the names that they point into.
+//
+// The symbols are split into batches: runs of each object's local ones, then runs of global ones. A
+// first parallel step measures each batch, a running sum gives it its place in the two sections, and
+// a second parallel step writes.
 #include "linker/output/symbol_table.h"
 
 #include "linker/arrange/sections.h"
@@ -9,10 +12,13 @@
 #include "linker/target/emit.h"
 #include <stdlib.h>
 
-enum { GLOBALS_PER_BATCH = 1 << 12 };
+enum { SYMBOLS_PER_BATCH = 1 << 12 };
 
 typedef struct {
-  VECTOR(uint32_t) chosen; // numbers in the object, or ids of globals
+  const Object *object; // NULL for globals
+  uint32_t first;       // in its named locals, or a global's id
+  uint32_t end;
+  uint64_t entry_count;
   uint64_t name_bytes;
   uint64_t first_entry;
   uint64_t first_name;
@@ -20,47 +26,55 @@ typedef struct {
 
 typedef struct {
   const Link *link;
-  Batch *batches;
+  VECTOR(Batch) batches;
   uint8_t *entries;
   char *names;
 } Tables;
 
-// Most local symbols may be .L labels, which exist only for relocations to name.
-ATPOS_HELPER void ChooseLocals(Batch *batch, const Object *object) {
-  for (uint32_t number = 1; number < object->first_global; number++) {
-    ElfSymbol symbol = SymbolAt(object, number);
-    const char *name = NameOfSymbol(object, symbol);
-    if (name[0] == '\0' || (name[0] == '.' && name[1] == 'L') ||
-        ELF64_ST_TYPE(symbol.info) == STT_SECTION)
-      continue;
-    const InputSection *section = SectionOfSymbol(object, number, symbol);
-    if (section ? !section->output : symbol.section_number != SHN_ABS)
-      continue;
-    PUSH(batch->chosen, number);
-    batch->name_bytes += strlen(name) + 1;
-  }
+// A symbol in the input's terms.
+typedef struct {
+  bool is_listed; // in the program's table
+  const char *name;
+  size_t length;
+  ElfSymbol symbol;
+  const InputSection *section;
+} Candidate;
+
+ATPOS_HELPER Candidate LocalCandidate(const Object *object, uint32_t number) {
+  ElfSymbol symbol = SymbolAt(object, number);
+  const InputSection *section = SectionOfSymbol(object, number, symbol);
+  const char *name = NameOfSymbol(object, symbol);
+  bool is_listed = section ? section->output != NULL : symbol.section_number == SHN_ABS;
+  return (Candidate){is_listed, name, strlen(name), symbol, section};
 }
 
-ATPOS_HELPER void ChooseGlobals(Batch *batch, const SymbolTable *symbols, NameId first) {
-  for (NameId id = first; id < first + GLOBALS_PER_BATCH && id < symbols->globals.count; id++) {
-    const Global *global = &symbols->globals.items[id];
-    if (IsDefined(global) ? global->section && !global->section->output
-                          : global->claim != CLAIM_WEAK_REFERENCE)
-      continue;
-    PUSH(batch->chosen, id);
-    batch->name_bytes += global->length + 1;
-  }
+ATPOS_HELPER Candidate GlobalCandidate(const Global *global) {
+  ElfSymbol symbol = {.value = global->value,
+                      .size = global->size,
+                      .section_number = IsDefined(global) ? SHN_ABS : SHN_UNDEF,
+                      .info = global->info,
+                      .other = global->other};
+  // "Unique" is an instruction to a dynamic loader.
+  if (ELF64_ST_BIND(symbol.info) == STB_GNU_UNIQUE)
+    symbol.info = (uint8_t)ELF64_ST_INFO(STB_GLOBAL, ELF64_ST_TYPE(symbol.info));
+  bool is_listed = IsDefined(global) ? !global->is_dropped : global->claim == CLAIM_WEAK_REFERENCE;
+  return (Candidate){is_listed, global->name, global->length, symbol, global->section};
 }
 
-UNTRACED static void ChooseSymbols(void *context, uint32_t number) {
+ATPOS_HELPER Candidate CandidateAt(const Link *link, const Object *object, uint32_t at) {
+  return object ? LocalCandidate(object, object->named_locals.items[at])
+                : GlobalCandidate(&link->symbols.globals.items[at]);
+}
+
+INNER_LOOP static void MeasureBatch(void *context, uint32_t number) {
   const Tables *tables = context;
-  const Link *link = tables->link;
-  Batch batch = {0};
-  if (number >= link->objects.count)
-    ChooseGlobals(&batch, &link->symbols, (number - link->objects.count) * GLOBALS_PER_BATCH);
-  else if (!link->options.discard_locals)
-    ChooseLocals(&batch, link->objects.items[number]);
-  tables->batches[number] = batch;
+  Batch batch = tables->batches.items[number];
+  for (uint32_t at = batch.first; at < batch.end; at++) {
+    Candidate candidate = CandidateAt(tables->link, batch.object, at);
+    batch.entry_count += candidate.is_listed;
+    batch.name_bytes += candidate.is_listed ? candidate.length + 1 : 0;
+  }
+  tables->batches.items[number] = batch;
 }
 
 // From the input's terms to the output's. A size is the distance between two places, both of which
@@ -91,60 +105,52 @@ ATPOS_HELPER void EmitSymbol(Emitter *out, ElfSymbol symbol) {
   }
 }
 
-ATPOS_HELPER ElfSymbol SymbolOfGlobal(const Global *global) {
-  ElfSymbol symbol = {.value = global->value,
-                      .size = global->size,
-                      .section_number = IsDefined(global) ? SHN_ABS : SHN_UNDEF,
-                      .info = global->info,
-                      .other = global->other};
-  // "Unique" is an instruction to a dynamic loader.
-  if (ELF64_ST_BIND(symbol.info) == STB_GNU_UNIQUE)
-    symbol.info = (uint8_t)ELF64_ST_INFO(STB_GLOBAL, ELF64_ST_TYPE(symbol.info));
-  return symbol;
-}
-
-UNTRACED static void WriteSymbols(void *context, uint32_t number) {
+INNER_LOOP static void WriteBatch(void *context, uint32_t number) {
   const Tables *tables = context;
   const Link *link = tables->link;
-  const Batch *batch = &tables->batches[number];
-  Emitter out = EmitTo(link->target, tables->entries + batch->first_entry * SIZE_OF(link, Sym));
-  char *name = tables->names + batch->first_name;
-  FOR_EACH (chosen, batch->chosen) {
-    uint32_t name_offset = (uint32_t)(name - tables->names);
-    ElfSymbol symbol;
-    if (number < link->objects.count) {
-      const Object *object = link->objects.items[number];
-      symbol = SymbolAt(object, *chosen);
-      name = stpcpy(name, NameOfSymbol(object, symbol)) + 1;
-      symbol = PlaceSymbol(link, symbol, SectionOfSymbol(object, *chosen, symbol));
-    } else {
-      const Global *global = &link->symbols.globals.items[*chosen];
-      name = (char *)mempcpy(name, global->name, global->length) + 1;
-      symbol = PlaceSymbol(link, SymbolOfGlobal(global), global->section);
-    }
-    symbol.name = name_offset;
-    EmitSymbol(&out, symbol);
+  const Batch batch = tables->batches.items[number];
+  Emitter out = EmitTo(link->target, tables->entries + batch.first_entry * SIZE_OF(link, Sym));
+  uint64_t name_offset = batch.first_name;
+  for (uint32_t at = batch.first; at < batch.end; at++) {
+    Candidate candidate = CandidateAt(link, batch.object, at);
+    if (!candidate.is_listed)
+      continue;
+    memcpy(tables->names + name_offset, candidate.name, candidate.length);
+    candidate.symbol.name = (uint32_t)name_offset;
+    EmitSymbol(&out, PlaceSymbol(link, candidate.symbol, candidate.section));
+    name_offset += candidate.length + 1;
   }
-  free(batch->chosen.items);
+}
+
+ATPOS_HELPER void AddBatches(Tables *tables, const Object *object, uint32_t count) {
+  for (uint32_t first = 0; first < count; first += SYMBOLS_PER_BATCH) {
+    uint32_t end = count - first < SYMBOLS_PER_BATCH ? count : first + SYMBOLS_PER_BATCH;
+    PUSH(tables->batches, (Batch){.object = object, .first = first, .end = end});
+  }
 }
 
 void BuildSymbolTable(Link *link) {
   if (link->options.strip_symbols || link->options.binary)
     return;
-  uint32_t count = link->objects.count + link->symbols.globals.count / GLOBALS_PER_BATCH + 1;
-  Tables tables = {.link = link, .batches = ARENA_ARRAY(Batch, count)};
-  ParallelFor(count, ChooseSymbols, &tables);
+  Tables tables = {.link = link};
+  if (!link->options.discard_locals)
+    FOR_EACH (object, link->objects)
+      AddBatches(&tables, *object, (*object)->named_locals.count);
+  AddBatches(&tables, NULL, link->symbols.globals.count);
+  ParallelFor(tables.batches.count, MeasureBatch, &tables);
 
   // Both tables start with an entry of zeros.
   uint64_t entry_count = 1;
   uint64_t name_bytes = 1;
-  for (Batch *batch = tables.batches; batch < tables.batches + count; batch++) {
+  link->first_global_symbol = 1;
+  FOR_EACH (batch, tables.batches) {
     batch->first_entry = entry_count;
     batch->first_name = name_bytes;
-    entry_count += batch->chosen.count;
+    entry_count += batch->entry_count;
     name_bytes += batch->name_bytes;
+    if (batch->object)
+      link->first_global_symbol = (uint32_t)entry_count;
   }
-  link->first_global_symbol = (uint32_t)tables.batches[link->objects.count].first_entry;
 
   InputSection *entries =
       AddOwnSection(link, (InputSection){.name = ".symtab",
@@ -159,5 +165,6 @@ void BuildSymbolTable(Link *link) {
   AppendToFile(link, names->output);
   entries->bytes = tables.entries = ARENA_BUFFER(entries->size);
   names->bytes = (uint8_t *)(tables.names = ARENA_BUFFER(names->size));
-  ParallelFor(count, WriteSymbols, &tables);
+  ParallelFor(tables.batches.count, WriteBatch, &tables);
+  free(tables.batches.items);
 }

@@ -134,7 +134,8 @@ void RelaxPendingSites(Link *link) {
   // The index wants all of its items before the first question.
   RelocId *first = ARENA_ARRAY(RelocId, link->outputs.count + 1); // by output section
   for (uint32_t at = 0; at < link->outputs.count; at++) {
-    InsertSites(&pending, link->outputs.items[at]);
+    if (link->outputs.items[at]->is_indexed)
+      InsertSites(&pending, link->outputs.items[at]);
     first[at + 1] = pending.sites.count;
   }
   for (uint32_t at = 0; at < link->outputs.count; at++)

@@ -25,13 +25,20 @@ ATPOS_HELPER void PinSitesWithForeignRelocs(const InputSection *section) {
 }
 
 INNER_LOOP void PinSitesThatAreNotPlain(const Object *object) {
-  for (uint32_t number = 1; number < object->symbol_count; number++) {
+  const InputSection *first = NULL; // of those that have sites
+  const InputSection *last = NULL;
+  FOR_EACH (section, object->sections) {
+    if (!section->relaxation)
+      continue;
+    PinSitesWithForeignRelocs(section);
+    first = first ? first : section;
+    last = section;
+  }
+  // To look at the record of any other section would cost a cache miss.
+  for (uint32_t number = 1; first && number < object->symbol_count; number++) {
     ElfSymbol symbol = SymbolAt(object, number);
     const InputSection *section = SectionOfSymbol(object, number, symbol);
-    if (section && IsInsideSite(section, symbol.value))
+    if (section && first <= section && section <= last && IsInsideSite(section, symbol.value))
       PinSite(SiteAt(section->relaxation, symbol.value));
   }
-  FOR_EACH (section, object->sections)
-    if (section->relaxation)
-      PinSitesWithForeignRelocs(section);
 }
