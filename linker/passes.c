@@ -62,6 +62,7 @@ static const struct {
 
 void RunLink(Options options) {
   Link link = {.options = options};
+  PrepareHeap();
   StartHelpers(options.threads - 1);
   PassTime times[LENGTH(passes)];
   for (size_t at = 0; at < LENGTH(passes); at++) {

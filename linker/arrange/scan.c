@@ -59,9 +59,9 @@ ATPOS_HELPER bool HasOwnName(const Object *object, ElfSymbol symbol) {
          ELF64_ST_TYPE(symbol.info) != STT_SECTION;
 }
 
-// The symbols are the largest table of many an object, so one walk does two jobs. It lists the named
-// locals, and returns whether any symbol is an indirect function. Few objects have one, and the
-// others need not look up the symbol of each relocation.
+// The symbols are the largest table of many an object, so one walk does two jobs. It lists the
+// named locals, and returns whether any symbol is an indirect function. Few objects have one, and
+// the others need not look up the symbol of each relocation.
 ATPOS_HELPER bool ScanSymbols(const Link *link, Object *object) {
   bool has_indirect = false;
   for (uint32_t number = 1; number < object->first_global; number++) {

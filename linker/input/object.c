@@ -117,7 +117,8 @@ ATPOS_HELPER void NoteDescribedSection(const Reader *reader, size_t number, uint
     FailDamaged(reader, "a section describes one that does not exist");
   if (!object->described)
     object->described = ARENA_ARRAY(InputSection *, object->sections.count);
-  object->described[object->record_numbers[number]] = described == SHN_UNDEF ? NULL : SectionAt(object, described);
+  object->described[object->record_numbers[number]] =
+      described == SHN_UNDEF ? NULL : SectionAt(object, described);
 }
 
 ATPOS_HELPER void ReadContents(Reader *reader, size_t number, GElf_Shdr header) {

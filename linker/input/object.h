@@ -91,7 +91,7 @@ struct Object {
   uint64_t strings_size;
   uint32_t symbol_count;
   uint32_t first_global;
-  NameId *globals; // by symbol number - first_global
+  NameId *globals;               // by symbol number - first_global
   VECTOR(uint32_t) named_locals; // the numbers of those that could go into the symbol table
 
   VECTOR(uint32_t) stub_requests; // the numbers of the indirect functions that it refers to

@@ -2,8 +2,8 @@
 // is two sections: entries of a fixed size, and the names that they point into.
 //
 // The symbols are split into batches: runs of each object's local ones, then runs of global ones. A
-// first parallel step measures each batch, a running sum gives it its place in the two sections, and
-// a second parallel step writes.
+// first parallel step measures each batch, a running sum gives it its place in the two sections,
+// and a second parallel step writes.
 #include "linker/output/symbol_table.h"
 
 #include "linker/arrange/sections.h"

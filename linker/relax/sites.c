@@ -5,8 +5,6 @@
 #include "linker/support/parallel.h"
 #include <stdlib.h>
 
-typedef VECTOR(Site) Sites;
-
 ATPOS_HELPER Relaxation *RelaxationOf(InputSection *section) {
   if (!section->relaxation)
     section->relaxation = ARENA_NEW(Relaxation);
@@ -64,37 +62,30 @@ ATPOS_HELPER void AddSite(const Link *link, InputSection *section, uint32_t numb
       section->bytes_in_front + EndOfSite(link->target, &site) ==
           target.section->bytes_in_front + site.target_offset)
     site.smallest_form = FORM_MEDIUM;
-  PUSH(*sites, site);
+  sites->items[sites->count++] = site;
 }
 
 ATPOS_HELPER int CompareSites(const void *left, const void *right) {
-  uint32_t offsets[] = {((const Site *)left)->offset, ((const Site *)right)->offset};
-  return (offsets[0] > offsets[1]) - (offsets[0] < offsets[1]);
+  return Compare(((const Site *)left)->offset, ((const Site *)right)->offset);
 }
 
 ATPOS_HELPER int ComparePaddings(const void *left, const void *right) {
-  uint32_t offsets[] = {((const Padding *)left)->offset, ((const Padding *)right)->offset};
-  return (offsets[0] > offsets[1]) - (offsets[0] < offsets[1]);
+  return Compare(((const Padding *)left)->offset, ((const Padding *)right)->offset);
 }
 
-// An instruction is so short that its bits lie in one word or two.
 ATPOS_HELPER void MarkInterior(uint64_t *interior, uint32_t from, uint32_t to) {
-  if (from / BLOCK_BYTES == to / BLOCK_BYTES) {
-    interior[from / BLOCK_BYTES] |= BitOf(to) - BitOf(from);
-  } else {
-    interior[from / BLOCK_BYTES] |= ~(BitOf(from) - 1);
-    interior[to / BLOCK_BYTES] |= BitOf(to) - 1;
-  }
+  for (; from < to; from = (from / BLOCK_BYTES + 1) * BLOCK_BYTES)
+    interior[from / BLOCK_BYTES] |= BitsOfRange(from, to);
 }
 
-ATPOS_HELPER void KeepSites(const Target *target, InputSection *section, const Sites *sites) {
-  Site *kept = memcpy(ARENA_ARRAY(Site, sites->count), sites->items, sites->count * sizeof(Site));
+ATPOS_HELPER void KeepSites(const Target *target, InputSection *section, Sites sites) {
+  ATPOS_COUNT_ALLOCATION("Site", sites.count, sites.count * sizeof(Site));
+  sites.items = KeepBuffer(sites.items, sites.count * sizeof(Site));
+  for (uint32_t at = 1; at < sites.count; at++)
+    if (sites.items[at].offset < sites.items[at - 1].offset)
+      qsort(sites.items, sites.count, sizeof(Site), CompareSites);
   Relaxation *relaxation = RelaxationOf(section);
-  relaxation->sites.items = kept;
-  relaxation->sites.count = sites->count;
-  for (uint32_t at = 1; at < sites->count; at++)
-    if (kept[at].offset < kept[at - 1].offset)
-      qsort(kept, sites->count, sizeof(Site), CompareSites);
+  relaxation->sites = sites;
 
   relaxation->interior = ARENA_ARRAY(uint64_t, BlocksFor(section->size));
   uint32_t end = 0;
@@ -121,19 +112,21 @@ ATPOS_HELPER void ProtectPadding(Relaxation *relaxation) {
   qsort(relaxation->paddings.items, relaxation->paddings.count, sizeof(Padding), ComparePaddings);
 }
 
-ATPOS_HELPER void FindSitesOfSection(const Link *link, InputSection *section, Sites *sites) {
+ATPOS_HELPER void FindSitesOfSection(const Link *link, InputSection *section) {
   bool may_relax = link->options.relax && section->object->is_cuttable && IsCode(section);
-  sites->count = 0;
+  Sites sites = {may_relax ? AllocateBuffer(section->reloc_count * sizeof(Site)) : NULL, 0};
   for (uint32_t number = 0; number < section->reloc_count; number++) {
     Reloc reloc = RelocAt(section, number);
     Formula formula = link->target->reloc_types[reloc.type].formula;
     if (formula == FORMULA_ALIGN)
       AddPadding(section, reloc);
     else if (may_relax && (formula == FORMULA_RELATIVE || formula == FORMULA_ABSOLUTE))
-      AddSite(link, section, number, reloc, sites);
+      AddSite(link, section, number, reloc, &sites);
   }
-  if (sites->count > 0)
+  if (sites.count > 0)
     KeepSites(link->target, section, sites);
+  else
+    free(sites.items);
   if (section->relaxation && section->relaxation->paddings.count > 0)
     ProtectPadding(section->relaxation);
 }
@@ -166,11 +159,9 @@ ATPOS_HELPER void PinAddressedSites(const Link *link, const InputSection *sectio
 INNER_LOOP static void FindSitesOfObject(void *context, uint32_t number) {
   const Link *link = context;
   Object *object = link->objects.items[number];
-  Sites sites = {0};
   FOR_EACH (section, object->sections)
     if (IsLoaded(section))
-      FindSitesOfSection(link, section, &sites);
-  free(sites.items);
+      FindSitesOfSection(link, section);
 
   if (link->target->addends_follow_cuts && object->is_cuttable)
     FOR_EACH (section, object->sections)

@@ -16,6 +16,11 @@ typedef struct {
   uint8_t form; // only ever grows, from input_form towards smallest_form
 } Site;
 
+typedef struct {
+  Site *items;
+  uint32_t count;
+} Sites;
+
 // Nops from the assembler, as many as could be needed to reach `alignment`.
 typedef struct {
   uint32_t offset;
@@ -25,10 +30,7 @@ typedef struct {
 
 // Both lists are sorted by offset, and no two sites overlap.
 struct Relaxation {
-  struct {
-    Site *items;
-    uint32_t count;
-  } sites;
+  Sites sites;
   VECTOR(Padding) paddings;
   uint64_t *interior; // one bit a byte: it belongs to a site, and is not the first; or NULL
 };

@@ -30,6 +30,11 @@ ATPOS_HELPER uint64_t BitOf(uint64_t offset) {
   return (uint64_t)1 << (offset % BLOCK_BYTES);
 }
 
+// The bits of the offsets [from, to) that lie in the block of `from`.
+ATPOS_HELPER uint64_t BitsOfRange(uint64_t from, uint64_t to) {
+  return (from / BLOCK_BYTES == to / BLOCK_BYTES ? BitOf(to) : 0) - BitOf(from);
+}
+
 // How many bytes of its own block are cut in front of `offset`.
 ATPOS_HELPER uint32_t CutInBlockBefore(uint64_t cut, uint64_t offset) {
   return CountBits(cut & (BitOf(offset) - 1));
@@ -48,8 +53,8 @@ ATPOS_HELPER bool IsCut(const CutBlock *map, uint64_t offset) {
 }
 
 ATPOS_HELPER void MarkCut(CutBlock *map, uint64_t from, uint64_t to) {
-  for (uint64_t offset = from; offset < to; offset++)
-    map[offset / BLOCK_BYTES].cut |= BitOf(offset);
+  for (; from < to; from = (from / BLOCK_BYTES + 1) * BLOCK_BYTES)
+    map[from / BLOCK_BYTES].cut |= BitsOfRange(from, to);
 }
 
 // Brings the sums of the blocks (first, last] up to date, given that of `first`.

@@ -3,6 +3,7 @@
 #include "linker/support/memory.h"
 
 #include "linker/support/bytes.h"
+#include <malloc.h>
 #include <pthread.h>
 #include <stdalign.h>
 #include <stdarg.h>
@@ -18,18 +19,29 @@ ATPOS_HELPER void *Checked(void *memory, size_t size) {
   return memory;
 }
 
-// A large array is reached at random, so it too gets huge pages, as many as fit into it.
-UNTRACED void *AllocateZeroed(size_t count, size_t size) {
-  void *memory = Checked(calloc(count ? count : 1, size), count * size);
-  uintptr_t start = AlignUp((uintptr_t)memory, HUGE_PAGE);
-  uintptr_t end = ((uintptr_t)memory + count * size) / HUGE_PAGE * HUGE_PAGE;
+// A large array gets huge pages too, as many as fit into it.
+ATPOS_HELPER void *WithHugePages(void *memory, size_t size) {
+  uintptr_t start = AlignUp((uintptr_t)Checked(memory, size), HUGE_PAGE);
+  uintptr_t end = ((uintptr_t)memory + size) / HUGE_PAGE * HUGE_PAGE;
   if (start < end)
     madvise((void *)start, end - start, MADV_HUGEPAGE);
   return memory;
 }
 
+UNTRACED void *AllocateZeroed(size_t count, size_t size) {
+  return WithHugePages(calloc(count ? count : 1, size), count * size);
+}
+
 UNTRACED void *AllocateBuffer(size_t size) {
-  return Checked(malloc(size ? size : 1), size);
+  return WithHugePages(malloc(size ? size : 1), size);
+}
+
+UNTRACED void *KeepBuffer(void *buffer, size_t size) {
+  if (size >= HUGE_PAGE)
+    return buffer;
+  void *kept = memcpy(AllocateInArena(size), buffer, size);
+  free(buffer);
+  return kept;
 }
 
 UNTRACED void *GrowItems(void *items, uint32_t *capacity, size_t item_size) {
@@ -41,12 +53,29 @@ UNTRACED void *GrowItems(void *items, uint32_t *capacity, size_t item_size) {
 
 #ifdef __SANITIZE_ADDRESS__
 
+// The sanitizer has a heap of its own.
+void PrepareHeap(void) {
+}
+
 // An overrun inside the arena would go unseen.
 void *AllocateInArena(size_t size) {
   return AllocateZeroed(size, 1);
 }
 
 #else
+
+// Growing arrays and buffers come from malloc, and cost a small link hundreds of faults. So malloc
+// is made to take a few huge pages' worth of addresses at once, and to skip to the first whole one.
+UNTRACED void PrepareHeap(void) {
+  enum { HUGE_PAGES = 2, MORE_THAN_IS_FREE = 256 << 10 };
+  mallopt(M_TOP_PAD, (HUGE_PAGES + 1) * HUGE_PAGE);
+  mallopt(M_MMAP_THRESHOLD, 2 * HUGE_PAGE);
+  static void *volatile skipped;
+  skipped = AllocateBuffer(MORE_THAN_IS_FREE);
+  uintptr_t start = AlignUp((uintptr_t)skipped + MORE_THAN_IS_FREE + 64, HUGE_PAGE);
+  madvise((void *)start, HUGE_PAGES * HUGE_PAGE, MADV_HUGEPAGE);
+  skipped = realloc(skipped, start - (uintptr_t)skipped);
+}
 
 ATPOS_HELPER uintptr_t MapHugePages(size_t size) {
   size += HUGE_PAGE;

@@ -6,6 +6,9 @@
 #include "linker/support/untraced.h"
 #include <atpos/index.h>
 
+// Makes malloc cheaper for a short run. To be called once, at the start.
+void PrepareHeap(void);
+
 // Zeroed memory from the arena, for any thread. It cannot be freed.
 void *AllocateInArena(size_t size) __attribute__((returns_nonnull));
 
@@ -17,6 +20,9 @@ void *AllocateInArena(size_t size) __attribute__((returns_nonnull));
 
 // malloc, for any thread.
 void *AllocateBuffer(size_t size) __attribute__((returns_nonnull));
+
+// Makes the first `size` bytes of such a buffer last. A small one moves into the arena.
+void *KeepBuffer(void *buffer, size_t size) __attribute__((returns_nonnull));
 
 // printf into a new string.
 char *Format(const char *format, ...) PRINTF_LIKE;
