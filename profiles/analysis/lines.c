@@ -108,6 +108,11 @@ static bool RejectSource(const Profile *profile, const char *name, GError **erro
     g_string_append_printf(choices, "\n  %s", g_array_index(profile->sources, SourceFile, id).path);
   if (profile->sources->len > MAX_LISTED_SOURCES)
     g_string_append_printf(choices, "\n  and %u more", profile->sources->len - MAX_LISTED_SOURCES);
+  if (profile->line_times->len > 0)
+    g_string_append(
+        choices,
+        "\nA source is here only if it was sampled, and for that you must " HOW_TO_BUILD_WITH_LINES
+        ".");
   return SetError(error, "no source '%s' in this profile; choose from:%s", name, choices->str);
 }
 
@@ -125,7 +130,7 @@ static bool SelectFunction(LineView *view, GError **error) {
   view->with_callees = SumLines(view, view->is_timed ? NULL : is_named, is_below);
   view->hottest = RankLines(view->with_callees);
   return view->lines->len > 0 ||
-         SetError(error, "this profile has no lines of '%s'; was it built with -g?", view->name);
+         SetError(error, "this profile has no lines of '%s'; " HOW_TO_BUILD_WITH_LINES, view->name);
 }
 
 static bool HasLineCounts(const Profile *profile) {
@@ -140,8 +145,7 @@ static const char *HowToGetLines(const Profile *profile) {
     return "print it with 'perf script -F +srcline --full-source-path', from a program built with "
            "-g";
   if (g_str_equal(profile->mode, "sample"))
-    return "build the program with -g (in CMake, -DCMAKE_BUILD_TYPE=RelWithDebInfo), and record "
-           "it again";
+    return HOW_TO_BUILD_WITH_LINES ", and record again";
   return "for each line's time, build with -g and no hooks, and run 'atpos-prof record'; for its "
          "count, build with 'atpos-prof cc --mode lines'";
 }

@@ -4,6 +4,8 @@
 
 #include "profiles/analysis/profile.h"
 
+#define HOW_TO_BUILD_WITH_LINES "build with -g (in CMake, -DCMAKE_BUILD_TYPE=RelWithDebInfo)"
+
 // A line has a count or times, as its profile has; the other is unknown. See LineTime.
 typedef struct {
   uint32_t source; // in the profile's `sources`

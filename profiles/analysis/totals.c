@@ -30,7 +30,7 @@ double ShareOf(const Profile *profile, double seconds) {
 }
 
 double TimeACall(double seconds, uint64_t calls) {
-  return calls > 0 && calls != UNKNOWN_COUNT ? seconds / (double)calls : NAN;
+  return seconds > 0 && calls > 0 && calls != UNKNOWN_COUNT ? seconds / (double)calls : NAN;
 }
 
 bool IsMostlyHookCost(const Row *row) {

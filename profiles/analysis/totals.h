@@ -58,7 +58,7 @@ char *FunctionLabel(const Row *function);
 // `seconds` as a fraction of the whole run; NAN if either is unknown or the run took no time.
 double ShareOf(const Profile *profile, double seconds);
 
-// NAN if either is unknown, or there was no call.
+// NAN if either is unknown or 0: a function that drew no sample still took some time.
 double TimeACall(double seconds, uint64_t calls);
 
 // Whether the hooks cost more than the time that is left, which is then mostly their error.

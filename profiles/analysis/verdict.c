@@ -1,7 +1,7 @@
 // The gain is the ratio of two mean times. Its margin, on a logarithmic scale, has three parts:
 //
 //   spread    from run to run within each recording, by Welch's t-test
-//   drift     of the machine between the recordings, which runs made back to back cannot show
+//   drift     of the machine between the recordings, which more runs do not average out
 //   crowding  where time is taken by the clock, how much longer one side waited for a core
 //
 // There is a difference if the gain is further from 1 than that margin.
@@ -15,7 +15,7 @@
 #include "profiles/support/arrays.h"
 
 #define CONFIDENCE 0.95
-#define DRIFT 1.05
+#define LEAST_DRIFT 1.05
 
 // A margin wider than this factor is no basis for "no difference".
 #define WIDEST_USEFUL_MARGIN 1.5
@@ -59,6 +59,13 @@ static double SpreadMargin(Runs left, Runs right) {
   double degrees = pow(variance, 2) / (pow(left.variance, 2) / (left.count - 1) +
                                        pow(right.variance, 2) / (right.count - 1));
   return StudentQuantile(CONFIDENCE, degrees) * sqrt(variance);
+}
+
+// The t-test takes runs to be independent, but a slow spell of the machine can last a whole
+// recording. A machine that varies much within a recording varies much between two, so this adds
+// each side's standard deviation.
+static double DriftMargin(Runs left, Runs right) {
+  return log(LEAST_DRIFT) + sqrt(left.variance * left.count) + sqrt(right.variance * right.count);
 }
 
 // How many times as long the run took for having to share its cores: a thread that is neither
@@ -112,7 +119,7 @@ Verdict JudgeChange(const Profile *before, const Profile *after) {
   Runs old = SummariseRuns(before);
   Runs new = SummariseRuns(after);
   double crowding = fabs(log(Crowding(before) / Crowding(after)));
-  double margin = SpreadMargin(old, new) + log(DRIFT) + crowding;
+  double margin = SpreadMargin(old, new) + DriftMargin(old, new) + crowding;
 
   bool is_beyond_margin = fabs(log(verdict.gain)) > margin;
   if (!is_beyond_margin &&

@@ -58,7 +58,7 @@ static void AppendCaveats(GString *out, const Forecast *forecast) {
            profile->wall_seconds > OVERLAP * profile->cpu_seconds)
     AppendParagraph(out,
                     "The gain is of CPU time. The command took %s by the clock, and what it "
-                    "spent asleep or on input will stay.",
+                    "spent off the CPU will stay.",
                     wall);
 }
 

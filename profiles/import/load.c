@@ -28,6 +28,8 @@ typedef Profile *(*Parser)(const char *text, size_t size, GError **error);
   ((size) >= sizeof(magic) - 1 && memcmp(bytes, magic, sizeof(magic) - 1) == 0)
 
 static bool CheckIsText(const char *bytes, size_t size, GError **error) {
+  if (size == 0)
+    return SetError(error, "no profile found: the file is empty");
   if (HAS_MAGIC(bytes, size, PERF_MAGIC))
     return SetError(error, "this is perf's binary data; turn it into text first: "
                            "perf script -i perf.data > profile.txt");

@@ -107,6 +107,27 @@ static Table *NewHottestTable(const Annotation *annotation, SourceTexts *texts) 
   return table;
 }
 
+static void AppendMissingLines(GString *out, const Profile *profile) {
+  double own = 0;
+  double self = 0;
+  FOR_EACH (LineTime, time, profile->line_times) {
+    own += time->own_seconds;
+    self += time->self_seconds;
+  }
+  double lineless = 1 - ShareOf(profile, fmax(own, self));
+  g_autofree char *share = FormatShare(lineless);
+  if (lineless >= LEAST_LINELESS_SHARE)
+    AppendParagraph(out, "%s of the time has no line: it is in code without debug information.",
+                    share);
+
+  bool has_text = false;
+  FOR_EACH (SourceFile, source, profile->sources)
+    has_text |= source->text != NULL;
+  if (!has_text && g_str_equal(profile->mode, "sample"))
+    AppendParagraph(out, "No source was found, so these may all be libraries' lines. To see your "
+                         "own, " HOW_TO_BUILD_WITH_LINES ", and leave the sources in place.");
+}
+
 static void AppendLegend(GString *out, const Annotation *annotation) {
   const LineView *view = annotation->view;
   AppendParagraph(out, "share: time in the line, and in the library code that it calls or inlines. "
@@ -118,18 +139,7 @@ static void AppendLegend(GString *out, const Annotation *annotation) {
   if (left_out > 0)
     AppendParagraph(out, "%zu of %u lines are ranked; the others take %s. --top N shows more.",
                     annotation->top, view->hottest->len, rest);
-
-  double own = 0;
-  double self = 0;
-  FOR_EACH (LineTime, time, view->profile->line_times) {
-    own += time->own_seconds;
-    self += time->self_seconds;
-  }
-  double lineless = 1 - ShareOf(view->profile, fmax(own, self));
-  g_autofree char *share = FormatShare(lineless);
-  if (lineless >= LEAST_LINELESS_SHARE)
-    AppendParagraph(out, "%s of the time has no line: it is in code that was built without -g.",
-                    share);
+  AppendMissingLines(out, view->profile);
 }
 
 void AppendTextAnnotation(GString *out, const Annotation *annotation) {

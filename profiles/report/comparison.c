@@ -101,7 +101,7 @@ static void AppendDifference(GString *text, const Verdict *verdict) {
   g_autofree char *least = FormatGain(fmin(FactorOf(verdict->low), FactorOf(verdict->high)));
   g_autofree char *most = FormatGain(fmax(FactorOf(verdict->low), FactorOf(verdict->high)));
   if (!isnan(verdict->low))
-    g_string_append_printf(text, ", which leaves it between %s and %s", least, most);
+    g_string_append_printf(text, ": the factor is likely %s to %s", least, most);
   g_string_append_c(text, '.');
 }
 

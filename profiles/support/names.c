@@ -63,7 +63,11 @@ char *ShortenName(const char *name, size_t width) {
     g_autofree char *longer = shorter;
     shorter = EmptyBrackets(longer, (char[]){*opener, '\0'});
   }
-  return ShortenText(shorter, width);
+  g_autoptr(GString) shortest = g_string_new(shorter);
+  for (const char *const *part = (const char *[]){"<…>", "(…) const", "(…)", NULL};
+       *part != NULL && TextWidth(shortest->str) > width; part++)
+    g_string_replace(shortest, *part, "", 0);
+  return ShortenText(shortest->str, width);
 }
 
 char *BareName(const char *name) {

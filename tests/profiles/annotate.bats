@@ -58,7 +58,7 @@ write_samples() {
 @test "annotate lists only the hot parts, and says what it leaves out" {
   write_samples
   atpos-prof annotate edited.json --top 2 >out.txt
-  same "$(sed '/^Hottest/,$d' out.txt | grep -oE 'text [0-9]+|\.\.\.' | tr -d 'a-z' | xargs)" \
+  same "$(sed '/^Hottest/,$d' out.txt | grep -oE 'text [0-9]+|\.\.\.' | sed 's/text//' | xargs)" \
     '98 99 100 101 102 ... 198 199 200 201 202'
   grep -E '^ 40.0% +40.0% ████ +200  text 200$' out.txt
   grep '2 of 3 lines are ranked; the others take 10.0%' out.txt
@@ -71,5 +71,19 @@ write_samples() {
   same "$(annotated '[.hottest[] | .line, .share]' edited.json --focus Parse | cut -c1-8)" '[10,0.44'
   atpos-prof annotate edited.json parse.c | grep -E '^ 52.5% +290  text 290$'
   refuses 1 "no function 'Wlak'" atpos-prof annotate edited.json Wlak
-  refuses 1 'built with -g' atpos-prof annotate edited.json Grow
+  refuses 1 'with -g' atpos-prof annotate edited.json Grow
+}
+
+@test "annotate says so if only a library has lines" {
+  edited '.mode = "sample" | .sources = [["string/memcmp.S", null, []]] | .line_times = [[5, 0, 7, 10, 10, 10]]'
+  atpos-prof annotate edited.json | tr -s '\n ' ' ' | grep 'memcmp.S:7.*No source was found.*RelWithDebInfo'
+  refuses 1 'RelWithDebInfo' atpos-prof annotate edited.json parse.c
+}
+
+@test "annotate finds a sampled program's hot line, in an inlined function of a header" {
+  printf 'static volatile long sum;\nstatic inline void Spin(void) {\n  for (long i = 0; i < 1e8; i++) sum += i;\n}\n' >spin.h
+  printf '#include "spin.h"\nint main(void) {\n  Spin();\n}\n' >main.c
+  cc -O2 -g -o program main.c
+  atpos-prof record -o p.json -- ./program
+  same "$(annotated '.hottest[0] | [.file, .line, .function]' p.json main)" '["spin.h",3,"Spin"]'
 }

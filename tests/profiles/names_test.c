@@ -41,6 +41,7 @@ static void ANameLosesItsTypesBeforeItsMiddle(G_GNUC_UNUSED void **state) {
   } cases[] = {{43, "Grid<unsigned>::Sum(List<int> const&) (a.c)"},
                {42, "Grid<…>::Sum(List<…> const&) (a.c)"},
                {30, "Grid<…>::Sum(…) (a.c)"},
+               {15, "Grid::Sum (a.c)"},
                {9, "Grid…a.c)"}};
   for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
     g_autofree char *shortened = ShortenName(cases[0].shortened, cases[i].width);

@@ -153,7 +153,7 @@ EOF
     '["Parse",2,15,15]
 ["Walk",6,2,3]
 ["memcpy",null,null,null]
-["Grow",4000,0,0]'
+["Grow",4000,null,null]'
   same "$(reported '[.edges[] | select(.callee == "Parse") | .calls, .seconds], (.types | length)' samples.txt --calls-from "$FIXTURE" --callers)" $'[2,30]\n4'
   atpos-prof report samples.txt --calls-from "$FIXTURE" | grep 'self/call'
   atpos-prof report samples.txt --calls-from "$FIXTURE" --format csv | grep '^Walk,.*,2,3$'

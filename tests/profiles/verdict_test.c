@@ -50,7 +50,7 @@ static void NoiseAloneIsSeldomADifference(G_GNUC_UNUSED void **state) {
 }
 
 static void AChangeWellAboveTheNoiseIsFound(G_GNUC_UNUSED void **state) {
-  assert_in_range(CountDifferences(5, 1.2, 0.03), TRIALS * 95 / 100, TRIALS);
+  assert_in_range(CountDifferences(5, 1.3, 0.03), TRIALS * 95 / 100, TRIALS);
   assert_in_range(CountDifferences(3, 2, 0.1), TRIALS * 90 / 100, TRIALS);
   assert_int_equal(CountDifferences(1, 10, 0.1), TRIALS);
 }
