@@ -73,13 +73,15 @@ static void Rank(Forecast *forecast, double size) {
   g_ptr_array_sort(forecast->trends, ComparePredictions);
 }
 
-// Only a trend that is ahead at the largest size has to be overtaken.
+// Only a trend that is ahead at the largest size has to be overtaken. To pass one that may grow
+// just as fast would be luck, and does not count.
 static bool HasOvertakenAll(const Forecast *forecast, const Trend *trend, double size) {
   double seconds = Extrapolate(forecast, trend, size).value;
   for (guint i = 0; i < forecast->trends->len; i++) {
     const Trend *rival = TrendAt(forecast, i);
     if (ShareNow(forecast, rival) > ShareNow(forecast, trend) &&
-        Extrapolate(forecast, rival, size).value >= seconds)
+        (rival->exponent.value >= trend->exponent.low ||
+         Extrapolate(forecast, rival, size).value >= seconds))
       return false;
   }
   return true;

@@ -17,8 +17,9 @@
 enum {
   LEAST_ROUNDS = 3,
   MOST_EFFORT = 3,
-  PLENTY_FOR_LEADER = 500, // samples at all sizes
-  PLENTY_FOR_SIZE = 2000,  // samples at the largest
+  PLENTY_FOR_LEADER = 400,  // samples at all sizes
+  PLENTY_FOR_SERIES = 5000, // the same
+  PLENTY_FOR_SIZE = 2000,   // samples at the largest
 };
 
 // What the verdict rests on.
@@ -142,12 +143,14 @@ static Stake SumUnclear(const Forecast *forecast, bool (*is_counted)(const Trend
 
 // Whether the functions that will take the most time are known well enough to predict it.
 static bool AreLeadersSharp(const Forecast *forecast) {
-  if (forecast->series->samples.at[LargestIndex(forecast->series)] >= PLENTY_FOR_SIZE)
+  if (SumOfCounts(&forecast->series->samples) >= PLENTY_FOR_SERIES)
     return true;
-  for (guint i = 0; i < forecast->trends->len; i++)
-    if (TrendAt(forecast, i)->may_split &&
-        TrendAt(forecast, i)->seconds.value >= SHARE_THAT_MATTERS * forecast->seconds.value)
+  for (guint i = 0; i < forecast->trends->len; i++) {
+    const Trend *trend = TrendAt(forecast, i);
+    if (trend->may_split && trend->verdict != VERDICT_OVER &&
+        trend->seconds.value >= SHARE_THAT_MATTERS * forecast->seconds.value)
       return false;
+  }
   return TrendAt(forecast, 0)->samples >= PLENTY_FOR_LEADER;
 }
 
