@@ -71,7 +71,7 @@ typedef struct {
 
 typedef struct {
   Options options;
-  const Target *target;
+  const Architecture *arch;
   Abi abi;             // what the objects need together
   Strings input_paths; // every file that was read
   VECTOR(Object *) objects;
@@ -105,11 +105,11 @@ typedef struct {
 } Link;
 
 ATPOS_HELPER unsigned WordSize(const Link *link) {
-  return link->target->is_64_bit ? 8 : 4;
+  return link->arch->is_64_bit ? 8 : 4;
 }
 
 ATPOS_HELPER uint64_t PageSize(const Link *link) {
-  return link->options.page_size ?: link->target->page_size;
+  return link->options.page_size ?: link->arch->page_size;
 }
 
 ATPOS_HELPER bool IsLoaded(const InputSection *section) {

@@ -33,9 +33,9 @@ static void AddStubSections(Link *link) {
 }
 
 ATPOS_HELPER void AddStubFor(Link *link, const Object *object, uint32_t symbol) {
-  if (!link->target->stub.write)
+  if (!link->arch->stub.write)
     Fail("%s: '%s' is an indirect function (ifunc), and %s has none", object->name,
-         DescribeSymbol(object, symbol), link->target->name);
+         DescribeSymbol(object, symbol), link->arch->name);
   Referent function = FindDefinition(&link->symbols, object, (Reloc){.symbol = symbol});
   Place resolver = {function.section, function.offset};
   bool is_dropped = function.section && !function.section->output;
@@ -44,7 +44,7 @@ ATPOS_HELPER void AddStubFor(Link *link, const Object *object, uint32_t symbol) 
   if (!link->stubs)
     AddStubSections(link);
   AddStub(&link->symbols, resolver,
-          (Place){link->stubs, Extend(link->stubs, link->target->stub.size)},
+          (Place){link->stubs, Extend(link->stubs, link->arch->stub.size)},
           Extend(link->got, WordSize(link)));
   Extend(link->stub_relocs, SIZE_OF(link, Rela));
 }

@@ -87,7 +87,7 @@ UNTRACED static void Assign(Link *link, Global *global, uint32_t depth) {
 void DefineLinkerSymbols(Link *link) {
   link->got_symbol = Define(link, got_symbol);
   DefineEach(link, layout_symbols);
-  DefineEach(link, link->target->layout_symbols);
+  DefineEach(link, link->arch->layout_symbols);
   // glibc refers to these weakly, so leaving them out would break programs without a word.
   FOR_EACH (output, link->outputs) {
     const char *name = (*output)->name;

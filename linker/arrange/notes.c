@@ -17,7 +17,7 @@ static InputSection *AddNote(Link *link, const char *name, const char *owner, ui
   size_t header_size = sizeof(Elf32_Nhdr) + AlignUp(owner_size, NOTE_ALIGNMENT);
   size_t size = header_size + AlignUp(contents_size, NOTE_ALIGNMENT);
   uint8_t *bytes = ARENA_BUFFER(size);
-  Emitter out = EmitTo(link->target, bytes);
+  Emitter out = EmitTo(link->arch, bytes);
   Emit32(&out, owner_size);
   Emit32(&out, contents_size);
   Emit32(&out, type);
@@ -67,13 +67,13 @@ ATPOS_HELPER void EmitLeb(Emitter *out, uint64_t value) {
 
 // input/compatibility.c draws the format.
 static void AddAttributes(Link *link) {
-  const AbiRules *rules = link->target->abi;
+  const AbiRules *rules = link->arch->abi;
   const Abi *abi = &link->abi;
   size_t vendor_size = sizeof(uint32_t) + strlen(rules->vendor) + 1;
   size_t header_size = 1 + vendor_size + 1 + sizeof(uint32_t);
   uint8_t *bytes =
       ARENA_BUFFER(header_size + TAG_COUNT * (1 + MOST_LEB_BYTES) + strlen(abi->text ?: ""));
-  Emitter out = EmitTo(link->target, bytes + header_size);
+  Emitter out = EmitTo(link->arch, bytes + header_size);
   for (unsigned tag = 0; tag < TAG_COUNT; tag++) {
     if (abi->text && tag == rules->text_tag) {
       EmitLeb(&out, tag);

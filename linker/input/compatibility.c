@@ -44,7 +44,7 @@ ATPOS_HELPER const char *TakeString(Cursor *cursor) {
 ATPOS_HELPER Cursor TakeLevel(Cursor *cursor, size_t skip) {
   Cursor ahead = *cursor;
   const uint8_t *header = TakeBytes(&ahead, skip + sizeof(uint32_t));
-  TakeBytes(cursor, ReadWord32(cursor->object->target, header + skip));
+  TakeBytes(cursor, ReadWord32(cursor->object->arch, header + skip));
   Cursor level = {cursor->object, header, cursor->next};
   TakeBytes(&level, skip + sizeof(uint32_t));
   return level;
@@ -65,7 +65,7 @@ ATPOS_HELPER void TakeAttribute(Cursor *cursor, const AbiRules *rules, Abi *abi)
 }
 
 ATPOS_HELPER void ReadAttributes(const Object *object, Abi *abi) {
-  const AbiRules *rules = object->target->abi;
+  const AbiRules *rules = object->arch->abi;
   const InputSection *section = object->attributes;
   Cursor all = {object, section->bytes, section->bytes + section->size};
   if (*TakeBytes(&all, 1) != ATTRIBUTES_FORMAT)
@@ -88,7 +88,7 @@ ATPOS_HELPER const char *MergeObject(Abi *program, const Object *object) {
     abi.has_code = IsCode(&object->sections.items[at]) && object->sections.items[at].size > 0;
   if (object->attributes && object->attributes->size > 0)
     ReadAttributes(object, &abi);
-  return object->target->abi->merge(program, &abi);
+  return object->arch->abi->merge(program, &abi);
 }
 
 // The merged ABI does not remember who asked for what, so each earlier object is tried by itself.
@@ -98,15 +98,15 @@ static const char *FindOpponent(const Link *link, const Object *object) {
     if (MergeObject(&pair, *earlier) || MergeObject(&pair, object))
       return (*earlier)->name;
   }
-  return link->target->name;
+  return link->arch->name;
 }
 
 UNTRACED void CheckCompatibility(Link *link, const Object *object) {
-  if (!link->target)
-    link->target = object->target;
-  if (object->target != link->target)
+  if (!link->arch)
+    link->arch = object->arch;
+  if (object->arch != link->arch)
     Fail("%s: is for %s, but this link is for %s; the supported architectures are %s", object->name,
-         object->target->name, link->target->name, supported_targets);
+         object->arch->name, link->arch->name, supported_architectures);
   const char *conflict = MergeObject(&link->abi, object);
   if (conflict)
     Fail("%s: its %s differs from that of %s; compile all objects with the same -m options",

@@ -107,8 +107,8 @@ static void AddSymbolsOfOptions(SymbolTable *symbols, const Options *options) {
 
 void LoadInputs(Link *link) {
   const Options *options = &link->options;
-  if (options->emulation && !(link->target = FindTargetByEmulation(options->emulation)))
-    Fail("-m %s: the supported architectures are %s", options->emulation, supported_targets);
+  if (options->emulation && !(link->arch = FindArchitectureByEmulation(options->emulation)))
+    Fail("-m %s: the supported architectures are %s", options->emulation, supported_architectures);
   elf_version(EV_CURRENT);
   link->symbols.names = NewNameTable();
   AddSymbolsOfOptions(&link->symbols, options);

@@ -66,12 +66,12 @@ ATPOS_HELPER void ReadFileHeader(Reader *reader) {
     FailDamaged(reader, elf_errmsg(-1));
   bool is_64_bit = header.e_ident[EI_CLASS] == ELFCLASS64;
   bool is_little_endian = header.e_ident[EI_DATA] == ELFDATA2LSB;
-  object->target = FindTargetByMachine(header.e_machine, is_64_bit, is_little_endian);
-  if (!object->target)
+  object->arch = FindArchitectureByMachine(header.e_machine, is_64_bit, is_little_endian);
+  if (!object->arch)
     Fail("%s: is for %s (%s-endian), but the supported architectures are %s; compile it with "
          "riscv64-linux-gnu-gcc",
          object->name, NameOfMachine(header.e_machine, is_64_bit),
-         is_little_endian ? "little" : "big", supported_targets);
+         is_little_endian ? "little" : "big", supported_architectures);
   if (header.e_type == ET_DYN)
     Fail("%s: is a shared library, and dynamic linking is not supported", object->name);
   if (header.e_type != ET_REL)
@@ -200,7 +200,7 @@ ATPOS_HELPER void ReadSection(Reader *reader, size_t number) {
   else if (header.sh_flags & SHF_OS_NONCONFORMING)
     Fail("%s: %s asks for special handling by the linker, which is not supported",
          reader->object->name, section->name);
-  else if (header.sh_type == reader->object->target->abi->section_type)
+  else if (header.sh_type == reader->object->arch->abi->section_type)
     NoteAttributes(reader, &header, section);
   else if (header.sh_type == SHT_SYMTAB_SHNDX)
     PUSH(reader->wide_tables, number);
@@ -225,7 +225,7 @@ ATPOS_HELPER void ReadGroup(Reader *reader, GElf_Shdr header) {
   if (count == 0 || header.sh_info >= object->symbol_count)
     FailDamaged(reader, "a section group has no flags or no signature");
   for (uint32_t at = 1; at < count; at++)
-    if (ReadWord32(object->target, words + at * sizeof(uint32_t)) >= object->header_count)
+    if (ReadWord32(object->arch, words + at * sizeof(uint32_t)) >= object->header_count)
       FailDamaged(reader, "a section group has a member that does not exist");
 
   ElfSymbol symbol = SymbolAt(object, header.sh_info);
@@ -233,7 +233,7 @@ ATPOS_HELPER void ReadGroup(Reader *reader, GElf_Shdr header) {
                                   ? SectionOfSymbol(object, header.sh_info, symbol)
                                   : NULL;
   const char *signature = named ? named->name : NameOfSymbol(object, symbol);
-  bool is_comdat = ReadWord32(object->target, words) & GRP_COMDAT;
+  bool is_comdat = ReadWord32(object->arch, words) & GRP_COMDAT;
   PUSH(object->groups, (SectionGroup){object, is_comdat ? signature : NULL,
                                       words + sizeof(uint32_t), count - 1, 0});
 }

@@ -64,7 +64,7 @@ typedef struct {
 
 struct Object {
   const char *name; // "main.o", or "libc.a(puts.o)"
-  const Target *target;
+  const Architecture *arch;
   uint32_t flags;
   const InputSection *attributes; // or NULL
   bool wants_executable_stack;
@@ -118,8 +118,8 @@ typedef struct {
 // Checks every header, and takes over `elf`. Table entries are checked when they are used.
 Object *ReadObject(Elf *elf, const char *name, bool wants_debug_sections);
 
-ATPOS_HELPER uint32_t ReadWord32(const Target *target, const uint8_t *place) {
-  return target->is_64_bit ? ReadLittle32(place) : ReadBig32(place);
+ATPOS_HELPER uint32_t ReadWord32(const Architecture *arch, const uint8_t *place) {
+  return arch->is_64_bit ? ReadLittle32(place) : ReadBig32(place);
 }
 
 // number < header_count.
@@ -142,13 +142,13 @@ ATPOS_HELPER InputSection *MemberOfGroup(const SectionGroup *group, uint32_t at)
   const Object *object = group->object;
   if (!group->members)
     return SectionAt(object, group->only_member);
-  return SectionAt(object, ReadWord32(object->target, group->members + at * sizeof(uint32_t)));
+  return SectionAt(object, ReadWord32(object->arch, group->members + at * sizeof(uint32_t)));
 }
 
 #define FIELD(entry, Type, field) ((entry) + offsetof(Type, field))
 
 ATPOS_HELPER Reloc RelocAt(const InputSection *section, uint32_t number) {
-  if (section->object->target->is_64_bit) {
+  if (section->object->arch->is_64_bit) {
     const uint8_t *entry = section->relocs + number * sizeof(Elf64_Rela);
     uint64_t info = ReadLittle64(FIELD(entry, Elf64_Rela, r_info));
     return (Reloc){ReadLittle64(FIELD(entry, Elf64_Rela, r_offset)),
@@ -164,7 +164,7 @@ ATPOS_HELPER Reloc RelocAt(const InputSection *section, uint32_t number) {
 
 // number < symbol_count.
 ATPOS_HELPER ElfSymbol SymbolAt(const Object *object, uint32_t number) {
-  if (object->target->is_64_bit) {
+  if (object->arch->is_64_bit) {
     const uint8_t *entry = object->symbols + number * sizeof(Elf64_Sym);
     return (ElfSymbol){ReadLittle64(FIELD(entry, Elf64_Sym, st_value)),
                        ReadLittle64(FIELD(entry, Elf64_Sym, st_size)),
@@ -189,7 +189,7 @@ ATPOS_HELPER InputSection *SectionOfSymbol(const Object *object, uint32_t number
   if (section == SHN_UNDEF || section == SHN_ABS || section == SHN_COMMON)
     return NULL;
   if (section == SHN_XINDEX && object->wide_section_numbers)
-    section = ReadWord32(object->target, object->wide_section_numbers + number * sizeof(uint32_t));
+    section = ReadWord32(object->arch, object->wide_section_numbers + number * sizeof(uint32_t));
   if (section >= object->header_count)
     Fail("%s: damaged object: symbol %u is in section %u, which does not exist", object->name,
          number, section);

@@ -28,11 +28,11 @@ const char *DescribeSymbol(const Object *object, uint32_t number) {
 }
 
 void FailOnReloc(const InputSection *section, Reloc reloc) {
-  const Target *target = section->object->target;
+  const Architecture *arch = section->object->arch;
   const char *place = DescribePlace(section, reloc.offset);
-  if (reloc.type >= target->reloc_type_count || !target->reloc_types[reloc.type].name)
-    Fail("%s: unknown relocation type %u for %s", place, reloc.type, target->name);
-  const RelocType *type = &target->reloc_types[reloc.type];
+  if (reloc.type >= arch->reloc_type_count || !arch->reloc_types[reloc.type].name)
+    Fail("%s: unknown relocation type %u for %s", place, reloc.type, arch->name);
+  const RelocType *type = &arch->reloc_types[reloc.type];
   if (type->formula == FORMULA_UNSUPPORTED)
     Fail("%s: the relocation %s is not supported", place, type->name);
   if (reloc.symbol >= section->object->symbol_count)

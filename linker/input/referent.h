@@ -23,9 +23,9 @@ noreturn void FailOnReloc(const InputSection *section, Reloc reloc);
 // After this, the type is known, the symbol exists, and the field lies inside the section.
 ATPOS_HELPER const RelocType *CheckedTypeOf(const InputSection *section, Reloc reloc) {
   const Object *object = section->object;
-  if (reloc.type >= object->target->reloc_type_count)
+  if (reloc.type >= object->arch->reloc_type_count)
     FailOnReloc(section, reloc);
-  const RelocType *type = &object->target->reloc_types[reloc.type];
+  const RelocType *type = &object->arch->reloc_types[reloc.type];
   if (type->formula == FORMULA_UNSUPPORTED || reloc.symbol >= object->symbol_count ||
       !section->bytes || !IsInside(reloc.offset, type->size, section->size))
     FailOnReloc(section, reloc);
@@ -60,9 +60,9 @@ ATPOS_HELPER Referent FindDefinition(const SymbolTable *table, const Object *obj
   ElfSymbol symbol = SymbolAt(object, reloc.symbol);
   Referent referent = {SectionOfSymbol(object, reloc.symbol, symbol), symbol.value, reloc.addend,
                        NULL, ELF64_ST_TYPE(symbol.info)};
-  if (object->target->addends_follow_cuts && referent.section &&
+  if (object->arch->addends_follow_cuts && referent.section &&
       referent.section->fate == SECTION_KEPT && referent.kind == STT_SECTION)
-    return AnchorAddend(referent, &object->target->reloc_types[reloc.type]);
+    return AnchorAddend(referent, &object->arch->reloc_types[reloc.type]);
   return referent;
 }
 

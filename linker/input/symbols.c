@@ -119,7 +119,7 @@ ATPOS_HELPER void MakeClaim(Global *global, Object *object, ElfSymbol symbol,
 
 void AddSymbolsOfObject(SymbolTable *table, Object *object) {
   DiscardRepeatedGroups(table, object);
-  const char *mark = object->target->cuttable_mark;
+  const char *mark = object->arch->cuttable_mark;
   object->is_cuttable = !mark;
   object->globals = ARENA_ARRAY(NameId, object->symbol_count - object->first_global);
   for (uint32_t number = object->first_global; number < object->symbol_count; number++) {

@@ -7,7 +7,7 @@ enum { FUNCTION_START = 8 }; // where in an FDE
 ATPOS_HELPER uint32_t WordAt(const InputSection *section, uint64_t offset) {
   if (!IsInside(offset, sizeof(uint32_t), section->size))
     Fail("%s: damaged object: an unwind record is cut short", DescribePlace(section, offset));
-  return ReadWord32(section->object->target, section->bytes + offset);
+  return ReadWord32(section->object->arch, section->bytes + offset);
 }
 
 UNTRACED uint32_t RecordAt(const UnwindRecords *records, uint64_t offset) {

@@ -34,6 +34,6 @@ UNTRACED uint64_t ValueForNothing(const InputSection *section, Reloc reloc,
   // become 1 and 1. The third holds starts and lengths, which become 0 and 0 - (-1).
   if (strcmp(section->name, ".debug_ranges") == 0 || strcmp(section->name, ".debug_loc") == 0)
     return 1;
-  bool is_subtracted = section->object->target->reloc_types[reloc.type].term == TERM_SUBTRACTED;
+  bool is_subtracted = section->object->arch->reloc_types[reloc.type].term == TERM_SUBTRACTED;
   return is_subtracted && strcmp(section->name, ".debug_aranges") == 0 ? UINT64_MAX : 0;
 }

@@ -10,7 +10,7 @@ enum { THE_MODULE = 1 };
 void FillGot(Link *link) {
   uint8_t *bytes = ARENA_BUFFER(link->got->size);
   link->got->bytes = bytes;
-  Emitter out = EmitTo(link->target, bytes);
+  Emitter out = EmitTo(link->arch, bytes);
   FOR_EACH (entry, link->got_entries) {
     Reloc reloc = {.symbol = entry->request.symbol};
     uint64_t address = AddressOf(ResolveReloc(&link->symbols, entry->object, reloc));

@@ -51,7 +51,7 @@ static Block BuildSectionHeaders(Link *link) {
   block.bytes = ARENA_BUFFER(block.size);
   link->file_size = block.file_offset + block.size;
 
-  Emitter out = EmitTo(link->target, block.bytes + SIZE_OF(link, Shdr));
+  Emitter out = EmitTo(link->arch, block.bytes + SIZE_OF(link, Shdr));
   uint64_t name = 1;
   FOR_EACH (item, link->outputs) {
     const OutputSection *output = *item;
@@ -91,15 +91,15 @@ static Block BuildFileHeader(Link *link, uint64_t section_headers) {
   block.bytes[EI_MAG1] = ELFMAG1;
   block.bytes[EI_MAG2] = ELFMAG2;
   block.bytes[EI_MAG3] = ELFMAG3;
-  block.bytes[EI_CLASS] = link->target->is_64_bit ? ELFCLASS64 : ELFCLASS32;
-  block.bytes[EI_DATA] = link->target->is_64_bit ? ELFDATA2LSB : ELFDATA2MSB;
+  block.bytes[EI_CLASS] = link->arch->is_64_bit ? ELFCLASS64 : ELFCLASS32;
+  block.bytes[EI_DATA] = link->arch->is_64_bit ? ELFDATA2LSB : ELFDATA2MSB;
   block.bytes[EI_VERSION] = EV_CURRENT;
   // Indirect functions are GNU's addition to ELF, and tools know them only in a file that says so.
   block.bytes[EI_OSABI] = link->stubs ? ELFOSABI_GNU : ELFOSABI_NONE;
 
-  Emitter out = EmitTo(link->target, block.bytes + EI_NIDENT);
+  Emitter out = EmitTo(link->arch, block.bytes + EI_NIDENT);
   Emit16(&out, ET_EXEC);
-  Emit16(&out, link->target->machine);
+  Emit16(&out, link->arch->machine);
   Emit32(&out, EV_CURRENT);
   EmitWord(&out, EntryAddress(link));
   EmitWord(&out, SIZE_OF(link, Ehdr)); // where the program headers are

@@ -49,7 +49,7 @@ static uint64_t PlaceImage(Link *link) {
   const Options *options = &link->options;
   uint64_t page = PageSize(link);
   uint64_t base =
-      options->base_kind == BASE_DEFAULT ? AlignUp(link->target->image_base, page) : options->base;
+      options->base_kind == BASE_DEFAULT ? AlignUp(link->arch->image_base, page) : options->base;
   bool is_first_section = options->binary || options->base_kind == BASE_OF_TEXT;
   uint64_t alignment = is_first_section ? link->outputs.items[0]->alignment : page;
   if (base % alignment != 0)
@@ -94,8 +94,8 @@ static void PlaceLoadedSections(Link *link) {
 
     PlaceMembers(output, AlignUp(address, output->alignment));
     uint64_t end = output->address + output->size;
-    if (end < address || (!link->target->is_64_bit && end > UINT32_MAX))
-      Fail("%s does not fit into the address space of %s", output->name, link->target->name);
+    if (end < address || (!link->arch->is_64_bit && end > UINT32_MAX))
+      Fail("%s does not fit into the address space of %s", output->name, link->arch->name);
     output->file_offset = output->address - address_of_file;
     if (output->type != SHT_NOBITS && (output->size > 0 || !link->options.binary))
       link->file_size = output->file_offset + output->size;

@@ -17,7 +17,7 @@ ATPOS_HELPER uint32_t OwnHeaderType(const Link *link, const OutputSection *outpu
   if (output->members.items[0] == link->unwind_index)
     return PT_GNU_EH_FRAME;
   if (output->members.items[0] == link->attributes)
-    return link->target->abi->program_header_type;
+    return link->arch->abi->program_header_type;
   return output->rank == RANK_NOTE ? PT_NOTE : PT_NULL;
 }
 

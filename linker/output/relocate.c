@@ -50,7 +50,7 @@ ATPOS_HELPER bool FieldFits(const Relocator *relocator, const RelocType *type, u
 // `offset` is where the field is in the copy.
 ATPOS_HELPER void Store(const Relocator *relocator, Reloc reloc, const RelocType *type,
                         uint64_t offset, uint64_t value) {
-  int64_t number = relocator->link->target->is_64_bit ? (int64_t)value : (int32_t)value;
+  int64_t number = relocator->link->arch->is_64_bit ? (int64_t)value : (int32_t)value;
   if (!IsInRange(type, number) || (number & type->range.even))
     FailOutOfRange(relocator->section, reloc, type, number);
   if (!FieldFits(relocator, type, offset))
@@ -61,7 +61,7 @@ ATPOS_HELPER void Store(const Relocator *relocator, Reloc reloc, const RelocType
 ATPOS_HELPER uint64_t OffsetInGot(const Relocator *relocator, Reloc reloc, const RelocType *type,
                                   Referent referent) {
   const Link *link = relocator->link;
-  if (link->target->got_symbol_needs_no_slot && referent.global &&
+  if (link->arch->got_symbol_needs_no_slot && referent.global &&
       referent.global == link->got_symbol)
     return (uint64_t)reloc.addend;
   // The source meant the symbol plus the addend, but would get what lies behind the symbol's slot.
@@ -195,7 +195,7 @@ ATPOS_HELPER void StoreLowHalf(const Relocator *relocator, Reloc reloc, uint64_t
   if ((high_value + HALF_PAGE) >> LOW_BITS != (high_value + addend + HALF_PAGE) >> LOW_BITS)
     Fail("%s: the addend of this low half is out of range: it would change the high half",
          DescribePlace(relocator->section, reloc.offset));
-  Store(relocator, reloc, &relocator->link->target->reloc_types[reloc.type],
+  Store(relocator, reloc, &relocator->link->arch->reloc_types[reloc.type],
         FinalOffset(relocator->section, reloc.offset), high_value + addend);
 }
 
@@ -237,7 +237,7 @@ ATPOS_HELPER void ApplyReloc(Relocator *relocator, uint32_t number) {
   const InputSection *section = relocator->section;
   Reloc reloc = RelocAt(section, number);
   // The scan has checked those of loaded sections.
-  const RelocType *type = relocator->is_loaded ? &relocator->link->target->reloc_types[reloc.type]
+  const RelocType *type = relocator->is_loaded ? &relocator->link->arch->reloc_types[reloc.type]
                                                : CheckedTypeOf(section, reloc);
   if (type->formula == FORMULA_MARKER || type->formula == FORMULA_ALIGN ||
       (section->cuts && IsCut(section->cuts, reloc.offset)))

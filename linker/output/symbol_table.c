@@ -109,7 +109,7 @@ INNER_LOOP static void WriteBatch(void *context, uint32_t number) {
   const Tables *tables = context;
   const Link *link = tables->link;
   const Batch batch = tables->batches.items[number];
-  Emitter out = EmitTo(link->target, tables->entries + batch.first_entry * SIZE_OF(link, Sym));
+  Emitter out = EmitTo(link->arch, tables->entries + batch.first_entry * SIZE_OF(link, Sym));
   uint64_t name_offset = batch.first_name;
   for (uint32_t at = batch.first; at < batch.end; at++) {
     Candidate candidate = CandidateAt(link, batch.object, at);

@@ -3,7 +3,7 @@
 UNTRACED void CheckThreadLocality(const InputSection *section, Reloc reloc,
                                   const InputSection *home, const Global *global) {
   const Object *object = section->object;
-  const RelocType *type = &object->target->reloc_types[reloc.type];
+  const RelocType *type = &object->arch->reloc_types[reloc.type];
   bool is_thread_local = home && (home->flags & SHF_TLS);
   // An undefined weak symbol may be of either kind.
   if (is_thread_local == NeedsThreadData(type) || (global && !IsDefined(global)))

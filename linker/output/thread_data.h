@@ -8,11 +8,11 @@
 #include "linker/link.h"
 
 ATPOS_HELPER uint64_t ThreadOffset(const Link *link, uint64_t address) {
-  return address - link->thread_data_address - (uint64_t)link->target->thread_pointer_bias;
+  return address - link->thread_data_address - (uint64_t)link->arch->thread_pointer_bias;
 }
 
 ATPOS_HELPER uint64_t ModuleOffset(const Link *link, uint64_t address) {
-  return address - link->thread_data_address - (uint64_t)link->target->module_pointer_bias;
+  return address - link->thread_data_address - (uint64_t)link->arch->module_pointer_bias;
 }
 
 ATPOS_HELPER bool NeedsThreadData(const RelocType *type) {

@@ -49,7 +49,7 @@ void FillUnwindIndex(Link *link) {
     rows[at] = RowOf(link, &link->unwind_entries.items[at]);
   qsort(rows, count, sizeof *rows, CompareRows);
 
-  Emitter out = EmitTo(link->target, ARENA_BUFFER(index->size));
+  Emitter out = EmitTo(link->arch, ARENA_BUFFER(index->size));
   index->bytes = out.next;
   Emit8(&out, INDEX_VERSION);
   Emit8(&out, FROM_ITSELF | SIGNED_32);
@@ -73,7 +73,7 @@ UNTRACED void MendUnwindTable(const Link *link, const InputSection *section, uin
     if (record->kind != RECORD_FDE || IsCut(section->cuts, record->start))
       continue;
     uint64_t pointer = FinalOffset(section, record->start + CIE_POINTER);
-    Emitter out = EmitTo(link->target, copy + pointer);
+    Emitter out = EmitTo(link->arch, copy + pointer);
     Emit32(&out, pointer - FinalOffset(section, records.items[record->cie].start));
   }
   free(records.items);

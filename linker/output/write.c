@@ -86,7 +86,7 @@ ATPOS_HELPER uint8_t *BuildChunk(const Link *link, const Chunk *chunk) {
     uint64_t gap = section->address + section->final_size;
     uint64_t gap_end = at + 1 < chunk->count ? chunk->items[at + 1]->address : chunk->end;
     if (section->output->flags & SHF_EXECINSTR)
-      link->target->fill_with_nops(buffer + (gap - start), gap_end - gap);
+      link->arch->fill_with_nops(buffer + (gap - start), gap_end - gap);
     else
       memset(buffer + (gap - start), 0, gap_end - gap);
   }

@@ -37,7 +37,8 @@ ATPOS_HELPER void TrimPadding(Walk *walk, const Padding *padding) {
   RemoveBytes(walk, padding->offset, end, (Cut){padding->offset + needed, end});
 }
 
-ATPOS_HELPER void RecordCutsOfSection(const Target *target, InputSection *section, Tally *tally) {
+ATPOS_HELPER void RecordCutsOfSection(const Architecture *arch, InputSection *section,
+                                      Tally *tally) {
   const Relaxation *relaxation = section->relaxation;
   Walk walk = {.section = section};
   uint32_t padding = 0;
@@ -48,10 +49,10 @@ ATPOS_HELPER void RecordCutsOfSection(const Target *target, InputSection *sectio
     while (padding < relaxation->paddings.count &&
            relaxation->paddings.items[padding].offset <= site->offset)
       TrimPadding(&walk, &relaxation->paddings.items[padding++]);
-    RemoveBytes(&walk, site->offset, EndOfSite(target, site),
-                CutForShrinking(target, site->offset, site->input_form, site->form));
+    RemoveBytes(&walk, site->offset, EndOfSite(arch, site),
+                CutForShrinking(arch, site->offset, site->input_form, site->form));
     tally->sites_relaxed++;
-    tally->bytes_cut += BytesSaved(target, site->input_form, site->form);
+    tally->bytes_cut += BytesSaved(arch, site->input_form, site->form);
   }
   while (padding < relaxation->paddings.count)
     TrimPadding(&walk, &relaxation->paddings.items[padding++]);
@@ -64,7 +65,7 @@ UNTRACED static void RecordCutsOfObject(void *context, uint32_t number) {
   Tally tally = {0};
   FOR_EACH (section, link->objects.items[number]->sections)
     if (section->relaxation)
-      RecordCutsOfSection(link->target, section, &tally);
+      RecordCutsOfSection(link->arch, section, &tally);
   link->sites_relaxed += tally.sites_relaxed;
   link->bytes_cut += tally.bytes_cut;
   link->padding_trimmed += tally.bytes_removed - tally.bytes_cut;
@@ -85,21 +86,20 @@ ATPOS_HELPER uint64_t FindByte(const InputSection *section, uint64_t offset, boo
   return section->size;
 }
 
-ATPOS_HELPER void RewriteInstructions(const Target *target, const InputSection *section,
+ATPOS_HELPER void RewriteInstructions(const Architecture *arch, const InputSection *section,
                                       uint8_t *to) {
   FOR_EACH (site, section->relaxation->sites) {
     if (site->form == site->input_form)
       continue;
     uint64_t start = FinalOffset(section, site->offset);
-    uint64_t base = section->address + start + target->displacement_base;
-    target->encode(to + start, section->bytes + site->offset, site->form,
-                   (int64_t)(FinalAddress(site->target, site->target_offset) - base));
+    uint64_t base = section->address + start + arch->displacement_base;
+    arch->encode(to + start, section->bytes + site->offset, site->form,
+                 (int64_t)(FinalAddress(site->target, site->target_offset) - base));
   }
   // Trimming may have split a nop.
   FOR_EACH (padding, section->relaxation->paddings) {
     uint64_t start = FinalOffset(section, padding->offset);
-    target->fill_with_nops(to + start,
-                           FinalOffset(section, padding->offset + padding->size) - start);
+    arch->fill_with_nops(to + start, FinalOffset(section, padding->offset + padding->size) - start);
   }
 }
 
@@ -115,5 +115,5 @@ UNTRACED void CopyRemainingBytes(const Link *link, const InputSection *section, 
     start = FindByte(section, end, false);
   }
   if (section->relaxation)
-    RewriteInstructions(link->target, section, to);
+    RewriteInstructions(link->arch, section, to);
 }

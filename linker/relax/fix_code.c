@@ -60,11 +60,11 @@ ATPOS_HELPER void FixInstruction(const RelocVisit *reloc, Position start, Positi
   if (!IsMerged(visit, sweep->relocs.items[id].target) ||
       !IsBinaryDataRange(visit, start, end, id) || !site || !CanShrink(site))
     return;
-  const Target *target = sweep->link->target;
-  Form form = SmallestFormThatFits(target, site, DistanceToTarget(visit, id, start));
+  const Architecture *arch = sweep->link->arch;
+  Form form = SmallestFormThatFits(arch, site, DistanceToTarget(visit, id, start));
   if (form == site->form)
     return;
-  Cut cut = CutForShrinking(target, start, site->form, form);
+  Cut cut = CutForShrinking(arch, start, site->form, form);
   CutRange(sweep->index, visit->section->id, cut.from, cut.to);
   visit->section->size -= cut.to - cut.from;
   site->form = (uint8_t)form;
@@ -79,7 +79,7 @@ ATPOS_HELPER Order OrderOfVisits(const Sweep *sweep, uint32_t count) {
 }
 
 ATPOS_NAMED void FixCodePreMerge(Sweep *sweep, MergedSection *section, const MergedSection *next) {
-  const Target *target = sweep->link->target;
+  const Architecture *arch = sweep->link->arch;
   Visit visit = {.sweep = sweep, .section = section, .next = next};
   RelocId first = sweep->first_reloc[section->first];
   Order order = OrderOfVisits(sweep, sweep->first_reloc[section->id + 1] - first);
@@ -89,9 +89,9 @@ ATPOS_NAMED void FixCodePreMerge(Sweep *sweep, MergedSection *section, const Mer
     if (!IsCodeRange(&visit, position, position + 1))
       continue;
     const RelocRecord *reloc = &sweep->relocs.items[visit.id];
-    const FormShape *shape = reloc->site ? &target->forms[reloc->site->form] : NULL;
+    const FormShape *shape = reloc->site ? &arch->forms[reloc->site->form] : NULL;
     visit.reloc = (RelocVisit){position, reloc->field_size, shape, FixInstruction};
-    target->fix_reloc(&visit.reloc);
+    arch->fix_reloc(&visit.reloc);
   }
 }
 

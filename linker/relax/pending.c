@@ -39,12 +39,12 @@ typedef struct {
   SectionId section; // the merged section that is being relaxed
 } Pending;
 
-ATPOS_HELPER void PinHopelessSites(const Target *target, const InputSection *section) {
+ATPOS_HELPER void PinHopelessSites(const Architecture *arch, const InputSection *section) {
   FOR_EACH (site, section->relaxation->sites) {
     // This leaves out the padding between sections, which only adds to a distance.
     int64_t distance = (int64_t)site->target->bytes_in_front + site->target_offset -
                        section->bytes_in_front - site->offset;
-    if (!CouldEverFit(target, site->form + 1, distance))
+    if (!CouldEverFit(arch, site->form + 1, distance))
       PinSite(site);
   }
 }
@@ -55,7 +55,7 @@ INNER_LOOP static void PinSitesOfObject(void *context, uint32_t number) {
   PinSitesThatAreNotPlain(object);
   FOR_EACH (section, object->sections)
     if (section->relaxation)
-      PinHopelessSites(link->target, section);
+      PinHopelessSites(link->arch, section);
 }
 
 ATPOS_HELPER uint32_t CountSites(const Segments *segments) {
@@ -83,20 +83,20 @@ static void InsertSites(Pending *pending, const OutputSection *output) {
 // Gives the site the smallest form that fits now, and says what it needs for the next one.
 UNTRACED static Wait ShrinkSite(void *context, RelocId id) {
   const Pending *pending = context;
-  const Target *target = pending->link->target;
+  const Architecture *arch = pending->link->arch;
   Site *site = pending->sites.items[id];
   Position start = GetRelocPosition(pending->index, id);
   int64_t distance = (int64_t)GetTargetPosition(pending->index, id) - start;
-  Form form = SmallestFormThatFits(target, site, distance);
+  Form form = SmallestFormThatFits(arch, site, distance);
   if (form != site->form) {
-    Cut cut = CutForShrinking(target, start, site->form, form);
+    Cut cut = CutForShrinking(arch, start, site->form, form);
     CutRange(pending->index, pending->section, cut.from, cut.to);
-    distance = DistanceAfterShrinking(target, site, form, distance);
+    distance = DistanceAfterShrinking(arch, site, form, distance);
     site->form = (uint8_t)form;
   }
-  if (!CanShrink(site) || !CouldEverFit(target, form + 1, distance))
+  if (!CanShrink(site) || !CouldEverFit(arch, form + 1, distance))
     return (Wait){0};
-  return (Wait){(int32_t)distance, Shortfall(target, site, form + 1, distance)};
+  return (Wait){(int32_t)distance, Shortfall(arch, site, form + 1, distance)};
 }
 
 ATPOS_NAMED static Wait *RunFirstRound(Pending *pending, RelocId first, uint32_t count) {

@@ -5,7 +5,7 @@
 #include "linker/relax/sites.h"
 
 ATPOS_HELPER bool IsOnSite(const InputSection *section, Reloc reloc) {
-  return section->object->target->reloc_types[reloc.type].formula != FORMULA_MARKER &&
+  return section->object->arch->reloc_types[reloc.type].formula != FORMULA_MARKER &&
          (IsInsideSite(section, reloc.offset) || IsInsideSite(section, reloc.offset + 1));
 }
 

@@ -43,25 +43,26 @@ typedef struct {
 // negative if the site jumps backwards.
 
 // What the distance becomes if the site takes `form`. Only a forward span holds the site's own cut.
-ATPOS_HELPER int64_t DistanceAfterShrinking(const Target *target, const Site *site, Form form,
+ATPOS_HELPER int64_t DistanceAfterShrinking(const Architecture *arch, const Site *site, Form form,
                                             int64_t distance) {
-  return distance > 0 ? distance - BytesSaved(target, site->form, form) : distance;
+  return distance > 0 ? distance - BytesSaved(arch, site->form, form) : distance;
 }
 
 // How many bytes others must cut from the site's span before it can take `form`; 0 if it fits.
-ATPOS_HELPER uint32_t Shortfall(const Target *target, const Site *site, Form form,
+ATPOS_HELPER uint32_t Shortfall(const Architecture *arch, const Site *site, Form form,
                                 int64_t distance) {
   int64_t displacement =
-      DistanceAfterShrinking(target, site, form, distance) - target->displacement_base;
-  Range reach = target->forms[form].reach;
+      DistanceAfterShrinking(arch, site, form, distance) - arch->displacement_base;
+  Range reach = arch->forms[form].reach;
   if (displacement > reach.highest)
     return (uint32_t)(displacement - reach.highest);
   return displacement < reach.lowest ? (uint32_t)(reach.lowest - displacement) : 0;
 }
 
-ATPOS_HELPER Form SmallestFormThatFits(const Target *target, const Site *site, int64_t distance) {
+ATPOS_HELPER Form SmallestFormThatFits(const Architecture *arch, const Site *site,
+                                       int64_t distance) {
   Form form = site->smallest_form;
-  while (form > site->form && Shortfall(target, site, form, distance) > 0)
+  while (form > site->form && Shortfall(arch, site, form, distance) > 0)
     form--;
   return form;
 }
@@ -69,8 +70,8 @@ ATPOS_HELPER Form SmallestFormThatFits(const Target *target, const Site *site, i
 // Whether any number of cuts could bring a target within the reach of `form`. A riscv64 call
 // shrinks from 8 bytes to 2 at most, so even a span of nothing but calls keeps a quarter of its
 // length. A target more than four times the reach away can never fit. On m68k it is three times.
-ATPOS_HELPER bool CouldEverFit(const Target *target, Form form, int64_t distance) {
-  const FormShape *forms = target->forms;
+ATPOS_HELPER bool CouldEverFit(const Architecture *arch, Form form, int64_t distance) {
+  const FormShape *forms = arch->forms;
   int64_t longest = forms[form].reach.highest + forms[FORM_LONG].size;
   return llabs(distance) * forms[FORM_SHORT].size <= longest * forms[FORM_LONG].size;
 }
@@ -78,9 +79,9 @@ ATPOS_HELPER bool CouldEverFit(const Target *target, Form form, int64_t distance
 // The bytes to cut when the instruction at `start` changes its form. It is encoded afresh at the
 // end, so any of its bytes would do. These carry its relocation to where the new form has its
 // field.
-ATPOS_HELPER Cut CutForShrinking(const Target *target, Position start, Form from, Form to) {
-  Position field = start + target->forms[to].field;
-  return (Cut){field, field + BytesSaved(target, from, to)};
+ATPOS_HELPER Cut CutForShrinking(const Architecture *arch, Position start, Form from, Form to) {
+  Position field = start + arch->forms[to].field;
+  return (Cut){field, field + BytesSaved(arch, from, to)};
 }
 
 #endif

@@ -30,7 +30,7 @@ ATPOS_HELPER Instruction InstructionAt(const InputSection *section, uint32_t num
   RelocContext context = {section->bytes, reloc.offset, reloc.type, 0, section->object->flags};
   if (number + 1 < section->reloc_count && RelocAt(section, number + 1).offset == reloc.offset)
     context.next_type = RelocAt(section, number + 1).type;
-  return section->object->target->recognise(&context);
+  return section->object->arch->recognise(&context);
 }
 
 // A constant addend is left alone, because cuts could move its sum further away.
@@ -50,7 +50,7 @@ ATPOS_HELPER void AddSite(const Link *link, InputSection *section, uint32_t numb
     return;
   Site site = {.target = target.section,
                .target_offset = (uint32_t)target.offset,
-               .offset = (uint32_t)reloc.offset - link->target->forms[instruction.form].field,
+               .offset = (uint32_t)reloc.offset - link->arch->forms[instruction.form].field,
                .reloc = number,
                .input_form = (uint8_t)instruction.form,
                .smallest_form = (uint8_t)instruction.smallest_form,
@@ -58,8 +58,8 @@ ATPOS_HELPER void AddSite(const Link *link, InputSection *section, uint32_t numb
 
   // No instruction is ever deleted, so the displacement can end up as 0 only if the input has no
   // byte between the site and its target.
-  if (link->target->short_form_needs_gap && site.smallest_form == FORM_SHORT &&
-      section->bytes_in_front + EndOfSite(link->target, &site) ==
+  if (link->arch->short_form_needs_gap && site.smallest_form == FORM_SHORT &&
+      section->bytes_in_front + EndOfSite(link->arch, &site) ==
           target.section->bytes_in_front + site.target_offset)
     site.smallest_form = FORM_MEDIUM;
   sites->items[sites->count++] = site;
@@ -78,7 +78,7 @@ ATPOS_HELPER void MarkInterior(uint64_t *interior, uint32_t from, uint32_t to) {
     interior[from / BLOCK_BYTES] |= BitsOfRange(from, to);
 }
 
-ATPOS_HELPER void KeepSites(const Target *target, InputSection *section, Sites sites) {
+ATPOS_HELPER void KeepSites(const Architecture *arch, InputSection *section, Sites sites) {
   ATPOS_COUNT_ALLOCATION("Site", sites.count, sites.count * sizeof(Site));
   sites.items = KeepBuffer(sites.items, sites.count * sizeof(Site));
   for (uint32_t at = 1; at < sites.count; at++)
@@ -94,8 +94,8 @@ ATPOS_HELPER void KeepSites(const Target *target, InputSection *section, Sites s
       PinSite(site - 1);
       PinSite(site);
     }
-    MarkInterior(relaxation->interior, site->offset + 1, EndOfSite(target, site));
-    end = EndOfSite(target, site) > end ? EndOfSite(target, site) : end;
+    MarkInterior(relaxation->interior, site->offset + 1, EndOfSite(arch, site));
+    end = EndOfSite(arch, site) > end ? EndOfSite(arch, site) : end;
   }
 }
 
@@ -117,14 +117,14 @@ ATPOS_HELPER void FindSitesOfSection(const Link *link, InputSection *section) {
   Sites sites = {may_relax ? AllocateBuffer(section->reloc_count * sizeof(Site)) : NULL, 0};
   for (uint32_t number = 0; number < section->reloc_count; number++) {
     Reloc reloc = RelocAt(section, number);
-    Formula formula = link->target->reloc_types[reloc.type].formula;
+    Formula formula = link->arch->reloc_types[reloc.type].formula;
     if (formula == FORMULA_ALIGN)
       AddPadding(section, reloc);
     else if (may_relax && (formula == FORMULA_RELATIVE || formula == FORMULA_ABSOLUTE))
       AddSite(link, section, number, reloc, &sites);
   }
   if (sites.count > 0)
-    KeepSites(link->target, section, sites);
+    KeepSites(link->arch, section, sites);
   else
     free(sites.items);
   if (section->relaxation && section->relaxation->paddings.count > 0)
@@ -163,7 +163,7 @@ INNER_LOOP static void FindSitesOfObject(void *context, uint32_t number) {
     if (IsLoaded(section))
       FindSitesOfSection(link, section);
 
-  if (link->target->addends_follow_cuts && object->is_cuttable)
+  if (link->arch->addends_follow_cuts && object->is_cuttable)
     FOR_EACH (section, object->sections)
       if (IsLoaded(section))
         PinAddressedSites(link, section);

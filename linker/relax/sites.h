@@ -47,12 +47,12 @@ ATPOS_HELPER bool IsInsideSite(const InputSection *section, uint64_t offset) {
   return interior && offset < section->size && (interior[offset / BLOCK_BYTES] & BitOf(offset));
 }
 
-ATPOS_HELPER uint32_t EndOfSite(const Target *target, const Site *site) {
-  return site->offset + target->forms[site->input_form].size;
+ATPOS_HELPER uint32_t EndOfSite(const Architecture *arch, const Site *site) {
+  return site->offset + arch->forms[site->input_form].size;
 }
 
-ATPOS_HELPER uint32_t BytesSaved(const Target *target, Form from, Form to) {
-  return (uint32_t)(target->forms[from].size - target->forms[to].size);
+ATPOS_HELPER uint32_t BytesSaved(const Architecture *arch, Form from, Form to) {
+  return (uint32_t)(arch->forms[from].size - arch->forms[to].size);
 }
 
 ATPOS_HELPER bool CanShrink(const Site *site) {

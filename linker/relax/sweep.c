@@ -71,7 +71,7 @@ ATPOS_HELPER void InsertRelocsOfSection(Sweep *sweep, const InputSection *sectio
 
   for (uint32_t number = 0; number < section->reloc_count; number++) {
     Reloc reloc = RelocAt(section, number);
-    const RelocType *type = &sweep->link->target->reloc_types[reloc.type];
+    const RelocType *type = &sweep->link->arch->reloc_types[reloc.type];
     if (type->formula == FORMULA_MARKER)
       continue;
     Referent referent = ResolveReloc(&sweep->link->symbols, section->object, reloc);

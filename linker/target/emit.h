@@ -10,8 +10,8 @@ typedef struct {
   bool is_64_bit;
 } Emitter;
 
-ATPOS_HELPER Emitter EmitTo(const Target *target, uint8_t *place) {
-  return (Emitter){place, target->is_64_bit};
+ATPOS_HELPER Emitter EmitTo(const Architecture *arch, uint8_t *place) {
+  return (Emitter){place, arch->is_64_bit};
 }
 
 ATPOS_HELPER void Emit8(Emitter *out, uint8_t value) {
@@ -45,7 +45,6 @@ ATPOS_HELPER void EmitWord(Emitter *out, uint64_t value) {
 }
 
 // SIZE_OF(link, Shdr) is the size of Elf32_Shdr or Elf64_Shdr.
-#define SIZE_OF(link, Type)                                                                        \
-  ((link)->target->is_64_bit ? sizeof(Elf64_##Type) : sizeof(Elf32_##Type))
+#define SIZE_OF(link, Type) ((link)->arch->is_64_bit ? sizeof(Elf64_##Type) : sizeof(Elf32_##Type))
 
 #endif

@@ -138,7 +138,7 @@ UNTRACED static void FillWithNops(uint8_t *bytes, size_t size) {
     WriteBig16(bytes + at, M68K_NOP);
 }
 
-const Target m68k_target = {
+const Architecture m68k_arch = {
     .name = "m68k",
     .emulation = "m68kelf",
     .machine = EM_68K,

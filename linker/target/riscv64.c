@@ -227,7 +227,7 @@ UNTRACED static Instruction Recognise(const RelocContext *context) {
 
 // Only a call can shrink, and only a call's field is as long as the long form.
 ATPOS_NAMED static void RiscvFixReloc(const RelocVisit *visit) {
-  const FormShape *call = &riscv64_target.forms[FORM_LONG];
+  const FormShape *call = &riscv64_arch.forms[FORM_LONG];
   if (visit->field_size == call->size)
     visit->fix_instruction(visit, visit->position,
                            visit->position + (visit->shape ? visit->shape : call)->size);
@@ -269,7 +269,7 @@ static const LayoutSymbol layout_symbols[] = {
     {0},
 };
 
-const Target riscv64_target = {
+const Architecture riscv64_arch = {
     .name = "riscv64",
     .emulation = "elf64lriscv",
     .machine = EM_RISCV,

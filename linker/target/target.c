@@ -5,9 +5,9 @@
 #include "linker/support/memory.h"
 #include <elf.h>
 
-static const Target *const targets[] = {&m68k_target, &riscv64_target};
+static const Architecture *const architectures[] = {&m68k_arch, &riscv64_arch};
 
-const char supported_targets[] = "m68k (-m m68kelf) and riscv64 (-m elf64lriscv)";
+const char supported_architectures[] = "m68k (-m m68kelf) and riscv64 (-m elf64lriscv)";
 
 static const struct {
   unsigned machine;
@@ -20,21 +20,22 @@ static const struct {
     {EM_MIPS, {"MIPS", "MIPS64"}},     {EM_S390, {"s390", "s390x"}},
 };
 
-const Target *FindTargetByEmulation(const char *emulation) {
+const Architecture *FindArchitectureByEmulation(const char *emulation) {
   // gcc adds the name of an ABI without hardware floating point, as in elf64lriscv_lp64.
   size_t length = strcspn(emulation, "_");
-  for (size_t at = 0; at < LENGTH(targets); at++)
-    if (strlen(targets[at]->emulation) == length && StartsWith(emulation, targets[at]->emulation))
-      return targets[at];
+  for (size_t at = 0; at < LENGTH(architectures); at++)
+    if (strlen(architectures[at]->emulation) == length &&
+        StartsWith(emulation, architectures[at]->emulation))
+      return architectures[at];
   return NULL;
 }
 
-UNTRACED const Target *FindTargetByMachine(unsigned machine, bool is_64_bit,
-                                           bool is_little_endian) {
-  for (size_t at = 0; at < LENGTH(targets); at++)
-    if (targets[at]->machine == machine && targets[at]->is_64_bit == is_64_bit &&
+UNTRACED const Architecture *FindArchitectureByMachine(unsigned machine, bool is_64_bit,
+                                                       bool is_little_endian) {
+  for (size_t at = 0; at < LENGTH(architectures); at++)
+    if (architectures[at]->machine == machine && architectures[at]->is_64_bit == is_64_bit &&
         is_little_endian == is_64_bit)
-      return targets[at];
+      return architectures[at];
   return NULL;
 }
 

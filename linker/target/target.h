@@ -134,17 +134,18 @@ typedef struct {
   // Writes the input instruction `from` in a smaller form.
   void (*encode)(uint8_t *to, const uint8_t *from, Form form, int64_t displacement);
   void (*fill_with_nops)(uint8_t *bytes, size_t size);
-} Target;
+} Architecture;
 
-extern const Target m68k_target;
-extern const Target riscv64_target;
+extern const Architecture m68k_arch;
+extern const Architecture riscv64_arch;
 
 // Each returns NULL if there is none.
-const Target *FindTargetByEmulation(const char *emulation);
-const Target *FindTargetByMachine(unsigned machine, bool is_64_bit, bool is_little_endian);
+const Architecture *FindArchitectureByEmulation(const char *emulation);
+const Architecture *FindArchitectureByMachine(unsigned machine, bool is_64_bit,
+                                              bool is_little_endian);
 
 // For messages, such as "x86-64".
 const char *NameOfMachine(unsigned machine, bool is_64_bit);
-extern const char supported_targets[];
+extern const char supported_architectures[];
 
 #endif
