@@ -57,10 +57,21 @@ static bool EstimateCallees(const Totals *totals, SpeedUp *const *by_function, G
   return true;
 }
 
+// A profile that lists no runs does not mark waiting either. If its threads' times overlap, the
+// work is taken to be what the CPU or the clock saw, whichever is more.
+static double SumWork(const Profile *profile) {
+  Row run = SumRun(profile);
+  double seen = fmax(profile->cpu_seconds, profile->wall_seconds);
+  if (profile->runs->len == 0 && run.waiting_seconds == 0 &&
+      profile->total_seconds > OVERLAP * seen)
+    return fmax(seen - run.hook_seconds, 0);
+  return profile->total_seconds - run.waiting_seconds;
+}
+
 bool PredictGain(const Totals *totals, SpeedUp *speed_ups, size_t count, bool with_callees,
                  Prediction *prediction, GError **error) {
   const Profile *profile = totals->profile;
-  double whole = profile->total_seconds - SumRun(profile).waiting_seconds;
+  double whole = SumWork(profile);
   if (!(whole > 0))
     return SetError(error, "this profile holds no time, so there is nothing to speed up");
 

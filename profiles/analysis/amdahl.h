@@ -7,6 +7,9 @@
 
 #include "profiles/analysis/totals.h"
 
+// A time this many times another is too far from it to be the same span, measured twice.
+#define OVERLAP 1.2
+
 typedef struct {
   const char *function; // as for MatchFunctions
   double factor;        // INFINITY for the ceiling

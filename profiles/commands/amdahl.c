@@ -13,9 +13,6 @@
 #include "profiles/support/arrays.h"
 #include "profiles/support/json.h"
 
-// A time this many times another is too far from it to be the same span, measured twice.
-#define OVERLAP 1.2
-
 typedef struct {
   const Profile *profile;
   GArray *speed_ups; // SpeedUp
@@ -43,10 +40,10 @@ static Table *NewSpeedUpTable(const Forecast *forecast) {
 
 static void AppendCaveats(GString *out, const Forecast *forecast) {
   const Profile *profile = forecast->profile;
-  Row run = SumRun(profile);
-  g_autofree char *waiting = FormatSeconds(run.waiting_seconds);
+  double waiting_seconds = profile->total_seconds - forecast->prediction.work_seconds;
+  g_autofree char *waiting = FormatSeconds(waiting_seconds);
   g_autofree char *wall = FormatSeconds(profile->wall_seconds);
-  if (run.waiting_seconds > 0)
+  if (waiting_seconds > 0)
     AppendParagraph(out, "That run leaves out %s that threads spent waiting for each other.",
                     waiting);
   if (forecast->prediction.work_seconds > OVERLAP * profile->wall_seconds)

@@ -226,8 +226,8 @@ static Profile *FinishProfile(Reader *reader) {
     SetFact(profile, "event", kept->first.event);
 
   if (kept->samples < reader->samples)
-    AddWarning(profile, "%" G_GUINT64_FORMAT " samples that are not of the event %s were left out",
-               reader->samples - kept->samples, kept->first.event);
+    AddWarning(profile, "samples of other events than %s were left out (%" G_GUINT64_FORMAT ")",
+               kept->first.event, reader->samples - kept->samples);
   if (reader->stray_line != 0)
     AddWarning(profile,
                "lines that are part of no whole sample were left out; the first is line %zu",

@@ -10,7 +10,6 @@
        item != NULL && item < (Type *)(void *)(array)->data + (array)->len; item++)
 
 #define NEW_GARRAY(Type) g_array_new(FALSE, TRUE, sizeof(Type))
-#define NEW_ARRAY(Type) NEW_GARRAY(Type)
 
 // A plain zeroed array, for g_autofree. Unlike g_new0's it is never NULL, even if empty, and
 // clang's analyzer, which does not know g_autofree, does not take it for a leak.

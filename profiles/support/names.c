@@ -6,7 +6,6 @@
 #include "profiles/support/text.h"
 
 #define OPERATOR "operator"
-#define NO_NAMESPACE "(anonymous namespace)::"
 
 // The length of "operator<<" or the like at `at`, whose signs are no brackets; or 0.
 static size_t OperatorLength(const char *name, const char *at) {
@@ -75,7 +74,7 @@ char *BareName(const char *name) {
   if (g_once_init_enter(&trimmings))
     g_once_init_leave(&trimmings,
                       g_regex_new("^[^(]* (?=[^ (]+<…>\\()" // a template's return type
-                                  "|\\Q" NO_NAMESPACE "\\E"
+                                  "|\\(anonymous namespace\\)::"
                                   "| ?<(…)?>"
                                   "|(?<!" OPERATOR ")\\((…)?\\)( const| volatile| &&?)*"
                                   "| ?\\[(abi:|clone )[\\w.]*\\]"

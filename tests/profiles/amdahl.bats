@@ -67,6 +67,11 @@ predicted() {
   atpos-prof report edited.json | grep -E '=Wait +2.00 s .* 2.00 s +2.00 s +2.00 s '
 }
 
+@test "where a profile does not mark waiting, work is what the CPU or the clock saw" {
+  edited '.wall_seconds = 6.5 | .cpu_seconds = 6'
+  same "$(predicted '[.work_seconds, .gain]' edited.json --speed-up 'Table<img src=x>::find=5')" '[6,3]'
+}
+
 @test "amdahl says when its gain is not that of the clock" {
   edited '.wall_seconds = 5'
   atpos-prof amdahl edited.json --speed-up Parse | grep 'Threads ran side by side'

@@ -65,7 +65,7 @@ write_folded() {
 ["Mix","/home/me/my app",0.001,0.001]
 ["[libz.so.1]","/usr/lib/libz.so.1",0,0.002]
 ["geo::Grid::operator()","/home/me/my app",0,0.003]
-1 samples that are not of the event cpu-clock were left out'
+samples of other events than cpu-clock were left out (1)'
 }
 
 @test "perf's text may have lost its tabs and blank lines, or be quoted in a mail" {
