@@ -11,7 +11,6 @@ json_t *GoalsJson(const GArray *goals);
 
 // Each size with its timings, and each linker's exponent, for the linkers that every size has.
 json_t *SeriesJson(const GPtrArray *series);
-#define SweepJson SeriesJson
 
 // null for an untested difference.
 json_t *DifferenceJson(Difference difference);

@@ -70,10 +70,10 @@ static double CountCalls(const Totals *totals, const char *function) {
 }
 
 static double RankOf(const Step *step, const char *function) {
-  g_autoptr(GPtrArray) ranking = RankFunctions(step->totals);
+  const Totals *trace = step->trace.totals;
+  g_autoptr(GPtrArray) ranking = RankFunctions(trace);
   guint index;
-  if (step->totals == NULL ||
-      !g_ptr_array_find(ranking, FindFunction(step->totals, function), &index))
+  if (trace == NULL || !g_ptr_array_find(ranking, FindFunction(trace, function), &index))
     return NAN;
   return index + 1;
 }

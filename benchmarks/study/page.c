@@ -2,6 +2,7 @@
 #include "benchmarks/study/page.h"
 
 #include "benchmarks/study/words.h"
+#include "profiles/report/descriptions.h"
 #include "profiles/report/flame_graph.h"
 #include "profiles/report/profile_tables.h"
 #include "profiles/support/arrays.h"
@@ -14,6 +15,8 @@ EMBED_FILE(threads_html, "benchmarks/study/page/threads.html");
 EMBED_FILE(replay_html, "benchmarks/study/page/replay.html");
 EMBED_FILE(fold_html, "benchmarks/study/page/fold.html");
 EMBED_FILE(plot_html, "benchmarks/study/page/plot.html");
+
+enum { MOST_TABLE_ROWS = 30 };
 
 GString *NewPiece(Page *page) {
   GString *piece = g_string_new(NULL);
@@ -93,7 +96,10 @@ static void AppendChangeGraphs(GString *out, G_GNUC_UNUSED Page *page, const Ste
 }
 
 static void AppendTables(GString *out, Page *page, const Step *step) {
-  g_autoptr(View) view = SelectRows(step->totals, (Selection){0});
+  g_autoptr(View) view = SelectRows(step->totals, (Selection){.top = MOST_TABLE_ROWS});
+  g_autofree char *omission = DescribeOmission(view);
+  if (omission != NULL)
+    AppendHtml(out, "<p class=\"note\">%s All are in %s.</p>\n", omission, step->sample.file_name);
   g_string_append(out, RemarksHtml(page, &step->sample));
   AppendHtmlTables(out, view, page->palette);
 }

@@ -44,18 +44,18 @@ static const struct argp_option options[] = {
     {0},
 };
 
+// clang-format off
 static const char help[] =
-    "Link one program with every back end, and show where the time goes in each.\v"
+    "Link one program with every back end under both schedules, and show where the time goes.\v"
     "With no FILE, the program is the generated workload. A FILE is a C, C++ or assembly source, "
-    "an object or an archive, and is linked statically with the C library. Each back end is timed "
-    "up to " G_STRINGIFY(DEFAULT_RUNS) " times, within a budget of " G_STRINGIFY(
-        DEFAULT_BUDGET) " s; the timeout is " G_STRINGIFY(DEFAULT_TIMEOUT) " s.\n\n"
-                                                                           "Example:\n"
-                                                                           "  atpos study --scale "
-                                                                           "1\n"
-                                                                           "  atpos study --out "
-                                                                           "hello-study hello.c "
-                                                                           "-lm";
+    "an object or an archive, and is linked statically with the C library. The defaults are --runs "
+    G_STRINGIFY(DEFAULT_RUNS) " --budget " G_STRINGIFY(DEFAULT_BUDGET) " --timeout "
+    G_STRINGIFY(DEFAULT_TIMEOUT) ". On a busy machine the study warns, and claims only the gains "
+    "that the noise cannot explain.\n\n"
+    "Example:\n"
+    "  atpos study --scale 1\n"
+    "  atpos study --out hello-study hello.c -lm";
+// clang-format on
 
 typedef struct {
   Request request;

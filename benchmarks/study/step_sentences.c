@@ -16,10 +16,10 @@ const char *StateProfile(const Step *step) {
   g_autoptr(GPtrArray) ranking = RankFunctions(step->totals);
   const Row *leader = ranking->pdata[0];
   bool is_few = profile->samples < FEW_SAMPLES;
-  return SAY("%s takes %s, and %s leads with %s of that. The shares come from %s%s%s.", step->name,
-             SECONDS(step->timing->time.median), leader->name,
-             SHARE(ShareOf(profile, leader->self_seconds)), is_few ? "only " : "",
-             CountOf(profile->samples, "sample"), is_few ? ", so they are rough" : "");
+  return SAY("%s takes %s (%s), and %s leads with %s of that (%s%s%s).", step->name,
+             SECONDS(step->timing->time.median), CountOf(step->timing->seconds->len, "timed run"),
+             leader->name, SHARE(ShareOf(profile, leader->self_seconds)), is_few ? "only " : "",
+             CountOf(profile->samples, "sample"), is_few ? ", so the shares are rough" : "");
 }
 
 static const char *NameFixedFunctions(const Step *step) {

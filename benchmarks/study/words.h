@@ -27,7 +27,7 @@ const char *StateRange(double low, double high);
 // Marks a gain in a table or a picture that rests on too few runs for an interval.
 #define FEW_RUNS_MARK "†"
 
-// Whatever states a gain goes through one of these two, so nothing claims more than JudgeGain does.
+// Every gain is stated by one of these two, so nothing claims more than JudgeGain allows.
 // For a cell: "8.20×", "at least 5.10×", "775×†", "no detectable difference".
 const char *ClaimAsFigure(Gain gain);
 // After "is": "775× as fast as naive (from one run of naive)", "not detectably faster than naive".

@@ -104,7 +104,7 @@ static void CeilingComesFromTheDeclaredFunctionsWithTheirCallees(void **state) {
   assert_string_equal(StateResult(&study, step),
                       "hash takes 1.25 s, and is 8.00× as fast as naive.");
   assert_string_equal(ExplainGain(step), "");
-  ASSERT_SAYS(StateProfile(step), "hash takes 1.25 s, and CutRange leads with 60.0%");
+  ASSERT_SAYS(StateProfile(step), "1.25 s (7 timed runs), and CutRange leads with 60.0%");
   assert_string_equal(StateSpeed(&study), "hash links it in 1.25 s, 8.00× as fast as naive");
 }
 
