@@ -8,9 +8,6 @@
 
 #include "profiles/runtime/region.h"
 
-// Before the program's own constructors.
-#define EARLY_CONSTRUCTOR __attribute__((constructor(101)))
-
 typedef struct {
   uint16_t object;
   uint32_t address; // as the object's ELF file gives it

@@ -1,8 +1,8 @@
 // The memory that a profiled program shares with its recorder.
 //
 // The program counts straight into this region and never writes a file. So nothing is lost to
-// _exit, exec, a crash or SIGKILL, the runtime needs no thread of its own, and
-// all the processes of a command fill one profile. Pages cost nothing until they are touched.
+// _exit, exec, a crash or SIGKILL, the runtime needs no thread of its own, and all the processes of
+// a command fill one profile. Pages cost nothing until they are touched.
 //
 // Tables only grow, and entries refer to each other by index; index 0 means "none". A writer takes
 // an entry with an atomic increment, fills it, and sets its key last. The reader trusts nothing,

@@ -121,15 +121,6 @@ __attribute__((destructor(101))) static void EndProcess(void) {
     ChargeTimeIfTracing(atpos_tracer);
 }
 
-static void StartProcess(void) {
-  atpos_is_off = !AtposAttach(BUILD_HOOKS);
-  if (atpos_is_off)
-    return;
-  pthread_key_create(&end_key, EndThread);
-  pthread_atfork(NULL, NULL, ContinueInChild);
-  atpos_before_exit = EndProcess;
-}
-
 static void BeginTracing(Tracer *tracer) {
   tracer->top = tracer->frames;
   tracer->frames_missed = 0;
@@ -142,19 +133,17 @@ static void BeginTracing(Tracer *tracer) {
   SkipTime(tracer);
 }
 
-static Tracer *StartThread(void) {
+Tracer *AtposStartThread(void) {
   if (has_asked)
     return atpos_tracer;
   int saved_errno = errno;
   sigset_t mask = BlockSignals();
   if (!has_asked) {
     has_asked = true;
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, StartProcess);
-    Tracer *tracer = atpos_is_off ? NULL : TakeTracer();
+    Tracer *tracer = TakeTracer();
     if (tracer)
       BeginTracing(tracer);
-    else if (!atpos_is_off)
+    else
       atpos_region->lost[LOSS_THREAD] = true;
   }
   pthread_sigmask(SIG_SETMASK, &mask, NULL);
@@ -162,21 +151,20 @@ static Tracer *StartThread(void) {
   return atpos_tracer;
 }
 
-static void AllowHooks(void) {
+// This runs before every constructor, even libc's, which would set `environ`. So no constructor can
+// hide the recorder by clearing the environment. Calls until now go uncounted.
+static void StartProcess(int count, char **arguments, char **environment) {
+  (void)count, (void)arguments;
+  if (!environ)
+    environ = environment;
+  if (!AtposAttach(BUILD_HOOKS))
+    return;
+  pthread_key_create(&end_key, EndThread);
+  pthread_atfork(NULL, NULL, ContinueInChild);
+  atpos_before_exit = EndProcess;
   atpos_is_off = false;
+  AtposStartThread();
 }
 
-// This runs before every constructor, the libraries' too. Calls until then go uncounted.
-__attribute__((section(".preinit_array"), used)) static void (*allow_hooks)(void) = AllowHooks;
-
-// Until libc has started there is no environment in which to find the recorder. A later hook tries
-// again.
-Tracer *AtposStartThread(void) {
-  return environ || atpos_region ? StartThread() : NULL;
-}
-
-// A library's constructor may have run a hook before this. Without one, starting here means that
-// main may clear the environment.
-EARLY_CONSTRUCTOR static void StartMainThread(void) {
-  StartThread();
-}
+static __typeof__(StartProcess) *start __attribute__((section(".preinit_array"), used)) =
+    StartProcess;

@@ -6,6 +6,9 @@
 
 #include "profiles/runtime/attach.h"
 
+// Before the program's own constructors.
+#define EARLY_CONSTRUCTOR __attribute__((constructor(101)))
+
 #pragma GCC visibility push(hidden)
 
 // Tells the recorder about this process, and has `flush` called if _exit or a signal ends it, which

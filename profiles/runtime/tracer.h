@@ -44,7 +44,7 @@ void __cyg_profile_func_exit(void *function, void *call_site);
 // NULL until the thread's first hook, and whenever nothing is recording.
 extern __thread Tracer *atpos_tracer;
 
-// Set once it is known that nothing is recording, and also at the very start. An ifunc's resolver
+// Set until the runtime has started, and afterwards if nothing is recording. An ifunc's resolver
 // runs so early that a static program has no thread-local variables yet, so look at this first.
 extern bool atpos_is_off;
 

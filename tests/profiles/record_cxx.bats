@@ -77,7 +77,7 @@ C
     CXX=$compiler build_cxx lines
     record lines
     [ "$(jq -r '.functions[.sources[0][2][] | select(.[0] == 5)[2]][0]' profile.json)" = main ]
-    rm program.gc??
+    rm ./*.gcno
   done
   [[ $(jq -r '.functions[.sources[0][2][] | select(.[0] == 3)[2]][0]' profile.json) == *lambda* ]]
 }

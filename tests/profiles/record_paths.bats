@@ -388,7 +388,7 @@ C
   done
 }
 
-@test "code that runs before libc has started does not lose the profile" {
+@test "code that runs before the runtime has started does not lose the profile" {
   write_program <<'C'
 static int Chosen(void) { return 0; }
 static void *Choose(void) { return Chosen; }
@@ -397,6 +397,10 @@ static void First(void) {}
 __attribute__((section(".preinit_array"), used)) static void (*first)(void) = First;
 int main(void) { return Dispatched(); }
 C
+  echo 'int clearenv(void); __attribute__((constructor)) void Clear(void) { clearenv(); }' >clear.c
+  cc -shared -fPIC -o clear.so clear.c
+  build trace -w -Wl,--no-as-needed ./clear.so
+  record trace
   for variant in 'gcc -pie' 'gcc -static' 'clang -pie'; do
     CC=${variant% *} build trace -w "${variant#* }"
     record trace

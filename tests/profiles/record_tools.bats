@@ -36,16 +36,17 @@ C
 @test "the gprof mode counts a parent once, and warns of forks and threads" {
   write_program <<'C'
 KEPT void *Step(void *unused) { return unused; }
+static void *Idle(void *unused) { return unused; }
 int main(void) {
   Step(NULL);
   if (fork() == 0) exit(0);
   wait(NULL);
   pthread_t thread;
-  pthread_create(&thread, NULL, malloc, NULL);
+  pthread_create(&thread, NULL, Idle, NULL);
   pthread_join(thread, NULL);
 }
 C
-  build gprof -pthread -w
+  build gprof -pthread
   record gprof
   path_has Step '.calls == 1'
   warnings | grep 'the program forked'
