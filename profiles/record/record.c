@@ -233,8 +233,3 @@ Profile *RecordWith(Recorder *recorder, const Job *job, GError **error) {
   ClearOutcome(&outcome);
   return profile;
 }
-
-Profile *Record(const char *mode, const Job *job, GError **error) {
-  g_auto(Recorder) recorder = {.mode = mode};
-  return RecordWith(&recorder, job, error);
-}

@@ -40,7 +40,4 @@ Profile *RecordWithOutcome(Recorder *recorder, const Job *job, Outcome *outcome,
 // this does not cost a long run.
 bool CheckOutputPath(const char *path, const Job *job, GError **error);
 
-// One run, with a recorder of its own.
-Profile *Record(const char *mode, const Job *job, GError **error);
-
 #endif
