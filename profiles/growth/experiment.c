@@ -76,7 +76,7 @@ static bool RecordRun(Session *session, size_t index, GError **error) {
   g_autoptr(Profile) profile = RecordWithOutcome(session->recorder, &job, &outcome, error);
   ClearOutcome(&outcome);
   if (profile == NULL) {
-    g_prefix_error(error, "the command failed at n = %s%s: ", size->text,
+    g_prefix_error(error, "cannot record n = %s%s: ", size->text,
                    series->runs.at[index] > 0
                        ? " when it was run again (it must leave its input as it finds it)"
                        : "");

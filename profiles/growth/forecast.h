@@ -24,6 +24,7 @@ typedef struct {
   bool is_split;          // the exponents are those of the part under `caller`
   bool may_split;         // more samples may show that
   bool may_be_cache;      // it may be linear, and only seem faster as its data leave a cache
+  bool may_be_all_misses; // so whatever its exponent turns out to be
   bool has_callees;       // the time of all its callees is included
 
   GrowthPoint points[MOST_SIZES];

@@ -5,8 +5,13 @@
 
 #include "profiles/support/arrays.h"
 
-// What it costs to miss the cache once on each line of memory: 100 ns for 64 bytes.
-#define MISS_SECONDS_A_BYTE 1.5e-9
+// A usual processor's caches.
+#define MISS_SECONDS 100e-9
+enum { LINE_BYTES = 64, SMALL_CACHE_BYTES = 1024 * 1024 };
+
+// Under this exponent, a function may take as long as so many misses on each line, and be linear.
+#define STEEP_EXPONENT 1.75
+enum { MANY_MISSES = 20 };
 
 // Ticks do not fall quite at random within a run, so shares are off by about this many samples a
 // run, however often it is repeated.
@@ -65,9 +70,9 @@ static bool FitParts(const Forecast *forecast, Trend *trend, const Charge *charg
 
 // Adds what is left of each run after all its samples have been converted.
 static void AddUnsampledTime(const Forecast *forecast, GrowthPoint *points) {
-  GrowthPoint sampled[MOST_SIZES];
+  GrowthPoint sampled[MOST_SIZES] = {0};
   ConvertSamples(forecast, &forecast->series->samples, sampled);
-  for (size_t size = 0; size <= LargestIndex(forecast->series); size++)
+  for (size_t size = 0; size < forecast->series->size_count; size++)
     points[size].cost += fmax(0, forecast->runs[size].cost - sampled[size].cost);
 }
 
@@ -82,14 +87,20 @@ static const Function *FunctionOrNull(const Forecast *forecast, FunctionId id) {
   return id == NO_FUNCTION ? NULL : FunctionAt(forecast->series->tree, id);
 }
 
-// A linear function that reads memory at random slows down several times over as the memory
-// outgrows a cache, and for a few doublings looks quadratic. That could be so of any function whose
-// time is no more than one miss on each line that the run has gained. A real quadratic soon
-// outgrows that.
-static bool MayBeCache(const Forecast *forecast, const Trend *trend) {
+// A linear function that reads memory at random slows down as the memory outgrows a cache. Its
+// exponent may rise to 1.7, as a hash table's does. It rises to 2 only if misses are all that the
+// function does, and it then has little time for each line. A real quadratic soon has much more.
+static void AllowForCache(const Forecast *forecast, Trend *trend) {
+  if (!(trend->exponent.high > 1))
+    return;
   const GrowthFit *fit = trend->fits[0];
-  return trend->exponent.high > 1 && GuessCost(&fit, 1, LargestSize(forecast->series)).value <
-                                         MeasureGainedBytes(forecast->series) * MISS_SECONDS_A_BYTE;
+  double misses = GuessCost(&fit, 1, LargestSize(forecast->series)).value / MISS_SECONDS;
+  double lines = (MeasureGainedBytes(forecast->series) - SMALL_CACHE_BYTES) / LINE_BYTES;
+  trend->may_be_all_misses = misses < lines;
+  trend->may_be_cache = trend->may_be_all_misses ||
+                        (misses < MANY_MISSES * lines && trend->exponent.value < STEEP_EXPONENT);
+  if (trend->may_be_cache)
+    trend->exponent.low = fmin(trend->exponent.low, 1);
 }
 
 Trend *NewTrend(const Forecast *forecast, const Charge *charge) {
@@ -111,9 +122,7 @@ Trend *NewTrend(const Forecast *forecast, const Charge *charge) {
   const PathCounts *counts = trend->is_split ? &charge->under_caller : &charge->own;
   trend->samples = SumOfCounts(&counts->samples);
   trend->exponent = trend->fit_count > 0 ? GuessExponent(trend->fits[0]) : (Guess){NAN, NAN, NAN};
-  trend->may_be_cache = MayBeCache(forecast, trend);
-  if (trend->may_be_cache)
-    trend->exponent.low = fmin(trend->exponent.low, 1);
+  AllowForCache(forecast, trend);
   trend->calls_exponent = FitCalls(forecast->series, &counts->calls);
   return trend;
 }

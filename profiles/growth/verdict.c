@@ -96,7 +96,7 @@ typedef struct {
 } Stake;
 
 static Stake SumOverLimit(const Forecast *forecast) {
-  Stake stake = {0};
+  Stake stake = {.largest = TrendAt(forecast, 0)};
   double most = 0;
   for (guint i = 0; i < forecast->trends->len; i++) {
     const Trend *trend = TrendAt(forecast, i);
@@ -112,18 +112,18 @@ static bool IsUnclear(const Trend *trend) {
   return trend->verdict == VERDICT_UNCLEAR;
 }
 
-static bool IsUnclearAndNoCache(const Trend *trend) {
-  return IsUnclear(trend) && !trend->may_be_cache;
+static bool IsUnclearButProvable(const Trend *trend) {
+  return IsUnclear(trend) && !trend->may_be_all_misses;
 }
 
 static bool IsUnclearForLackOfRuns(const Trend *trend) {
-  return IsUnclearAndNoCache(trend) && WouldRepeatsHelp(trend->fits[0]);
+  return IsUnclearButProvable(trend) && WouldRepeatsHelp(trend->fits[0]);
 }
 
 // What some unclear trends may come to. Each counts with the top of its range, times the chance
 // that it is over. One that could be large counts with half of that top, however unlikely it is.
 static Stake SumUnclear(const Forecast *forecast, bool (*is_counted)(const Trend *trend)) {
-  Stake stake = {0};
+  Stake stake = {.largest = TrendAt(forecast, 0)};
   double highest = 0;
   double most = 0;
   for (guint i = 0; i < forecast->trends->len; i++) {
@@ -179,7 +179,7 @@ void JudgeForecast(Forecast *forecast, const GArray *charges) {
     forecast->verdict = VERDICT_OVER;
     forecast->subject = over.largest;
   } else if (over.seconds + unclear.seconds >= standard.seconds_that_matter) {
-    if (over.seconds + SumUnclear(forecast, IsUnclearAndNoCache).seconds >=
+    if (over.seconds + SumUnclear(forecast, IsUnclearButProvable).seconds >=
         standard.seconds_that_matter)
       forecast->spread = FindSpreadCost(forecast, charges, standard);
     forecast->verdict = forecast->spread != NULL ? VERDICT_OVER : VERDICT_UNCLEAR;

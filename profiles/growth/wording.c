@@ -5,12 +5,15 @@
 
 #include "profiles/report/units.h"
 #include "profiles/support/arrays.h"
+#include "profiles/support/names.h"
 
 // A run of this length has 50 samples at the usual rate.
 #define TELLING_RUN_SECONDS 0.2
 
 // An exponent under this is spoken of as no growth.
 #define LEAST_GROWTH 0.3
+
+enum { NAME_WIDTH = 70 }; // of a name in a sentence
 
 char *FormatSize(double size) {
   return size == floor(size) && size < 1e18 ? FormatCount((uint64_t)size)
@@ -34,13 +37,14 @@ static char *FormatRange(Guess seconds) {
 }
 
 static char *NameSubject(const Trend *trend) {
-  const char *name = trend->function->name;
+  g_autofree char *name = ShortenName(trend->function->name, NAME_WIDTH);
   if (trend->has_callees)
     return g_strdup_printf("%s, with all that it calls,", name);
   if (trend->caller == NULL)
-    return g_strdup(name);
-  return g_strdup_printf(trend->is_split ? "%s, when called through %s," : "%s, called by %s,",
-                         name, trend->caller->name);
+    return g_steal_pointer(&name);
+  g_autofree char *caller = ShortenName(trend->caller->name, NAME_WIDTH);
+  return g_strdup_printf("%s, %s %s,", name, trend->is_split ? "when called through" : "called by",
+                         caller);
 }
 
 // "it has 6.0% of the time at n = 4,000, takes over at about n = 30,000, and will take..."
@@ -128,8 +132,10 @@ GPtrArray *ListDetails(const Forecast *forecast) {
   const Trend *trend = forecast->subject;
   if (forecast->verdict == VERDICT_UNCLEAR)
     g_ptr_array_add(details, DescribeRemedy(forecast));
-  if (forecast->verdict != VERDICT_UNCLEAR && trend->callee != NULL)
-    g_ptr_array_add(details, g_strdup_printf("Most of its time is in %s.", trend->callee->name));
+  if (forecast->verdict != VERDICT_UNCLEAR && trend->callee != NULL) {
+    g_autofree char *callee = ShortenName(trend->callee->name, NAME_WIDTH);
+    g_ptr_array_add(details, g_strdup_printf("Most of its time is in %s.", callee));
+  }
   if (forecast->verdict != VERDICT_UNCLEAR && !isnan(trend->calls_exponent) && !trend->has_callees)
     g_ptr_array_add(details, DescribeCalls(trend));
 

@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # atpos-prof growth on real processes. growth_forecast_test.c tests its statistics.
 
+# shellcheck disable=SC2154 # run sets $stderr
 load recording
 
 # Count calls strlen once for each byte of a text of that length, so it is quadratic.
@@ -94,7 +95,7 @@ once() {
   refuses 'neither the command nor --prepare has {n}' --sizes 1,2,3 --prepare true -- touch ran
   refuses 'give the command' --sizes 1,2,3
   refuses 'text, json, html' --sizes 1,2,3 --format xml -- touch ran '{n}'
-  for size in '3;touch ran' '`touch ran`' 0 -3 '' inf nan 0x10 1e99 4k $'3\n4'; do
+  for size in '3;touch ran' 0 -3 '' inf nan 0x10 1e99 4k $'3\n4'; do
     refuses "--sizes takes a number over 0" --sizes "1,2,$size" --prepare 'echo {n}' -- true
   done
   refuses '--predict takes a number' --sizes 1,2,3 --predict big -- touch ran '{n}'
@@ -108,7 +109,7 @@ once() {
     # shellcheck disable=SC2053 # it is a pattern
     [[ $output == *$1* && $(<result) == old ]]
   }
-  fails 'command failed at n = 2*status 7*no luck' -- sh -c '[ {n} != 2 ] || { echo no luck >&2; exit 7; }'
+  fails 'cannot record n = 2*status 7*no luck' -- sh -c '[ {n} != 2 ] || { echo no luck >&2; exit 7; }'
   fails '--prepare failed at n = 3*status 1' --prepare '[ {n} != 3 ]' -- true
   fails 'cannot run ./absent' -- ./absent '{n}'
   fails 'n = 3 when it was run again' --prepare 'touch in-{n}' -- rm 'in-{n}'

@@ -93,14 +93,14 @@ static void MakeRound(Series *series, Model model, const double *efforts, GRand 
 static Result Simulate(guint32 seed, double size, Model model) {
   g_autoptr(GRand) random = g_rand_new_with_seed(seed);
   Series *series = NewSeries((double[]){0.25, 0.5, 1}, 3);
-  double efforts[] = {1, 1, 1};
+  double efforts[MOST_SIZES] = {1, 1, 1};
   for (double next_look = 2;; next_look *= 1.5) {
     while (series->elapsed_seconds < fmin(next_look, BUDGET_SECONDS))
       MakeRound(series, model, efforts, random);
     Forecast *forecast = MakeForecast(series, (Question){size, USUAL_LIMIT});
     if (!forecast->wants_repeats || next_look >= BUDGET_SECONDS)
       return (Result){series, forecast};
-    for (size_t i = 0; i < G_N_ELEMENTS(efforts); i++)
+    for (size_t i = 0; i < series->size_count; i++)
       efforts[i] = EffortFor(forecast, i);
     FreeForecast(forecast);
   }
@@ -191,6 +191,12 @@ static void RiseThatCacheMissesCouldExplainIsNoProof(void **state) {
   assert_int_equal(little_memory.forecast->verdict, VERDICT_OVER);
 }
 
+static void HashTableThatOutgrowsTheCacheIsNoProof(void **state) {
+  (void)state;
+  g_auto(Result) result = Simulate(1, 10, (Model){(Cost[]){{"main add", 0.2, 1.68, 0}, {0}}, 16e6});
+  assert_int_equal(result.forecast->verdict, VERDICT_UNCLEAR);
+}
+
 static void CallerIsTheOneThatWillLeadNotTheOneThatLeadsNow(void **state) {
   (void)state;
   g_auto(Result) result = SIMULATE(1, 16, {"main load look_up hash", 0.17, 1, 1},
@@ -261,6 +267,7 @@ int main(void) {
       cmocka_unit_test(LibrarysTimeGoesToItsCaller),
       cmocka_unit_test(HelperThatIsInlinedTwiceCountsAsItsCallers),
       cmocka_unit_test(RiseThatCacheMissesCouldExplainIsNoProof),
+      cmocka_unit_test(HashTableThatOutgrowsTheCacheIsNoProof),
       cmocka_unit_test(CallerIsTheOneThatWillLeadNotTheOneThatLeadsNow),
       cmocka_unit_test(WorkThatMovesToAnotherCallerIsNoQuadratic),
       cmocka_unit_test(CostSpreadOverManyFunctionsIsFound),

@@ -1,7 +1,8 @@
 // Programs of known growth, to try `atpos-prof growth` on: records linear|sorted|hidden COUNT
 //
-// Each makes COUNT records and hashes them. "sorted" also sorts them with qsort. "hidden" also looks
-// for duplicate keys pair by pair, which is quadratic, but small beside the rest at 8,000 records.
+// Each makes COUNT records and hashes them. "sorted" also sorts them with qsort. "hidden" also
+// looks for duplicate keys pair by pair, which is quadratic, but small beside the rest at 8,000
+// records.
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
