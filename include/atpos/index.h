@@ -1,32 +1,39 @@
 // The contract between the linker and a back end. docs/glossary.md lists its words.
 //
+// In 2008 a linker took 454 seconds over one large program. This kit's linker does the same work,
+// and lets you replace the data structure at its heart.
+//
 // A linker puts the pieces of a program together. A piece is a *section*: a run of bytes, such as
 // the code of one source file. Two kinds of mark lie on those bytes. A *symbol* is a named place,
 // such as the start of a function. A *relocation* is a blank that the linker must fill with the
-// address of some other place, which is its *target*.
+// address of some other place, which is its *target*. Each counts as lying on its first byte.
 //
 // A compiler cannot know how far a jump will go, so it writes the longest kind. Where the target
 // turns out to be near, the linker makes the jump shorter, and *cuts* the spare bytes out.
 // Everything after them moves:
 //
-//   position   0      2            6           10
-//   before     | jump | relocation | ......... | symbol ...     the target is at 10
+//   position   0        2           6           10
+//   before     | opcode | blank     | ......... | target ...     a jump, with a relocation at 2
 //
-//   position   0      2      4           8
-//   after      | jump | rel. | ......... | symbol ...           [2, 4) is cut: the target is at 8
+//   position   0        2       4           8
+//   after      | opcode | blank | ......... | target ...         [2, 4) is cut
 //
-// The linker also *joins* neighbouring sections into one merged section. What was a section of its
-// own is then a *segment* of that, and its positions count from the new start:
+// A distance can be measured only within one section, so the linker also *joins* neighbouring
+// sections into one merged section. What was a section of its own is then a *segment* of that, and
+// its positions count from the new start:
 //
 //   before     section 0: | 6 bytes |       section 1: | 8 bytes |, with a gap of 2
 //   after      section 1: | segment 0 | gap | segment 1 |
 //              position   0           6     8           16
 //
 // Before it shortens an instruction, the linker asks what lies there: in which segment it is, and
-// whether a symbol or another relocation is inside it. The *index* answers, and a *back end* is one
-// way to build an index. It knows nothing of file formats or machine code, only ids and positions.
+// whether a symbol or another relocation is inside it. If one is, something else depends on those
+// bytes, and they are left alone. The *index* answers, and a *back end* is one way to build an
+// index. It knows nothing of file formats or machine code, only ids and positions.
 //
-// To add a back end, put one .c file that defines everything below into linker/index/.
+// To add a back end, put one .c file that defines everything below into linker/index/. In it,
+// ATPOS_NAMED marks a function that profiles must show, and ATPOS_HELPER a small static one that
+// counts as part of its caller.
 #ifndef ATPOS_INDEX_H
 #define ATPOS_INDEX_H
 
@@ -104,7 +111,8 @@ typedef struct {
 Index *NewIndex(IndexSize size);
 
 // Ids are in the order in which the sections will lie in the program. `gap` is the padding that
-// comes between this section and the one before it, if the two are ever joined.
+// comes between this section and the one before it, if the two are ever joined, so that it starts
+// at a round address.
 void InsertSection(Index *index, SectionId id, Position size, Position gap);
 
 void InsertSymbol(Index *index, SymbolId id, Location place, const char *name);

@@ -11,9 +11,10 @@
 // another line, which cannot be fetched until the one before has said where it is.
 //
 // So here a node is one full line: 16 offsets, and nothing else. The same items are 4 levels deep,
-// and take 12 bytes each where tree.c's take 40. All items are in the leaves, as in any B+ tree. An
+// and the tree has 12 bytes for each, not 40. All items are in the leaves, as in any B+ tree. An
 // entry above them stands for a node, and has the place of that node's first item. Here are seven
-// symbols, in nodes of four. A star marks each offset that the cut changes:
+// symbols, in nodes of four, without the two false items that parts/wide_tree.h puts at the ends. A
+// star marks each offset that the cut changes:
 //
 //   before            root                     [ 4  30 ]
 //                     leaves    [ A +0  B +6  C +16  D +22 ]    [ E +0  F +8  G +14 ]
@@ -49,7 +50,8 @@
 //   1.0   start each node on a cache line; no gain could be measured    NewLevel
 //   3.7   all of these at once, which is about the time of tree.c
 //
-//   find, position, cut, join   O(log n)
+//   find, position, join        O(log n)
+//   cut                         O(log n), and that again for each item inside it
 //   insert                      O(1), and O(n) once to build the trees
 //   name                        O(1)
 #include "linker/index/parts/hashed_names.h"

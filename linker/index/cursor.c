@@ -13,11 +13,11 @@
 // cursor, remembers where that was. It points at a node and not at a position, so it is still good
 // after a cut (a star marks each number that is written):
 //
-//                                                   cursor
-//                                                     v
+//                                        cursor
+//                                          v
 //   before              A 4 <-> B 10 <-> C  20 <-> D  26 <-> E  30 <-> F  38 <-> G  44
 //   [12, 16) is cut     A 4 <-> B 10 <-> C *16 <-> D *22 <-> E *26 <-> F *34 <-> G *40
-//                                                     ^
+//                                          ^
 //
 // The stars are what this idea leaves alone. A cut still writes every later node, and looks at
 // every relocation of the program in case its target moves. So does a join. The link stays

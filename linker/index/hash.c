@@ -36,6 +36,7 @@
 //   insert         O(items in its block)
 //   join, name     O(1)
 //
+// Here n counts the program's blocks, and not its items.
 // There is one cache, of the last block found (parts/fenwick.h), and one tuned limit, just below.
 #include "linker/index/parts/fenwick.h"
 #include "linker/index/parts/hashed_names.h"

@@ -29,8 +29,9 @@
 // items are intervals of one byte. A relocation's target is an item too, of the section that it
 // lies in. So a cut moves it with everything else, and need not look for who points there.
 //
-//   find, position, insert, cut, join   O(log n), however wide the window
-//   name                                O(1)
+//   find, position, insert, join   O(log n), however wide the window
+//   cut                            O(log n + the items inside it)
+//   name                           O(1)
 //
 // Nothing here is tuned: every question walks between the root and a node. btree.c is the tuning.
 #include "linker/index/parts/hashed_names.h"

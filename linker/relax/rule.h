@@ -5,9 +5,9 @@
 // out the bytes that are left over. That is called relaxation, and such an instruction is a site.
 // On m68k, where a jump has 6, 4 or 2 bytes:
 //
-//     position  0                 6         10
+//     position  0                 6           10
 //     before    4E F9 00 00 00 0A .. .. .. .. T     jmp T: an opcode and an address
-//                  \---------/ cut
+//                  \---------/ cut, and the rest is written afresh
 //     after     60 04 .. .. .. .. T                 bra.b T: an opcode and "4 bytes further"
 //     position  0     2           6
 //
@@ -41,6 +41,10 @@ typedef struct {
 
 // In this file, `distance` runs from the start of the site to its target, as both are now. It is
 // negative if the site jumps backwards.
+//
+// Forms are numbered from the longest to the shortest, so `form--` is a longer instruction. A form
+// stores a displacement in its `field`: the distance to the target, counted from byte
+// `displacement_base` of the instruction. Its `reach` is the displacements that fit there.
 
 // What the distance becomes if the site takes `form`. Only a forward span holds the site's own cut.
 ATPOS_HELPER int64_t DistanceAfterShrinking(const Architecture *arch, const Site *site, Form form,
@@ -77,8 +81,8 @@ ATPOS_HELPER bool CouldEverFit(const Architecture *arch, Form form, int64_t dist
 }
 
 // The bytes to cut when the instruction at `start` changes its form. It is encoded afresh at the
-// end, so any of its bytes would do. These carry its relocation to where the new form has its
-// field.
+// end, so any of its bytes would do. A cut that starts at the new form's field has the advantage
+// of sliding the instruction's relocation onto that field.
 ATPOS_HELPER Cut CutForShrinking(const Architecture *arch, Position start, Form from, Form to) {
   Position field = start + arch->forms[to].field;
   return (Cut){field, field + BytesSaved(arch, from, to)};

@@ -1,23 +1,25 @@
 // The sweep schedule, which is that of 2008: look at everything, and then look again.
 //
-// rule.h explains sites and cuts. A relocation is a note from the assembler that says "the address
-// of X goes here", and every site has one. A sweep visits all the relocations of a section in turn,
-// and shrinks each instruction that fits (fix_code.c). Every symbol and relocation is in the index.
+// rule.h explains sites and cuts. Every site holds a relocation, the blank for its target's
+// address. A sweep visits all the relocations of a section in turn, and shrinks each instruction
+// that fits (fix_code.c). Every symbol and relocation is in the index.
 //
-// The input sections of a program's code are merged from last to first. Each is swept just before
-// it is put in front of the rest, and keeps its identity there as a segment:
+// Input sections come from the files that are read. All those of one kind, such as code, make one
+// output section. They are merged from last to first. Each is swept just before it is put in front
+// of the rest, and keeps its identity there as a segment:
 //
 //     a  b  c  d          sweep c, and join it to d
-//     a  b [c  d]         sweep b, and join it: a jump from b to d can now be measured
+//     a  b [c  d]         sweep b, which is about to be joined: its jumps into [c d] are measurable
 //     a [b  c  d]
 //    [a  b  c  d]         a jump from d back to b needs a sweep of the whole
 //
 // Those sweeps of one input section each are cheap. What takes the time is seven sweeps of the
 // whole program. Merging goes in phases, and a phase sweeps the section that it starts from and the
-// one that it ends with, whether or not anything has changed:
+// one that it ends with, whether or not anything has changed. (Start-up code is the few sections
+// that must come first, and the layout is where the linker of 2008 gave out addresses.)
 //
 //     phase                                  whole sweeps   needed?
-//     merge the ordinary code                1              yes: the first with all targets known
+//     merge the ordinary code                1              it does most of the cutting
 //     merge the start-up code                none
 //     put the start-up code in front         2, 3           only because 2008 had them
 //     merge what is left, which is nothing   4, 5           only because 2008 had them
@@ -27,11 +29,12 @@
 // The last row alone would give the same output. Sweeps 2 to 7 are kept so that the functions are
 // called as often as in the profile of 2008, and every back end has to make them.
 //
-// gprof cannot see where the time goes. It counts hundreds of calls of FixCodePreMerge from
-// MergeSections and a few from FixCode, and shares out the time in that proportion.
+// gprof, the profiler of 2008, blames the cheap sweeps. FixCodePreMerge is one sweep of either
+// kind. gprof counts hundreds of calls of it from MergeSections and a few from FixCode, and shares
+// out its time in that proportion.
 //
 // A sweep follows a chain of cuts (see pending.c) only in its own direction. A chain that keeps
-// changing direction takes a sweep for each link, which is quadratic with any index.
+// changing direction takes a sweep for each step, which is quadratic with any index.
 #include "linker/relax/sweep.h"
 
 #include "linker/arrange/sections.h"
@@ -55,7 +58,7 @@ ATPOS_HELPER Location LocationOf(const InputSection *section, uint64_t offset) {
 static void InsertSymbols(Sweep *sweep) {
   SymbolId id = 0;
   FOR_EACH (object, sweep->link->objects)
-    for (uint32_t number = 1; number < (*object)->symbol_count; number++) {
+    for (uint32_t number = 1; number < (*object)->symbol_count; number++) { // 0 is ELF's "none"
       ElfSymbol symbol = SymbolAt(*object, number);
       Location place = LocationOf(SectionOfSymbol(*object, number, symbol), symbol.value);
       if (place.section != NO_ID)
@@ -72,7 +75,7 @@ ATPOS_HELPER void InsertRelocsOfSection(Sweep *sweep, const InputSection *sectio
   for (uint32_t number = 0; number < section->reloc_count; number++) {
     Reloc reloc = RelocAt(section, number);
     const RelocType *type = &sweep->link->arch->reloc_types[reloc.type];
-    if (type->formula == FORMULA_MARKER)
+    if (type->formula == FORMULA_MARKER) // a hint to the linker, which fills no blank
       continue;
     Referent referent = ResolveReloc(&sweep->link->symbols, section->object, reloc);
     Location target = LocationOf(referent.section, referent.offset);

@@ -122,6 +122,7 @@ ATPOS_HELPER void InsertBefore(List *list, Item *item, Item *next) {
 }
 
 // The first symbol after `position`, or NULL. As in 2008, it is found by the public search.
+// The first symbol at a greater position, or NULL.
 ATPOS_HELPER Item *SymbolBehind(Index *index, SectionId section, Position position) {
   SymbolId id = FindSymbolAtPos(index, section, position + 1, END_POSITION);
   return id == NO_ID ? NULL : &index->symbols[id]->item;
