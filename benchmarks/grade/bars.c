@@ -88,7 +88,7 @@ bool CheckWindows(Grading *grading) {
   return JudgeByStep(grading, ratio, "Profile benchmarks/grade/windows/main.c with your back end.");
 }
 
-// The count is rounded to two digits, which the last differences between machines do not reach.
+// The count is rounded to tens of thousands, because paths and libraries move its last digits.
 bool CheckMisses(Grading *grading) {
   double count;
   const Task *task = LinkTask(grading, GROWTH_TASK, COUNT_MISSES, &count);

@@ -97,7 +97,7 @@ static bool DrawSuspects(Mystery *mystery, const char *seed, GError **error) {
 }
 
 static void SetLimit(GString *source, const Suspect *suspect, uint64_t value) {
-  g_autofree char *unset = g_strdup_printf("{ %s = 0 }", suspect->limit);
+  g_autofree char *unset = g_strdup_printf("{ %s = 1 }", suspect->limit);
   g_autofree char *set = g_strdup_printf("{ %s = %" PRIu64 " }", suspect->limit, value);
   g_string_replace(source, unset, set, 1);
 }
@@ -153,10 +153,12 @@ static bool Survey(Mystery *mystery, GError **error) {
 }
 
 static bool DrawMystery(Baseline *baseline, const char *seed, Mystery *mystery, GError **error) {
-  if (!CanWriteMysteries())
-    return SetError(
+  if (!CanWriteMysteries()) {
+    SetError(
         error,
         "the handout cannot write a mystery or its key: your instructor gives you your mystery");
+    return false;
+  }
   if (!SeedBaseline(baseline, seed, error) ||
       (mystery->task = GetTask(baseline, MYSTERY_TASK, error)) == NULL ||
       (mystery->source = ReadCourseFile(MODEL, error)) == NULL)

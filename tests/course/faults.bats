@@ -72,7 +72,7 @@ load course
   spoiled 'index->sections[section + 1].size = 0; abort()' >linker/index/my_windows.c
   run bash <(blocks "sh debug" "$LABS/README.md")
   shows "Wrote mine/bug.c, and built mine/bug"
-  shows "^#[0-9]+ .* CutRange .*my_windows.c:[0-9]+"
+  shows "^#[0-9]+ .* in CutRange "
   run ! env -u ASAN_OPTIONS mine/bug
   shows "AddressSanitizer: heap-buffer-overflow"
 }

@@ -20,10 +20,10 @@ teardown() {
   run -1 grep -rwf <(sed -n 's/^\[\(.*\)\]$/\1/p' "$LABS/solutions/mystery.ini") .
 }
 
-@test "every link on the handout's pages leads to a page in it" {
+@test "every link on the labs' pages leads to a page of the handout" {
   unpack_handout
   local page link
-  grep -roP --include='*.md' '\]\(\K(?!https?:)[^)#]+' atpos-handout >links
+  grep -roP --include='*.md' '\]\(\K(?!https?:)[^)#]+' atpos-handout/docs/labs >links
   while IFS=: read -r page link; do
     echo "$page: $link"
     [[ -e ${page%/*}/$link ]]

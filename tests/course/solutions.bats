@@ -8,7 +8,7 @@ load course
 table() {
   cat <<'TABLE'
 back_end lookups cuts    windows cache   open
-cursor   pass    growth  growth  windows cost
+cursor   pass    growth  growth  misses  cost
 hash     pass    pass    windows windows cost
 tree     pass    pass    pass    misses  cost
 btree    pass    pass    pass    pass    cost

@@ -71,7 +71,9 @@ static void PrintWindow(const char *function, const Call *call) {
 
 static void PrintName(const char *function, const Call *call, bool is_exact) {
   size_t length;
-  char *text = Spell(call->name, is_exact ? FollowerIn(call) : '\0', &length);
+  char *text = Spell(call->name, FollowerIn(call), &length);
+  if (!is_exact)
+    text[length] = '\0';
   size_t skipped =
       !is_exact && call->name.padding > LONGEST_PRINTED_PADDING ? call->name.padding : 0;
   printf("%s(table%u, ", function, call->table);

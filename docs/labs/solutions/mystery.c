@@ -44,7 +44,7 @@ ATPOS_NAMED static Name **ChainOf(const NameTable *table, const char *text, size
   return &table->chains[hash % table->chain_count];
 }
 
-enum { SHORT_NAMES_LETTERS = 0 };
+enum { SHORT_NAMES_LETTERS = 1 };
 
 // Long names are dear to hash in full.
 ATPOS_NAMED static void Rechain(NameTable *table, uint32_t chain_count) {
@@ -68,7 +68,7 @@ NameTable *NewNameTable(void) {
 }
 
 enum { LARGE_TABLE_NAMES = 1500 };
-enum { QUIET_TABLE_LOOKUPS = 0 };
+enum { QUIET_TABLE_LOOKUPS = 1 };
 
 // A table that is asked often is kept at its best load, unless it is large.
 ATPOS_NAMED void DefineName(NameTable *table, const char *name, size_t length, NameId id) {
@@ -179,7 +179,7 @@ struct Index {
 
 // ---- Filling -----------------------------------------------------------------------------------
 
-enum { MOST_RESERVED_SYMBOLS = 0 };
+enum { MOST_RESERVED_SYMBOLS = 1 };
 
 // The counts are only upper bounds, so large ones are not taken at their word.
 ATPOS_HELPER void ReserveSymbols(Index *index, IndexSize size) {
@@ -187,14 +187,14 @@ ATPOS_HELPER void ReserveSymbols(Index *index, IndexSize size) {
   index->symbols = NEW_ARRAY(Symbol, index->symbol_room);
 }
 
-enum { MOST_RESERVED_RELOCS = 0 };
+enum { MOST_RESERVED_RELOCS = 1 };
 
 ATPOS_HELPER void ReserveRelocs(Index *index, IndexSize size) {
   index->reloc_room = size.relocs > MOST_RESERVED_RELOCS ? size.relocs / 8 * 5 : size.relocs;
   index->relocs = NEW_ARRAY(Reloc, index->reloc_room);
 }
 
-enum { MOST_MAPPED_BYTES = 0 };
+enum { MOST_MAPPED_BYTES = 1 };
 
 // The map takes a pointer for each byte, so large programs go without.
 ATPOS_HELPER void ReserveTargets(Index *index, IndexSize size) {
@@ -238,7 +238,7 @@ ATPOS_NAMED static void GrowSymbols(Index *index) {
   index->symbols = symbols;
 }
 
-enum { NARROW_SEGMENT_BYTES = 0 };
+enum { NARROW_SEGMENT_BYTES = 1 };
 
 // Names are kept for messages. Wide segments would make uneven lists, so those share one.
 ATPOS_HELPER Label **LabelsOf(Index *index, Segment *segment) {
@@ -336,7 +336,7 @@ static int CompareSymbols(const void *left_symbol, const void *right_symbol) {
   return ComesBefore(right->place, left->place) || left->id > right->id ? 1 : -1;
 }
 
-enum { NEARLY_SORTED_DESCENTS = 0 };
+enum { NEARLY_SORTED_DESCENTS = 1 };
 
 // Insertion is the fastest way to sort what is nearly sorted.
 ATPOS_NAMED static void SortSymbols(Index *index) {
@@ -367,7 +367,7 @@ ATPOS_NAMED static Reloc *Plant(Reloc *tree, Reloc *leaf) {
   return child;
 }
 
-enum { ORDERLY_BACKWARD_RELOCS = 0 };
+enum { ORDERLY_BACKWARD_RELOCS = 1 };
 
 // Where relocations point every way, their ids are mixed enough as they are.
 ATPOS_HELPER uint32_t PriorityOf(const Index *index, RelocId id) {
@@ -399,7 +399,7 @@ ATPOS_NAMED static void LayOut(Index *index, SectionId last) {
     segments[id].start = segments[id - 1].start + segments[id - 1].size + segments[id].gap;
 }
 
-enum { CALM_ODD_RELOCS = 0 };
+enum { CALM_ODD_RELOCS = 1 };
 
 // A program that is full of short branches is cut so often that its starts never count as fresh.
 ATPOS_HELPER void Refresh(Index *index, SectionId section) {
@@ -422,7 +422,7 @@ ATPOS_NAMED static SectionId WalkToSegment(const Index *index, SectionId section
   return index->sections[section].first + passed;
 }
 
-enum { MOST_HALVED_SECTIONS = 0 };
+enum { MOST_HALVED_SECTIONS = 1 };
 
 // The first segment that ends at or behind `from`, or section + 1. Halving jumps about in memory,
 // which pays only while all segments fit the cache.
@@ -455,7 +455,7 @@ ATPOS_NAMED SectionId FindSegmentAtPos(Index *index, SectionId section, Position
   return id <= section && index->segments[id].start < to ? id : NO_ID;
 }
 
-enum { FEW_SYMBOLS_A_SEGMENT = 0 };
+enum { FEW_SYMBOLS_A_SEGMENT = 1 };
 
 // A long search makes sure of its segment's start as it goes.
 ATPOS_HELPER const Symbol *SymbolFrom(Index *index, SectionId id, Position from) {
@@ -508,7 +508,7 @@ ATPOS_NAMED static void Visit(const Reloc *tree, Search *search, Position limit)
   }
 }
 
-enum { FEW_RELOCS_A_SEGMENT = 0 };
+enum { FEW_RELOCS_A_SEGMENT = 1 };
 
 // In crowded segments the search reads ahead, so that the next one finds its nodes in the cache.
 ATPOS_NAMED RelocId FindRelocAtPos(Index *index, SectionId section, Position from, Position to,
@@ -527,7 +527,7 @@ ATPOS_HELPER Position PositionOf(Index *index, Place place) {
   return index->segments[place.segment].start + place.offset;
 }
 
-enum { SAFE_FAR_RELOCS = 0 };
+enum { SAFE_FAR_RELOCS = 1 };
 
 // Far relocations have caused trouble before, so with many of them the last answer is noted down.
 ATPOS_NAMED Position GetRelocPosition(Index *index, RelocId id) {
@@ -548,7 +548,7 @@ ATPOS_NAMED Position GetTargetPosition(Index *index, RelocId id) {
 
 // ---- Changing ----------------------------------------------------------------------------------
 
-enum { FEW_LATE_TARGETS = 0 };
+enum { FEW_LATE_TARGETS = 1 };
 
 // A new epoch outdates every position that was noted. Late targets invite many cuts, which might
 // use the epochs up.
@@ -567,7 +567,7 @@ ATPOS_NAMED static void MoveRelocs(Reloc *tree, Position from, Position to) {
   }
 }
 
-enum { MOST_LISTED_INCOMING = 0 };
+enum { MOST_LISTED_INCOMING = 1 };
 
 // A long list is slower to follow than an array is to scan.
 ATPOS_NAMED static void MoveTargets(Index *index, SectionId id, Position from, Position to) {
@@ -595,7 +595,7 @@ ATPOS_NAMED static void CheckOrder(Index *index, uint32_t first, uint32_t count)
   }
 }
 
-enum { SAFE_CLOSE_SYMBOLS = 0 };
+enum { SAFE_CLOSE_SYMBOLS = 1 };
 
 // Symbols that lie close together are the ones that a mistake here would swap.
 ATPOS_NAMED static void MoveSymbols(Index *index, SectionId id, Position from, Position to) {
@@ -627,7 +627,7 @@ ATPOS_NAMED static uint32_t CountItems(const Index *index, SectionId section) {
   return count;
 }
 
-enum { TIGHT_LOCAL_RELOCS = 0 };
+enum { TIGHT_LOCAL_RELOCS = 1 };
 
 // Sections that are loosely knit are counted afresh, to be safe.
 ATPOS_NAMED void JoinSections(Index *index, SectionId front, SectionId back) {
