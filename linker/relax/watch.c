@@ -138,6 +138,10 @@ ATPOS_HELPER uint32_t KindOf(Wait wait) {
   return (Magnitude(reach) * MAGNITUDES + Magnitude(wait.shortfall)) * 2 + (wait.distance > 0);
 }
 
+ATPOS_HELPER size_t CountWithGroups(uint32_t count) {
+  return count > 1 ? count + CountWithGroups((count + GROUP_SIZE - 1) / GROUP_SIZE) : count;
+}
+
 // A counting sort, which keeps each kind in order from left to right. Returns how many sites wait.
 ATPOS_HELPER uint32_t WatchByKind(Watcher *watcher) {
   const WaitingSites *sites = &watcher->sites;
@@ -148,8 +152,7 @@ ATPOS_HELPER uint32_t WatchByKind(Watcher *watcher) {
   for (uint32_t kind = 0; kind < KIND_COUNT; kind++)
     next[kind + 1] += next[kind];
 
-  // A tree has fewer groups than it has leaves.
-  watcher->watches = NEW_ARRAY(Watch, 2 * (size_t)next[KIND_COUNT]);
+  watcher->watches = ARENA_ARRAY(Watch, CountWithGroups(next[KIND_COUNT]));
   for (uint32_t at = 0; at < sites->count; at++) {
     Wait wait = sites->waits[at];
     if (wait.shortfall > 0)
@@ -176,6 +179,5 @@ uint32_t WatchSites(WaitingSites sites) {
   uint32_t count = WatchByKind(&watcher);
   if (count > 0)
     Settle(&watcher, BuildGroups(watcher.watches, count));
-  free(watcher.watches);
   return watcher.rounds;
 }

@@ -69,7 +69,7 @@ void *AllocateInArena(size_t size) {
 UNTRACED void PrepareHeap(void) {
   enum { HUGE_PAGES = 2, MORE_THAN_IS_FREE = 256 << 10 };
   mallopt(M_TOP_PAD, (HUGE_PAGES + 1) * HUGE_PAGE);
-  mallopt(M_MMAP_THRESHOLD, 2 * HUGE_PAGE);
+  mallopt(M_MMAP_THRESHOLD, HUGE_PAGE / 2); // anything larger gets pages of its own
   static void *volatile skipped;
   skipped = AllocateBuffer(MORE_THAN_IS_FREE);
   uintptr_t start = AlignUp((uintptr_t)skipped + MORE_THAN_IS_FREE + 64, HUGE_PAGE);
