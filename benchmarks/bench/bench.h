@@ -5,11 +5,21 @@
 #include "benchmarks/bench/workloads.h"
 #include "benchmarks/measure/goals.h"
 
+// What `atpos-prof growth --max-exponent` says of one back end on one series.
+typedef struct {
+  const char *linker;
+  char *verdict; // "within", "unclear" or "over"; NULL if the command failed
+  char *finding; // a sentence: the reason, or what went wrong
+} Gate;
+
+#define MOST_EXPONENT 1.5
+
 // One workload's results.
 typedef struct {
   const BenchWorkload *workload;
   const char *missing_packages; // why it was skipped, or NULL
   GPtrArray *trials;            // Trial *: one, or one for each size of a series; none if skipped
+  GArray *gates;                // Gate
 } Entry;
 
 typedef struct {
@@ -32,6 +42,12 @@ enum { SIZES_IN_SPAN = 2 };
 const Trial *MiddleTrial(const Entry *entry);
 const Trial *LargestTrial(const Entry *entry);
 Growth MeasureGrowth(const Entry *entry, const char *linker);
+
+// Whether the back end has a goal for its growth on this workload.
+bool HasGrowthGoal(const Entry *entry, const char *linker);
+
+// Fills the entry's gates, one for each such back end. `folder` holds the workloads.
+void RunGates(Entry *entry, const char *folder);
 
 // What a trial's times are divided by: mold's, or without it the last that was measured, or NULL.
 const Timing *ReferenceOf(const Trial *trial);

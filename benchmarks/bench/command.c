@@ -6,13 +6,13 @@
 #include "benchmarks/gen/gen.h"
 #include "benchmarks/measure/machine.h"
 #include "benchmarks/measure/options.h"
-#include "profiles/support/progress.h"
 #include "benchmarks/measure/results_folder.h"
 #include "benchmarks/measure/scratch.h"
 #include "profiles/support/arrays.h"
 #include "profiles/support/dispatch.h"
 #include "profiles/support/error.h"
 #include "profiles/support/files.h"
+#include "profiles/support/progress.h"
 
 #define DEFAULT_RUNS 21
 #define DEFAULT_BUDGET 10
@@ -106,6 +106,9 @@ static bool RunEntry(Entry *entry, const BenchRequest *request, const GArray *li
     smaller = trial;
   }
   FinishTrials(entry->trials);
+  // Smaller links end before they can be sampled.
+  if (request->scale >= 1)
+    RunGates(entry, folder);
   return true;
 }
 
@@ -130,7 +133,7 @@ static bool RunEntries(Bench *bench, const BenchRequest *request, const GArray *
   const Trial *last_real = NULL;
   FOR_EACH (BenchWorkload, workload, workloads) {
     bool is_real = workload->size == 0;
-    Entry entry = {.workload = workload, .trials = g_ptr_array_new()};
+    Entry entry = {.workload = workload, .trials = g_ptr_array_new(), .gates = NEW_GARRAY(Gate)};
     if (!RunEntry(&entry, request, linkers, folder, is_real ? last_real : NULL, error))
       return false;
     if (request->workloads == NULL && is_real && entry.trials->len > 0)

@@ -37,6 +37,12 @@ static json_t *GrowthJson(const Entry *entry) {
   }
   json_t *object = SeriesJson(entry->trials);
   json_object_set_new(object, "tenfold_growth", by_linker);
+  json_t *gates = json_object();
+  FOR_EACH (Gate, gate, entry->gates)
+    json_object_set_new(gates, gate->linker,
+                        json_pack("{soso}", "verdict", JsonText(gate->verdict), "finding",
+                                  JsonText(gate->finding)));
+  json_object_set_new(object, "gates", gates);
   return object;
 }
 

@@ -108,6 +108,10 @@ void AppendEntry(GString *out, const Entry *entry) {
   if (workload->is_series)
     AppendParagraph(out, "\"time\" and \"memory\" are the growth from %s to %s.",
                     MiddleTrial(entry)->link.name, LargestTrial(entry)->link.name);
+  FOR_EACH (Gate, gate, entry->gates)
+    AppendParagraph(out, "%s at --max-exponent %g: %s. %s", gate->linker, MOST_EXPONENT,
+                    gate->verdict != NULL ? gate->verdict : "not measured",
+                    gate->finding != NULL ? gate->finding : "");
   AppendChecks(out, entry);
 }
 

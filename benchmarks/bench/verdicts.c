@@ -79,16 +79,35 @@ static void AddChainGoal(GArray *goals, const Trial *trial) {
             "%s: flat's time over tree's", trial->link.name);
 }
 
+// NAN if there is no such goal.
+static double MostTimeGrowth(const Entry *entry, const char *linker) {
+  for (size_t i = 0; i < G_N_ELEMENTS(growth_goals); i++)
+    if (g_str_equal(growth_goals[i].back_end, linker) &&
+        g_str_equal(growth_goals[i].series, entry->workload->name))
+      return growth_goals[i].time_growth;
+  return NAN;
+}
+
+bool HasGrowthGoal(const Entry *entry, const char *linker) {
+  return !isnan(MostTimeGrowth(entry, linker));
+}
+
+static void AddGateGoals(GArray *goals, const Entry *entry) {
+  FOR_EACH (Gate, gate, entry->gates)
+    AddGoal(goals, gate->verdict != NULL ? g_str_equal(gate->verdict, "over") : NAN, AT_MOST(0),
+            "%s: alarms of a function over n^%g, on %s", gate->linker, MOST_EXPONENT,
+            entry->workload->name);
+}
+
 static void AddGrowthGoals(GArray *goals, const Entry *entry) {
-  for (size_t i = 0; i < G_N_ELEMENTS(growth_goals); i++) {
-    const char *name = growth_goals[i].back_end;
-    if (!g_str_equal(growth_goals[i].series, entry->workload->name) ||
-        FindTiming(LargestTrial(entry), name) == NULL)
+  FOR_EACH (Timing, timing, LargestTrial(entry)->timings) {
+    const char *name = timing->linker->name;
+    if (!HasGrowthGoal(entry, name))
       continue;
     Growth growth = MeasureGrowth(entry, name);
     const char *from = MiddleTrial(entry)->link.name;
     const char *to = LargestTrial(entry)->link.name;
-    AddGoal(goals, growth.time, AT_MOST(growth_goals[i].time_growth),
+    AddGoal(goals, growth.time, AT_MOST(MostTimeGrowth(entry, name)),
             "%s: growth of time, %s to %s", name, from, to);
     AddGoal(goals, growth.memory, AT_MOST(MEMORY_GROWTH), "%s: growth of memory, %s to %s", name,
             from, to);
@@ -103,6 +122,7 @@ GArray *ListGoals(const Bench *bench) {
     const char *name = entry->workload->name;
     const Trial *trial = LargestTrial(entry);
     AddGrowthGoals(goals, entry);
+    AddGateGoals(goals, entry);
     if (g_str_equal(name, "generated") && trial->link.size == 1)
       AddSpeedUpGoals(goals, trial);
     if (!entry->workload->is_series)

@@ -6,10 +6,10 @@
 #include <unistd.h>
 
 #include "benchmarks/gen/gen.h"
-#include "profiles/support/progress.h"
 #include "profiles/support/embed.h"
 #include "profiles/support/error.h"
 #include "profiles/support/files.h"
+#include "profiles/support/progress.h"
 
 EMBED_FILE(hello_source, "benchmarks/bench/programs/hello.c");
 EMBED_FILE(javascript_source, "benchmarks/bench/programs/javascript.c");

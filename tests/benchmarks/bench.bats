@@ -34,20 +34,46 @@ load kit
   [[ $(stat -c %i kept-* | sort -u | wc -l) == 8 ]]
 }
 
-@test "the sizes of a sweep take turns too" {
+@test "the sizes of a series take turns too" {
   make_kit flat
   spoil bin/atpos-ld-flat "echo \"\$*\" | grep -o 'scales-[0-9.]*' | uniq >>'$PWD/order'"
   atpos bench --workloads scales --linkers flat --scale 0.01 --runs 2
   diff order <(for _ in warm-up 1 2; do printf 'scales-%s\n' 0.01 0.03 0.1; done)
 }
 
-@test "sweeps give each linker's exponent and its growth over a tenfold size" {
+@test "a series gives each linker's exponent and its growth over a tenfold size" {
   atpos bench --workloads scales,calls --linkers flat --scale 0.01 --runs 1
   jq -e '[.sweeps[] | [.points[].size]] == [[0.01, 0.03, 0.1], [1000, 3000, 10000]]' \
     atpos-bench/bench.json
   jq -e '.sweeps[1] | all(.points[].linkers[]; .executed) and (.exponents.flat | numbers) and
     (.tenfold_growth.flat.memory / (.points[2].linkers[0].peak_bytes /
       .points[0].linkers[0].peak_bytes) - 1 | fabs) < 1e-6' atpos-bench/bench.json
+}
+
+@test "the chain runs in both directions, and flat is held to tree's time on it" {
+  atpos bench --workloads chain,chain-backwards --linkers tree,flat --scale 0.01 --runs 1
+  jq -e '[.sweeps[].points[].linkers[].executed] | length == 12 and all' atpos-bench/bench.json
+  jq -e '[.sweeps[].points[2].linkers | .[1].seconds / .[0].seconds] as $ratios
+    | [.goals[] | select(.what | test("over tree")).value]
+    | length == 2 and (.[0] / $ratios[0] - 1 | fabs) < 1e-3' atpos-bench/bench.json
+}
+
+@test "at full size a series goes through the profiler's gate, and an alarm misses a goal" {
+  bench() { atpos bench --workloads chain-backwards --linkers flat --runs 1 --budget 0.1; }
+  bench
+  jq -e '.sweeps[0].gates.flat | (.verdict | strings) and (.finding | length > 0)' \
+    atpos-bench/bench.json
+
+  make_kit flat
+  cat >kit/bin/atpos-prof <<'EOF'
+#!/bin/sh
+echo "{\"verdict\": \"over\", \"finding\": \"Asked for $3.\"}"
+exit 1
+EOF
+  chmod +x kit/bin/atpos-prof
+  run -0 bench
+  [[ $output == *"flat at --max-exponent 1.5: over. Asked for 10000,30000,100000."* ]]
+  grep -E '^flat: alarms .* 1 +at most 0 +MISSED' <<<"$output"
 }
 
 @test "a timeout is reported, larger sizes are not tried, and the goal counts as missed" {
