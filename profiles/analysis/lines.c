@@ -44,10 +44,12 @@ static void SetHeat(GArray *rows, bool is_timed) {
   double own_beyond_self = 0;
   FOR_EACH (LineRow, row, rows)
     own_beyond_self += row->own_seconds - row->self_seconds;
-  FOR_EACH (LineRow, row, rows)
-    row->heat = !is_timed              ? (double)row->count
-                : own_beyond_self >= 0 ? row->own_seconds
-                                       : row->self_seconds;
+  FOR_EACH (LineRow, row, rows) {
+    if (is_timed)
+      row->heat = own_beyond_self >= 0 ? row->own_seconds : row->self_seconds;
+    else if (row->count != UNKNOWN_COUNT)
+      row->heat = (double)row->count;
+  }
 }
 
 // `is_function` is by FunctionId and `is_path` by PathId. Either is NULL for all.
@@ -80,7 +82,7 @@ static int CompareHeat(const void *left, const void *right) {
 static GArray *RankLines(GArray *rows) {
   GArray *hottest = NEW_GARRAY(LineRow);
   FOR_EACH (LineRow, row, rows)
-    if (row->heat > 0 && (row->count != UNKNOWN_COUNT || !isnan(row->total_seconds)))
+    if (row->heat > 0)
       g_array_append_val(hottest, *row);
   g_array_sort(hottest, CompareHeat);
   return hottest;

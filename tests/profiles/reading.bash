@@ -17,8 +17,14 @@ edited() {
   jq "$1" "$FIXTURE" >edited.json
 }
 
+# jq 1.6 prints 4.0 as 4, and jq 1.7 as it was written.
+without_point_zero() {
+  sed -E 's/([0-9])\.0([], }]|$)/\1\2/g' <<<"$1"
+}
+
+# same ACTUAL EXPECTED. Nothing is never right, since a command that failed prints just that.
 same() {
-  diff -u <(echo "$2") <(echo "$1")
+  diff -u <(without_point_zero "$2") <(without_point_zero "$1") && [ -n "$1" ]
 }
 
 # refuses STATUS TEXT COMMAND... expects that status, TEXT on stderr, and nothing on stdout.
