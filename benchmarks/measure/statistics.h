@@ -7,8 +7,6 @@
 
 #include <stddef.h>
 
-#include "profiles/growth/fit.h" // FitExponent, until the grader includes it itself
-
 #define CONFIDENCE 0.95
 #define DEVIATIONS_FOR_CONFIDENCE 1.96 // on either side of a bell curve
 

@@ -1,2 +1,0 @@
-// Moved.
-#include "profiles/support/progress.h"
