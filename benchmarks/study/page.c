@@ -31,7 +31,7 @@ static void FreePiece(void *piece) {
 const char *TableHtml(Page *page, Table *table) {
   GString *out = NewPiece(page);
   if (CountRows(table) > 0)
-    AppendHtmlTable(out, table, page->palette);
+    AppendHtmlTable(out, table);
   FreeTable(table);
   return out->str;
 }
@@ -87,7 +87,7 @@ static const char *ReplayHtml(Page *page) {
 }
 
 static void AppendOwnFlameGraph(GString *out, Page *page, const Step *step) {
-  AppendFlameGraph(out, step->totals->profile, page->palette);
+  AppendFlameGraph(out, step->totals->profile);
 }
 
 static void AppendChangeGraphs(GString *out, G_GNUC_UNUSED Page *page, const Step *step) {
@@ -101,7 +101,7 @@ static void AppendTables(GString *out, Page *page, const Step *step) {
   if (omission != NULL)
     AppendHtml(out, "<p class=\"note\">%s All are in %s.</p>\n", omission, step->sample.file_name);
   g_string_append(out, RemarksHtml(page, &step->sample));
-  AppendHtmlTables(out, view, page->palette);
+  AppendHtmlTables(out, view);
 }
 
 // A fold for each step that has a profile, and for which `append` has something.
@@ -173,9 +173,8 @@ static const char *BodyHtml(Page *page) {
 }
 
 GString *WritePage(const Study *study, GError **error) {
-  g_autoptr(Palette) palette = NewPalette();
   g_autoptr(GPtrArray) pieces = g_ptr_array_new_with_free_func(FreePiece);
-  Page page = {study, palette, pieces, NULL};
+  Page page = {study, pieces, NULL};
   const char *body = BodyHtml(&page);
   if (page.error != NULL) {
     g_propagate_error(error, page.error);

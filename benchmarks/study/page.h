@@ -8,7 +8,6 @@
 
 typedef struct {
   const Study *study;
-  const Palette *palette;
   GPtrArray *pieces; // every string of HTML, to be freed with the page
   GError *error;     // the first that a plot or a graph gave
 } Page;

@@ -39,7 +39,7 @@ static const char *CallGraphHtml(Page *page, const Totals *totals) {
     is_shown[row->id] = BelongsInGraphs(page->study, row->name);
 
   GString *out = NewPiece(page);
-  CallGraph graph = {totals, page->palette, .is_shown = is_shown, .marked = (const char **)marked};
+  CallGraph graph = {totals, .is_shown = is_shown, .marked = (const char **)marked};
   if (page->error == NULL)
     AppendCallGraph(out, &graph, &page->error);
   return out->str;

@@ -5,6 +5,7 @@
 #include "benchmarks/study/gnuplot.h"
 #include "benchmarks/study/present.h"
 #include "benchmarks/study/words.h"
+#include "profiles/report/palette.h"
 #include "profiles/support/arrays.h"
 #include "profiles/support/embed.h"
 #include "profiles/support/text.h"
@@ -73,7 +74,7 @@ static void PushShares(PlotData *data, const Step *step) {
 char *DrawOverview(const Study *study, Shape shape, GError **error) {
   g_autoptr(PlotData) data = NewPlotData();
   for (size_t i = 0; i < OPERATION_COUNT; i++)
-    PushFunction(data, operations[i], ColourOf(NULL, operations[i]));
+    PushFunction(data, operations[i], ColourOf(operations[i]));
   PushFunction(data, "the rest", colour_of_rest);
   FOR_EACH (Step, step, study->steps) {
     PushTime(data, study, step);

@@ -22,7 +22,7 @@ static char *Paragraphs(GPtrArray *texts, const char *kind) {
 
 static char *TableHtml(Table *table) {
   GString *html = g_string_new(NULL);
-  AppendHtmlTable(html, table, NULL);
+  AppendHtmlTable(html, table);
   FreeTable(table);
   return g_string_free(html, false);
 }

@@ -10,6 +10,7 @@
 #include "profiles/analysis/order.h"
 #include "profiles/report/formats.h"
 #include "profiles/report/page.h"
+#include "profiles/report/palette.h"
 #include "profiles/report/units.h"
 #include "profiles/support/arrays.h"
 #include "profiles/support/embed.h"
@@ -76,7 +77,7 @@ static bool *ChooseFunctions(const CallGraph *graph, GArray *edges) {
 
 static void AppendNode(GString *out, const CallGraph *graph, const Row *function) {
   const Profile *profile = graph->totals->profile;
-  Colour colour = ColourOf(graph->palette, function->name);
+  Colour colour = ColourOf(function->name);
   g_autofree char *label = FunctionLabel(function);
   g_autofree char *total = FormatShare(ShareOf(profile, function->total_seconds));
   g_autofree char *self = FormatShare(ShareOf(profile, function->self_seconds));
@@ -231,10 +232,7 @@ bool AppendCallGraph(GString *out, const CallGraph *graph, GError **error) {
 }
 
 bool AppendDotReport(GString *out, const Report *report, G_GNUC_UNUSED GError **error) {
-  g_autoptr(Palette) palette = NewPalette();
-  AssignColoursByTime(palette, report->view->totals, 0);
   g_autofree bool *is_shown = ListShownFunctions(report->view);
-  AppendDotGraph(
-      out, &(CallGraph){report->view->totals, palette, .is_shown = is_shown, .is_export = true});
+  AppendDotGraph(out, &(CallGraph){report->view->totals, .is_shown = is_shown, .is_export = true});
   return true;
 }

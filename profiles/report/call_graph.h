@@ -3,11 +3,10 @@
 #ifndef PROFILES_REPORT_CALL_GRAPH_H
 #define PROFILES_REPORT_CALL_GRAPH_H
 
-#include "profiles/report/palette.h"
+#include "profiles/analysis/totals.h"
 
 typedef struct {
   const Totals *totals;
-  const Palette *palette;
   const bool *is_shown;      // by FunctionId; NULL for the functions with the most total time
   const char *const *marked; // names to draw with a heavy double border, ending in NULL; or NULL
   bool is_export;            // other programs read it, so every node is a function

@@ -8,6 +8,7 @@
 #include "profiles/analysis/diff.h"
 #include "profiles/analysis/order.h"
 #include "profiles/report/page.h"
+#include "profiles/report/palette.h"
 #include "profiles/report/units.h"
 #include "profiles/support/arrays.h"
 #include "profiles/support/embed.h"
@@ -19,8 +20,8 @@ EMBED_FILE(flame_graph_html, "profiles/report/flame_graph.html");
 enum { MAX_BOXES = 1000, MAX_ROWS = 64, MAX_NAME_WIDTH = 160 };
 #define NARROWEST_SHARE 1e-4
 
-// A change below this fraction of the largest one gets no arrow.
-#define LEAST_MARKED_CHANGE 0.02
+// A change below this share of the longer run gets no colour and no arrow.
+#define LEAST_MARKED_CHANGE 0.01
 
 typedef enum { WIDTHS_BEFORE, WIDTHS_AFTER } Widths;
 
@@ -38,8 +39,7 @@ typedef struct {
   GArray *boxes; // Box, by PathId
   const char *unit;
   Widths widths;
-  const Palette *palette; // NULL to colour by change
-  double largest_change;
+  bool shows_change; // in its colours, which are otherwise the functions' own
   bool has_recursion;
 } Flame;
 
@@ -117,7 +117,6 @@ static void PlaceBoxes(Flame *flame, GArray *chosen) {
     Box *caller = BoxAt(flame, PathAt(flame->tree, *id)->parent);
     BoxAt(flame, *id)->start = BoxAt(flame, *id)->next_callee = caller->next_callee;
     caller->next_callee += WidthOf(flame, *id);
-    flame->largest_change = fmax(flame->largest_change, fabs(SelfChange(BoxAt(flame, *id))));
   }
   g_array_sort_with_data(chosen, CompareStarts, flame);
 }
@@ -129,7 +128,7 @@ static Colour ColourOfChange(double change) {
       {"#f58231", "#111111"},
   };
   int strength =
-      (fabs(change) >= LEAST_MARKED_CHANGE) + (fabs(change) >= 0.15) + (fabs(change) >= 0.5);
+      (fabs(change) >= LEAST_MARKED_CHANGE) + (fabs(change) >= 0.05) + (fabs(change) >= 0.25);
   return steps[3 + (change < 0 ? -strength : strength)];
 }
 
@@ -139,7 +138,7 @@ static char *DescribeBox(const Flame *flame, const Box *box, double share) {
   g_autofree char *self_before = FormatTime(box->self[WIDTHS_BEFORE], flame->unit);
   g_autofree char *self_after = FormatTime(box->self[WIDTHS_AFTER], flame->unit);
   g_autofree char *percent = FormatShare(share);
-  if (flame->palette != NULL)
+  if (!flame->shows_change)
     return g_strdup_printf("%s, %s of the run; self %s", before, percent, self_before);
   return g_strdup_printf("%s → %s; self %s → %s", before, after, self_before, self_after);
 }
@@ -148,10 +147,10 @@ static void AppendBox(GString *out, const Flame *flame, PathId id) {
   const Box *box = BoxAt(flame, id);
   const char *full_name = FunctionAt(flame->tree, PathAt(flame->tree, id)->function)->name;
   double share = WidthOf(flame, id) / WidthOf(flame, 0);
-  double change = flame->largest_change > 0 ? SelfChange(box) / flame->largest_change : 0;
-  bool is_marked = flame->palette == NULL && fabs(change) >= LEAST_MARKED_CHANGE;
-  Colour colour =
-      flame->palette != NULL ? ColourOf(flame->palette, full_name) : ColourOfChange(change);
+  const double *runs = BoxAt(flame, 0)->total;
+  double change = SelfChange(box) / fmax(runs[WIDTHS_BEFORE], runs[WIDTHS_AFTER]);
+  bool is_marked = flame->shows_change && fabs(change) >= LEAST_MARKED_CHANGE;
+  Colour colour = flame->shows_change ? ColourOfChange(change) : ColourOf(full_name);
   g_autofree char *name = ShortenName(full_name, MAX_NAME_WIDTH);
   g_autofree char *description = DescribeBox(flame, box, share);
   AppendHtml(out,
@@ -207,19 +206,19 @@ static void AppendAbsence(GString *out, const char *reason) {
 }
 
 static void DrawFlame(GString *out, const Profile *before, const Profile *after, Widths widths,
-                      const Palette *palette, const char *caption) {
+                      const char *caption) {
   g_autoptr(Profile) tree = NewProfile("");
   g_autoptr(GHashTable) function_ids = g_hash_table_new(g_str_hash, g_str_equal);
   g_autoptr(GArray) boxes = g_array_set_size(NEW_GARRAY(Box), 1);
   InternPath(tree, NO_PATH, AddFunction(tree, "whole run", NULL, 0));
-  Flame flame = {tree, function_ids, boxes, before->unit, widths, palette, 0, false};
+  Flame flame = {tree, function_ids, boxes, before->unit, widths, after != NULL, false};
   MergeProfile(&flame, before, WIDTHS_BEFORE);
   if (after != NULL)
     MergeProfile(&flame, after, WIDTHS_AFTER);
   AppendBoxes(out, &flame, caption);
 }
 
-void AppendFlameGraph(GString *out, const Profile *profile, const Palette *palette) {
+void AppendFlameGraph(GString *out, const Profile *profile) {
   if (WhyNoStacks(profile) != NULL) {
     AppendAbsence(out, WhyNoStacks(profile));
     return;
@@ -227,7 +226,7 @@ void AppendFlameGraph(GString *out, const Profile *profile, const Palette *palet
   g_autofree char *caption =
       g_strdup_printf("Width is %s time; each box calls those below it. Click one to zoom.",
                       BasisName(profile->total_basis));
-  DrawFlame(out, profile, NULL, WIDTHS_BEFORE, palette, caption);
+  DrawFlame(out, profile, NULL, WIDTHS_BEFORE, caption);
 }
 
 void AppendChangeFlameGraphs(GString *out, const Profile *before, const Profile *after) {
@@ -242,8 +241,8 @@ void AppendChangeFlameGraphs(GString *out, const Profile *before, const Profile 
     const Profile *shown = widths == WIDTHS_BEFORE ? before : after;
     g_autofree char *total = FormatTime(shown->total_seconds, shown->unit);
     AppendHtml(out, "<h3>%s: %s</h3>\n", widths == WIDTHS_BEFORE ? "Before" : "After", total);
-    DrawFlame(out, before, after, widths, NULL,
-              "Blue ▼ boxes lost self time and orange ▲ boxes gained it; a stronger colour is a "
-              "larger change.");
+    DrawFlame(out, before, after, widths,
+              "Blue ▼ boxes lost self time and orange ▲ boxes gained it. The three strengths of "
+              "colour start at 1%, 5% and 25% of the longer run.");
   }
 }

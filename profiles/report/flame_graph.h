@@ -4,9 +4,9 @@
 #ifndef PROFILES_REPORT_FLAME_GRAPH_H
 #define PROFILES_REPORT_FLAME_GRAPH_H
 
-#include "profiles/report/palette.h"
+#include "profiles/analysis/totals.h"
 
-void AppendFlameGraph(GString *out, const Profile *profile, const Palette *palette);
+void AppendFlameGraph(GString *out, const Profile *profile);
 
 // Each profile's graph, coloured by how each box's self time changed: blue and ▼ for less, orange
 // and ▲ for more. What vanished shows only in the first, and what appeared only in the second.

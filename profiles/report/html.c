@@ -67,8 +67,8 @@ bool AppendHtmlReport(GString *out, const Report *report, G_GNUC_UNUSED GError *
   g_autoptr(GString) call_graph = g_string_new(NULL);
   g_autoptr(GString) facts = g_string_new(NULL);
   AppendWarnings(warnings, "Warning", totals->profile);
-  AppendFlameGraph(flame_graph, totals->profile, NULL);
-  AppendHtmlTables(tables, view, NULL);
+  AppendFlameGraph(flame_graph, totals->profile);
+  AppendHtmlTables(tables, view);
   AppendGraphOrReason(call_graph, totals);
   AppendFacts(facts, totals->profile);
 
@@ -98,7 +98,7 @@ void AppendHtmlComparison(GString *out, const Comparison *comparison) {
   AppendWarnings(warnings, "Before", before);
   AppendWarnings(warnings, "After", after);
   AppendChangeFlameGraphs(flame_graphs, before, after);
-  AppendHtmlTable(table_html, table, NULL);
+  AppendHtmlTable(table_html, table);
 
   g_autofree char *before_title = g_filename_display_basename(comparison->before_title);
   g_autofree char *after_title = g_filename_display_basename(comparison->after_title);

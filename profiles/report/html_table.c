@@ -2,8 +2,12 @@
 #include <math.h>
 
 #include "profiles/report/page.h"
+#include "profiles/report/palette.h"
 #include "profiles/report/table.h"
 #include "profiles/support/arrays.h"
+#include "profiles/support/names.h"
+
+enum { MAX_NAME_WIDTH = 100 };
 
 static const char *const tone_classes[] = {
     [TONE_PLAIN] = "plain",   [TONE_HOT] = "hot",     [TONE_GROUP] = "group",
@@ -15,18 +19,22 @@ static const char *const kind_classes[] = {
     [COLUMN_FIGURE] = "figure", [COLUMN_COUNTER] = "figure", [COLUMN_SHARE] = "figure share",
 };
 
-static void AppendCell(GString *out, const Cell *cell, ColumnKind kind, const Palette *palette) {
+static void AppendCell(GString *out, const Cell *cell, ColumnKind kind) {
   AppendHtml(out, "<td class=\"%s\"", kind_classes[kind]);
   if (!isnan(cell->value))
     AppendHtml(out, " data-value=\"%.15g\"", fmin(cell->value, G_MAXFLOAT));
   if (kind == COLUMN_SHARE && cell->value > 0)
     AppendHtml(out, " style=\"--share:%.3f\"", fmin(cell->value, 1));
-  if (kind == COLUMN_FUNCTION && palette != NULL)
-    AppendHtml(out, " style=\"--swatch:%s\"", ColourOf(palette, cell->text).fill);
-  AppendHtml(out, ">%s</td>", cell->text);
+  if (kind == COLUMN_FUNCTION)
+    AppendHtml(out, " style=\"--swatch:%s\"", ColourOf(cell->text).fill);
+  g_autofree char *text =
+      kind == COLUMN_FUNCTION ? ShortenName(cell->text, MAX_NAME_WIDTH) : g_strdup(cell->text);
+  if (!g_str_equal(text, cell->text))
+    AppendHtml(out, " title=\"%s\"", cell->text);
+  AppendHtml(out, ">%s</td>", text);
 }
 
-void AppendHtmlTable(GString *out, const Table *table, const Palette *palette) {
+void AppendHtmlTable(GString *out, const Table *table) {
   g_autofree bool *is_empty = NEW_ZEROED(bool, table->columns->len);
   g_string_append(out, "<div class=\"scroller\"><table class=\"sortable\">\n<thead><tr>");
   for (size_t column = 0; column < table->columns->len; column++) {
@@ -40,7 +48,7 @@ void AppendHtmlTable(GString *out, const Table *table, const Palette *palette) {
     AppendHtml(out, "<tr class=\"%s\">", tone_classes[CellAt(table, row, 0)->tone]);
     for (size_t column = 0; column < table->columns->len; column++)
       if (!is_empty[column])
-        AppendCell(out, CellAt(table, row, column), ColumnAt(table, column)->kind, palette);
+        AppendCell(out, CellAt(table, row, column), ColumnAt(table, column)->kind);
     g_string_append(out, "</tr>\n");
   }
   g_string_append(out, "</tbody></table></div>\n");

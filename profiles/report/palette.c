@@ -1,5 +1,6 @@
-// A function's colour follows from its name alone, so it is the same on every page.
 #include "profiles/report/palette.h"
+
+#include <glib.h>
 
 #define DARK_INK "#111111"
 #define LIGHT_INK "#ffffff"
@@ -26,27 +27,11 @@ static const char *const tints[] = {
     "#84c6bb", "#93bbdd", "#b3aede", "#d3a6c6", "#e4e1db",
 };
 
-Colour ColourOf(G_GNUC_UNUSED const Palette *palette, const char *label) {
+Colour ColourOf(const char *label) {
   const char *module = strstr(label, " (");
   g_autofree char *name = g_strndup(label, module ? (size_t)(module - label) : strlen(label));
   for (size_t i = 0; i < G_N_ELEMENTS(reserved); i++)
     if (g_str_equal(reserved[i].name, name))
       return reserved[i].colour;
   return (Colour){tints[g_str_hash(name) % G_N_ELEMENTS(tints)], DARK_INK};
-}
-
-Palette *NewPalette(void) {
-  return g_malloc(1);
-}
-
-void FreePalette(Palette *palette) {
-  g_free(palette);
-}
-
-bool AssignColour(G_GNUC_UNUSED Palette *palette, G_GNUC_UNUSED const char *name) {
-  return true;
-}
-
-void AssignColoursByTime(G_GNUC_UNUSED Palette *palette, G_GNUC_UNUSED const Totals *totals,
-                         G_GNUC_UNUSED size_t count) {
 }

@@ -150,7 +150,7 @@ bool KnowsModules(const Totals *totals) {
   return false;
 }
 
-void AppendHtmlTables(GString *out, const View *view, const Palette *palette) {
+void AppendHtmlTables(GString *out, const View *view) {
   const struct {
     const char *heading;
     Table *table;
@@ -166,7 +166,7 @@ void AppendHtmlTables(GString *out, const View *view, const Palette *palette) {
   for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
     if (parts[i].is_wanted && CountRows(parts[i].table) > 0) {
       AppendHtml(out, "<h3>%s</h3>\n", parts[i].heading);
-      AppendHtmlTable(out, parts[i].table, palette);
+      AppendHtmlTable(out, parts[i].table);
     }
     FreeTable(parts[i].table);
   }

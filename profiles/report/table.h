@@ -2,7 +2,7 @@
 #ifndef PROFILES_REPORT_TABLE_H
 #define PROFILES_REPORT_TABLE_H
 
-#include "profiles/report/palette.h"
+#include "profiles/analysis/totals.h"
 
 typedef enum {
   COLUMN_TEXT,     // left-aligned; shortened if the terminal needs it
@@ -60,7 +60,7 @@ bool IsColumnEmpty(const Table *table, size_t column);
 // No line is wider than TERMINAL_WIDTH. See profiles/report/terminal.h for `colour`.
 void AppendTextTable(GString *out, const Table *table, bool colour);
 
-// Sortable by column. `palette` may be NULL.
-void AppendHtmlTable(GString *out, const Table *table, const Palette *palette);
+// Sortable by column.
+void AppendHtmlTable(GString *out, const Table *table);
 
 #endif
