@@ -1,10 +1,11 @@
 // Flat arrays, for a linker that has stopped asking what lies where.
 //
 // The other back ends file every symbol and relocation by position, so that a sweep can search for
-// them. The pending schedule never searches. It asks only where a given site and its target are
-// now, and it cuts. So this back end files nothing. It lays all sections end to end on one line,
-// and notes each item's origin: its place on that line before any cut. Origins never change. What
-// changes is a map of the bytes that are gone, which translates an origin when someone asks:
+// them. The pending schedule (relax/pending.c) never searches. It asks only where a jump that could
+// shrink is now and where its target is, and it cuts. So this back end files nothing. It lays all
+// sections end to end on one line, and notes each item's origin: its place on that line before any
+// cut. Origins never change. What changes is a map of the bytes that are gone, which translates an
+// origin into a position when someone asks:
 //
 //     origin        0 1 2 3 4 5 6 7 8 9          relocs[0] = 1     targets[0] = 8
 //     bytes         a b c d e f g h i j          position    1                  8
@@ -13,16 +14,16 @@
 //     gone          . . x x x x . . . .          relocs[0] = 1     targets[0] = 8
 //     position      0 1         2 3 4 5          position    1                  4
 //
-// hash does the same with a Fenwick tree, which takes a step for each bit of an origin. Here the
-// sums lie in a few plain arrays (stacked_sums.h), and a position is a load from each.
-// Names are in a plain array too (probed_names.h). Nothing is reached through a chain of pointers.
+// hash does the same with a Fenwick tree, which takes a step for each set bit of a block's number.
+// Here the sums lie in a few plain arrays (stacked_sums.h), and a translation is one load from
+// each. Names are in a plain array too (probed_names.h).
 //
-// A search is still possible, as --schedule sweep needs one. The first sorts the items by origin,
-// an order that no cut changes, and each is then a binary search.
+// A search is still possible, as --schedule sweep needs one. The first search sorts the items by
+// origin, an order that no cut changes. Each search is then a binary one.
 //
 //   insert, join    O(1)
 //   position, cut   O(log n), where the logarithm is to base 16
-//   find            O(log n) positions
+//   find            O(log n) translations
 #include "linker/index/parts/line.h"
 #include "linker/index/parts/probed_names.h"
 #include "linker/index/parts/stacked_sums.h"

@@ -14,6 +14,9 @@
 #include "linker/relax/cuts.h"
 #include "linker/support/parallel.h"
 #include <stdlib.h>
+
+// One shared library fewer to load at the start of each link.
+#define XXH_INLINE_ALL
 #include <xxhash.h>
 
 enum { CHUNK_BYTES = 128 << 10, EXECUTABLE_MODE = 0777 };

@@ -4,8 +4,10 @@
 // in the program, again and again. Nearly all of those questions have an answer that no cut can
 // change, or concern an instruction that cannot shrink. This schedule does without them:
 //
-//   1. Whether a site's bytes are plain never changes, so that is checked once (plain.c).
-//   2. Only the sites that could ever shrink go into the index: no symbols, no other relocations.
+//   1. A site may shrink only if its bytes are plain: no symbol and no other relocation lies among
+//      them. That never changes, so it is checked once (plain.c). A site that fails is pinned,
+//      which means that it keeps its form. So is one whose target is too far ever to fit.
+//   2. Only the remaining sites go into the index: no symbols, no other relocations.
 //   3. A first round measures each site, and shrinks it if it fits.
 //   4. A site that is n bytes too far from its target is pending. It is left alone until n bytes
 //      have been cut from its span (watch.c).
@@ -19,7 +21,7 @@
 //     first round   A waits, B waits, C shrinks
 //     then          C lay in B's span: B shrinks.   B lay in A's span: A shrinks.
 //
-// To go through all pending sites once for each link would take n rounds of n measurements.
+// To go through all pending sites for each step of the chain would take n rounds of n measurements.
 #include "linker/relax/pending.h"
 
 #include "linker/relax/order.h"
@@ -110,7 +112,8 @@ ATPOS_NAMED static Wait *RunFirstRound(Pending *pending, RelocId first, uint32_t
   return waits;
 }
 
-// Its sites are the `count` from `first` on.
+// An output section, such as the program's .text, is all input sections of one kind in a row. Its
+// sites are the `count` from `first` on.
 static void RelaxOutputSection(Pending *pending, const OutputSection *output, RelocId first,
                                uint32_t count) {
   SectionId first_segment = output->members.items[0]->id;

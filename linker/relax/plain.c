@@ -10,12 +10,6 @@ ATPOS_HELPER bool IsOnSite(const InputSection *section, Reloc reloc) {
 }
 
 ATPOS_HELPER void PinSitesWithForeignRelocs(const InputSection *section) {
-  // Each site has one of its own, so counting nearly always settles it.
-  uint32_t count = 0;
-  for (uint32_t number = 0; number < section->reloc_count; number++)
-    count += IsOnSite(section, RelocAt(section, number));
-  if (count == section->relaxation->sites.count)
-    return;
   for (uint32_t number = 0; number < section->reloc_count; number++) {
     Reloc reloc = RelocAt(section, number);
     Site *site = IsOnSite(section, reloc) ? SiteAt(section->relaxation, reloc.offset) : NULL;
@@ -30,7 +24,8 @@ INNER_LOOP void PinSitesThatAreNotPlain(const Object *object) {
   FOR_EACH (section, object->sections) {
     if (!section->relaxation)
       continue;
-    PinSitesWithForeignRelocs(section);
+    if (section->relaxation->is_crowded)
+      PinSitesWithForeignRelocs(section);
     first = first ? first : section;
     last = section;
   }

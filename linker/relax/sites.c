@@ -40,14 +40,15 @@ ATPOS_HELPER bool IsEligibleTarget(const InputSection *section, Referent target)
          target.section->alignment >= 2;
 }
 
-ATPOS_HELPER void AddSite(const Link *link, InputSection *section, uint32_t number, Reloc reloc,
-                          Sites *sites) {
+// Returns NULL if the relocation belongs to no site.
+ATPOS_HELPER const Site *AddSite(const Link *link, InputSection *section, uint32_t number,
+                                 Reloc reloc, Sites *sites) {
   Instruction instruction = InstructionAt(section, number, reloc);
   if (instruction.form == instruction.smallest_form || reloc.offset % 2)
-    return;
+    return NULL;
   Referent target = ResolveReloc(&link->symbols, section->object, reloc);
   if (!IsEligibleTarget(section, target))
-    return;
+    return NULL;
   Site site = {.target = target.section,
                .target_offset = (uint32_t)target.offset,
                .offset = (uint32_t)reloc.offset - link->arch->forms[instruction.form].field,
@@ -62,7 +63,8 @@ ATPOS_HELPER void AddSite(const Link *link, InputSection *section, uint32_t numb
       section->bytes_in_front + EndOfSite(link->arch, &site) ==
           target.section->bytes_in_front + site.target_offset)
     site.smallest_form = FORM_MEDIUM;
-  sites->items[sites->count++] = site;
+  sites->items[sites->count] = site;
+  return &sites->items[sites->count++];
 }
 
 ATPOS_HELPER int CompareSites(const void *left, const void *right) {
@@ -115,18 +117,28 @@ ATPOS_HELPER void ProtectPadding(Relaxation *relaxation) {
 ATPOS_HELPER void FindSitesOfSection(const Link *link, InputSection *section) {
   bool may_relax = link->options.relax && section->object->is_cuttable && IsCode(section);
   Sites sites = {may_relax ? AllocateBuffer(section->reloc_count * sizeof(Site)) : NULL, 0};
+  // Nearly always, each relocation or its site starts behind the one before.
+  bool is_crowded = false;
+  uint64_t end = 0;
   for (uint32_t number = 0; number < section->reloc_count; number++) {
     Reloc reloc = RelocAt(section, number);
     Formula formula = link->arch->reloc_types[reloc.type].formula;
+    if (formula == FORMULA_MARKER)
+      continue;
+    const Site *site = NULL;
     if (formula == FORMULA_ALIGN)
       AddPadding(section, reloc);
     else if (may_relax && (formula == FORMULA_RELATIVE || formula == FORMULA_ABSOLUTE))
-      AddSite(link, section, number, reloc, &sites);
+      site = AddSite(link, section, number, reloc, &sites);
+    is_crowded |= (site ? site->offset : reloc.offset) < end;
+    end = site ? EndOfSite(link->arch, site) : reloc.offset + 1;
   }
-  if (sites.count > 0)
+  if (sites.count > 0) {
     KeepSites(link->arch, section, sites);
-  else
+    section->relaxation->is_crowded = is_crowded;
+  } else {
     free(sites.items);
+  }
   if (section->relaxation && section->relaxation->paddings.count > 0)
     ProtectPadding(section->relaxation);
 }

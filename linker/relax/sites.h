@@ -33,6 +33,7 @@ struct Relaxation {
   Sites sites;
   VECTOR(Padding) paddings;
   uint64_t *interior; // one bit a byte: it belongs to a site, and is not the first; or NULL
+  bool is_crowded;    // if not, no site holds a relocation other than its own
 };
 
 // Sets `relaxation` for the sections that have sites or padding. Their relocations have been

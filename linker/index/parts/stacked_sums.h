@@ -14,8 +14,8 @@
 // Real rows have 16 entries, so four levels cover 4 MiB. A row is changed or searched by a loop of
 // fixed length without a branch, which compiles to a few vector instructions.
 //
-//   origin to position              one load a level
-//   position to origin, cut a run   one row a level
+//   origin to position                one load a level
+//   position to origin, cut a range   one row a level
 #ifndef LINKER_INDEX_PARTS_STACKED_SUMS_H
 #define LINKER_INDEX_PARTS_STACKED_SUMS_H
 
