@@ -139,7 +139,7 @@ static const struct argp parser = {
            "the text that prepares its input. Runs are repeated until the answer is clear.\v"
            "Examples:\n"
            "  atpos-prof growth --sizes 1000,2000,4000 --predict 100000 -- ./demo {n}\n"
-           "  atpos-prof growth --sizes 1e5,2e5,4e5 --prepare 'seq {n} >{n}.txt' -- sort {n}.txt",
+           "  atpos-prof growth --sizes 1e5,2e5,4e5 --prepare 'seq {n} >in' -- ./demo in",
 };
 
 static void CheckExperiment(const Experiment *experiment) {

@@ -56,8 +56,8 @@ static bool FitParts(const Forecast *forecast, Trend *trend, const Charge *charg
   Counts others = {0};
   for (size_t size = 0; size < series->size_count; size++)
     others.at[size] = fmax(0, charge->own.samples.at[size] - charge->under_caller.samples.at[size]);
-  GrowthPoint part[MOST_SIZES];
-  GrowthPoint rest[MOST_SIZES];
+  GrowthPoint part[MOST_SIZES] = {0};
+  GrowthPoint rest[MOST_SIZES] = {0};
   ConvertSamples(forecast, &charge->under_caller.samples, part);
   ConvertSamples(forecast, &others, rest);
   if (fabs(SlopeFromEndToEnd(series, trend->points) - 1) < nearly_linear &&
@@ -91,7 +91,7 @@ static const Function *FunctionOrNull(const Forecast *forecast, FunctionId id) {
 // exponent may rise to 1.7, as a hash table's does. It rises to 2 only if misses are all that the
 // function does, and it then has little time for each line. A real quadratic soon has much more.
 static void AllowForCache(const Forecast *forecast, Trend *trend) {
-  if (!(trend->exponent.high > 1))
+  if (!(trend->exponent.high > 1) || forecast->limit < 1)
     return;
   const GrowthFit *fit = trend->fits[0];
   double misses = GuessCost(&fit, 1, LargestSize(forecast->series)).value / MISS_SECONDS;

@@ -25,8 +25,8 @@ static double RoundToTwoDigits(double number) {
   return g_ascii_strtod(g_ascii_formatd(text, sizeof text, "%.1e", number), NULL);
 }
 
-// Without the minus sign of "-0.00".
-static double Tidy(double exponent) {
+// Adding zero takes the sign off -0.
+double RoundExponent(double exponent) {
   return round(exponent * 100) / 100 + 0.0;
 }
 
@@ -76,20 +76,21 @@ char *DescribeFinding(const Forecast *forecast) {
     g_autofree char *gained = FormatBytes((uint64_t)MeasureGainedBytes(forecast->series));
     return g_strdup_printf("These runs cannot tell whether %s grows faster than n^%g: it rises as "
                            "n^%.2f, but may only be leaving the cache, as the run grows by %s.",
-                           name, forecast->limit, Tidy(trend->exponent.value), gained);
+                           name, forecast->limit, RoundExponent(trend->exponent.value), gained);
   }
   if (forecast->verdict == VERDICT_UNCLEAR)
     return g_strdup_printf("These runs cannot tell whether %s grows faster than n^%g: its exponent "
                            "lies between %.2f and %.2f.",
-                           name, forecast->limit, Tidy(trend->exponent.low),
-                           Tidy(trend->exponent.high));
+                           name, forecast->limit, RoundExponent(trend->exponent.low),
+                           RoundExponent(trend->exponent.high));
   g_autofree char *course = DescribeCourse(forecast, trend);
   if (forecast->verdict == VERDICT_OVER)
-    return g_strdup_printf("%s grows as n^%.2f: %s.", name, Tidy(trend->exponent.value), course);
+    return g_strdup_printf("%s grows as n^%.2f: %s.", name, RoundExponent(trend->exponent.value),
+                           course);
   return g_strdup_printf("Nothing that matters grows faster than n^%g, and the leader, %s%s grows "
                          "as n^%.2f: %s.",
                          forecast->limit, name, trend->caller != NULL ? "" : ",",
-                         Tidy(trend->exponent.value), course);
+                         RoundExponent(trend->exponent.value), course);
 }
 
 static char *DescribeCalls(const Trend *trend) {
@@ -102,7 +103,7 @@ static char *DescribeCalls(const Trend *trend) {
                       : costs_more     ? "Each call costs more, and it is called no more often"
                                        : "It is called no more often, and a call costs no more";
   return g_strdup_printf("%s: its calls grow as n^%.2f, and the time of one as n^%.2f.", cause,
-                         Tidy(trend->calls_exponent), Tidy(each));
+                         RoundExponent(trend->calls_exponent), RoundExponent(each));
 }
 
 // A larger size gives a growing cost a larger share, and tells a cache from a quadratic.
@@ -179,17 +180,17 @@ char *DescribeSeries(const Series *series) {
 
 static void AddExponentCell(Table *table, double exponent) {
   AddFigureCell(table, exponent,
-                isnan(exponent) ? g_strdup("-") : g_strdup_printf("%.2f", Tidy(exponent)));
+                isnan(exponent) ? g_strdup("-") : g_strdup_printf("%.2f", RoundExponent(exponent)));
 }
 
 static void AddTrendRow(Table *table, const Forecast *forecast, const Trend *trend) {
   AddTextCell(table, trend->function->name);
   AddExponentCell(table, trend->exponent.value);
-  AddFigureCell(
-      table, trend->exponent.low,
-      isnan(trend->exponent.low)
-          ? g_strdup("-")
-          : g_strdup_printf("%.2f to %.2f", Tidy(trend->exponent.low), Tidy(trend->exponent.high)));
+  AddFigureCell(table, trend->exponent.low,
+                isnan(trend->exponent.low)
+                    ? g_strdup("-")
+                    : g_strdup_printf("%.2f to %.2f", RoundExponent(trend->exponent.low),
+                                      RoundExponent(trend->exponent.high)));
   AddExponentCell(table, trend->calls_exponent);
   AddFigureCell(table, ShareNow(forecast, trend), FormatShare(ShareNow(forecast, trend)));
   AddTimeCell(table, trend->seconds.value, "seconds");

@@ -6,7 +6,8 @@
 #include "profiles/growth/forecast.h"
 #include "profiles/report/table.h"
 
-char *FormatSize(double size); // "32,000", "0.125"
+char *FormatSize(double size);         // "32,000", "0.125"
+double RoundExponent(double exponent); // to two decimals
 
 // The finding, in one sentence.
 char *DescribeFinding(const Forecast *forecast);

@@ -42,7 +42,7 @@ once() {
     and .predicted_low < .predicted_seconds and .predicted_seconds < .predicted_high
     and (.functions | map(.predicted_seconds) | . == (sort | reverse))
     and (.functions[0] | .name == "Count" and .caller == "main" and .calls_exponent == null
-      and 1.3 < .exponent_low and .exponent_low < .exponent and .exponent < .exponent_high)' growth.json
+      and 1.3 <= .exponent_low and .exponent_low <= .exponent and .exponent <= .exponent_high)' growth.json
 }
 
 @test "on a build with hooks the exact calls get an exponent too" {
