@@ -17,8 +17,10 @@
 #define CONFIDENCE 0.95
 #define LEAST_DRIFT 1.05
 
-// A margin wider than this factor is no basis for "no difference".
+// A margin wider than the first factor, or one that hides a change by the second, is no basis for
+// "no difference".
 #define WIDEST_USEFUL_MARGIN 1.5
+#define LARGEST_DISMISSED_CHANGE 1.15
 
 // Noise does not make a run this many times as long, so such a change needs no second run...
 #define BEYOND_ALL_NOISE 3.0
@@ -121,7 +123,8 @@ Verdict JudgeChange(const Profile *before, const Profile *after) {
   double crowding = fabs(log(Crowding(before) / Crowding(after)));
   double margin = SpreadMargin(old, new) + DriftMargin(old, new) + crowding;
 
-  bool is_beyond_margin = fabs(log(verdict.gain)) > margin;
+  double change = fabs(log(verdict.gain));
+  bool is_beyond_margin = change > margin;
   if (!is_beyond_margin &&
       (IsFarSlower(before, old, new, crowding) || IsFarSlower(after, new, old, crowding))) {
     verdict.kind = VERDICT_DIFFERENCE;
@@ -133,8 +136,10 @@ Verdict JudgeChange(const Profile *before, const Profile *after) {
     verdict.kind = VERDICT_DIFFERENCE;
   else if (isnan(margin))
     verdict.kind = VERDICT_SINGLE_RUN;
+  else if (margin > log(WIDEST_USEFUL_MARGIN) || change - crowding > log(LARGEST_DISMISSED_CHANGE))
+    verdict.kind = VERDICT_TOO_NOISY;
   else
-    verdict.kind = margin > log(WIDEST_USEFUL_MARGIN) ? VERDICT_TOO_NOISY : VERDICT_NO_DIFFERENCE;
+    verdict.kind = VERDICT_NO_DIFFERENCE;
   return verdict;
 }
 

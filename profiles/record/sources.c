@@ -41,8 +41,9 @@ static KnownSource AddSourceFile(Sources *sources, const char *path, const Objec
   AddSource(sources->profile, path, text ? text->str : NULL);
 
   if (!source.is_library && status.st_mtime > object->modified && !sources->has_warned) {
-    AddWarning(sources->profile, "%s is newer than %s, so its lines may not match; build it again",
-               path, object->name);
+    AddWarning(sources->profile,
+               "%s is newer than %s, so annotate may show other text than was compiled", path,
+               object->name);
     sources->has_warned = true;
   }
   return source;

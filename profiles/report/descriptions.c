@@ -166,8 +166,7 @@ char *DescribeOmission(const View *view) {
   if (view->functions->len < totals->functions->len && totals->profile->total_seconds > 0) {
     g_string_append_printf(text, " The other functions take %s of the time", share);
     if (hot > 0)
-      g_string_append_printf(text, ", and include %u of those that make up %.0f%%", hot,
-                             100 * HOT_SHARE);
+      g_string_append_printf(text, "; it takes %u of them to make up %.0f%%", hot, 100 * HOT_SHARE);
     g_string_append_c(text, '.');
   }
   return g_strdup(text->str);

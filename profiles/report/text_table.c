@@ -92,7 +92,8 @@ static Layout FitToTerminal(const Table *table, size_t *widths) {
 }
 
 static void AppendCell(GString *line, const Layout *layout, size_t column, const Cell *cell) {
-  bool is_name = ColumnAt(layout->table, column)->kind == COLUMN_FUNCTION;
+  ColumnKind kind = ColumnAt(layout->table, column)->kind;
+  bool is_name = kind == COLUMN_FUNCTION || kind == COLUMN_ASIDE;
   g_autofree char *text = (is_name ? ShortenName : ShortenText)(cell->text, layout->widths[column]);
   size_t padding = layout->widths[column] - TextWidth(text);
   bool is_figure = HoldsFigures(ColumnAt(layout->table, column));

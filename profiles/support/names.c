@@ -66,7 +66,10 @@ char *ShortenName(const char *name, size_t width) {
   for (const char *const *part = (const char *[]){"<…>", "(…) const", "(…)", NULL};
        *part != NULL && TextWidth(shortest->str) > width; part++)
     g_string_replace(shortest, *part, "", 0);
-  return ShortenText(shortest->str, width);
+  const char *inner = shortest->str;
+  for (const char *colons; TextWidth(inner) > width && (colons = strstr(inner, "::")) != NULL;)
+    inner = colons + strlen("::");
+  return ShortenText(inner, width);
 }
 
 char *BareName(const char *name) {

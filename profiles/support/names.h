@@ -11,7 +11,7 @@
 #include <stddef.h>
 
 // Printable, and at most `width` columns. The name gives up its template arguments first, then its
-// parameters, and then its middle.
+// parameters, then its outer scopes, and then its middle.
 char *ShortenName(const char *name, size_t width);
 
 // What overloads, instances of a template and the compiler's clones of a function have in common.

@@ -70,6 +70,8 @@ recorded() {
   recorded b.json 0.5 0.51 0.49
   same "$(changes '[.difference_detected, .speed_up, (.speed_up_low, .speed_up_high | . * 100 | round)]' a.json b.json)" '[true,2,175,229]'
   atpos-prof diff a.json b.json | grep '2.00× faster. That is more than noise'
+  recorded b.json 0.7 0.8 0.9
+  same "$(changes .difference_detected a.json b.json)" null
   recorded b.json 0.6 2.5 1
   same "$(changes .difference_detected a.json b.json)" null
 }

@@ -42,7 +42,8 @@ static void ANameLosesItsTypesBeforeItsMiddle(G_GNUC_UNUSED void **state) {
                {42, "Grid<…>::Sum(List<…> const&) (a.c)"},
                {30, "Grid<…>::Sum(…) (a.c)"},
                {15, "Grid::Sum (a.c)"},
-               {9, "Grid…a.c)"}};
+               {9, "Sum (a.c)"},
+               {7, "Sum….c)"}};
   for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
     g_autofree char *shortened = ShortenName(cases[0].shortened, cases[i].width);
     assert_string_equal(shortened, cases[i].shortened);
