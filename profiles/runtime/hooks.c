@@ -5,6 +5,7 @@
 // mode's: beside reading the clock, a jump costs the trace mode nothing.
 #include "profiles/runtime/tracer.h"
 
+#define LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define HOOK __attribute__((aligned(CACHE_LINE))) void
 #define RARELY_CALLED __attribute__((noinline)) static
@@ -88,37 +89,47 @@ RARELY_CALLED void ExitOnSystemClock(Tracer *tracer, uintptr_t function) {
   Exit(tracer, function);
 }
 
+static inline void EnterHook(uintptr_t function, uintptr_t stack, bool reads_clock) {
+  KEEP_ORDER(); // atpos_hooks is read first
+  Tracer *tracer = atpos_tracer;
+  if (UNLIKELY(!tracer)) {
+    EnterFirst(function, stack);
+  } else if (reads_clock && UNLIKELY(tracer->clock != ATPOS_CLOCK_COUNTER)) {
+    EnterOnSystemClock(tracer, function, stack);
+  } else {
+    if (reads_clock)
+      ChargeTime(tracer, ATPOS_CLOCK_COUNTER);
+    Enter(tracer, function, stack);
+  }
+}
+
+static inline void ExitHook(uintptr_t function, bool reads_clock) {
+  KEEP_ORDER(); // atpos_hooks is read first
+  Tracer *tracer = atpos_tracer;
+  if (UNLIKELY(!tracer))
+    return;
+  if (reads_clock && UNLIKELY(tracer->clock != ATPOS_CLOCK_COUNTER)) {
+    ExitOnSystemClock(tracer, function);
+  } else {
+    if (reads_clock)
+      ChargeTime(tracer, ATPOS_CLOCK_COUNTER);
+    Exit(tracer, function);
+  }
+}
+
 HOOK __cyg_profile_func_enter(void *function, void *call_site) {
   (void)call_site;
   uintptr_t stack = (uintptr_t)__builtin_dwarf_cfa();
-  if (UNLIKELY(OBSERVE(atpos_is_off)))
-    return;
-  Tracer *tracer = atpos_tracer;
-  if (UNLIKELY(!tracer)) {
-    EnterFirst((uintptr_t)function, stack);
-    return;
-  }
-  if (UNLIKELY(tracer->reads_clock)) {
-    if (UNLIKELY(tracer->clock != ATPOS_CLOCK_COUNTER)) {
-      EnterOnSystemClock(tracer, (uintptr_t)function, stack);
-      return;
-    }
-    ChargeTime(tracer, ATPOS_CLOCK_COUNTER);
-  }
-  Enter(tracer, (uintptr_t)function, stack);
+  if (LIKELY(atpos_hooks == HOOKS_COUNT))
+    EnterHook((uintptr_t)function, stack, false);
+  else if (atpos_hooks == HOOKS_TIME)
+    EnterHook((uintptr_t)function, stack, true);
 }
 
 HOOK __cyg_profile_func_exit(void *function, void *call_site) {
   (void)call_site;
-  Tracer *tracer = UNLIKELY(OBSERVE(atpos_is_off)) ? NULL : atpos_tracer;
-  if (UNLIKELY(!tracer))
-    return;
-  if (UNLIKELY(tracer->reads_clock)) {
-    if (UNLIKELY(tracer->clock != ATPOS_CLOCK_COUNTER)) {
-      ExitOnSystemClock(tracer, (uintptr_t)function);
-      return;
-    }
-    ChargeTime(tracer, ATPOS_CLOCK_COUNTER);
-  }
-  Exit(tracer, (uintptr_t)function);
+  if (LIKELY(atpos_hooks == HOOKS_COUNT))
+    ExitHook((uintptr_t)function, false);
+  else if (atpos_hooks == HOOKS_TIME)
+    ExitHook((uintptr_t)function, true);
 }

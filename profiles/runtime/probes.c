@@ -7,7 +7,7 @@
 
 // Outside any profiled function, the counts go to the root, and the recorder gives them a row.
 static SharedPath *CurrentPath(void) {
-  Tracer *tracer = atpos_is_off ? NULL : AtposStartThread();
+  Tracer *tracer = atpos_hooks == HOOKS_OFF ? NULL : AtposStartThread();
   return tracer ? &tracer->paths[tracer->shared->current] : NULL;
 }
 

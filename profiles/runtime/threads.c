@@ -8,7 +8,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-bool atpos_is_off = true;
+HookWork atpos_hooks;
 
 // Keeps out the hooks of whatever starting calls, and later tries by a thread that got no tracer.
 static __thread bool has_asked;
@@ -162,7 +162,7 @@ static void StartProcess(int count, char **arguments, char **environment) {
   pthread_key_create(&end_key, EndThread);
   pthread_atfork(NULL, NULL, ContinueInChild);
   atpos_before_exit = EndProcess;
-  atpos_is_off = false;
+  atpos_hooks = atpos_region->hooks_read_clock ? HOOKS_TIME : HOOKS_COUNT;
   AtposStartThread();
 }
 

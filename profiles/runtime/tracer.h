@@ -44,9 +44,10 @@ void __cyg_profile_func_exit(void *function, void *call_site);
 // NULL until the thread's first hook, and whenever nothing is recording.
 extern __thread Tracer *atpos_tracer;
 
-// Set until the runtime has started, and afterwards if nothing is recording. An ifunc's resolver
+// Off until the runtime has started, and afterwards if nothing is recording. An ifunc's resolver
 // runs so early that a static program has no thread-local variables yet, so look at this first.
-extern bool atpos_is_off;
+typedef enum { HOOKS_OFF, HOOKS_COUNT, HOOKS_TIME } HookWork;
+extern HookWork atpos_hooks;
 
 // threads.c: gives this thread a tracer, if it can have one.
 Tracer *AtposStartThread(void);
