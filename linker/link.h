@@ -32,6 +32,7 @@ struct OutputSection {
   uint32_t number;                // in the section header table
   const OutputSection *linked_to; // what it describes, or where its strings are; or NULL
   bool is_indexed;
+  bool is_sliced;   // its bytes come from BuildSymbolSlice
   uint64_t address; // 0 unless it is loaded
   uint64_t file_offset;
   uint64_t size;
@@ -69,6 +70,8 @@ typedef struct {
   uint32_t reloc; // the number of the one that points at the function
 } UnwindEntry;
 
+typedef struct SymbolLayout SymbolLayout;
+
 typedef struct {
   Options options;
   const Architecture *arch;
@@ -95,6 +98,7 @@ typedef struct {
   uint64_t image_address; // of the file's first byte
   uint64_t thread_data_address;
   uint64_t file_size;
+  SymbolLayout *symbol_layout; // NULL if the program has no symbol table
   uint32_t first_global_symbol;
 
   // For --stats.

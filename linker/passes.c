@@ -55,7 +55,7 @@ static const struct {
     {"fill GOT", FillGot},                        //
     {"fill stubs", FillStubs},                    //
     {"index unwind tables", FillUnwindIndex},     //
-    {"build symbol table", BuildSymbolTable},     //
+    {"build symbol table", MeasureSymbolTable},   // its bytes follow with the rest
     {"write map", WriteListings},                 // and the dependency file
     {"write output", WriteOutput},                // the only time that bytes are copied
 };

@@ -1,9 +1,9 @@
 // The program's symbol table tells debuggers and profilers which name belongs to which address. It
 // is two sections: entries of a fixed size, and the names that they point into.
 //
-// The symbols are split into batches: runs of each object's local ones, then runs of global ones. A
-// first parallel step measures each batch, a running sum gives it its place in the two sections,
-// and a second parallel step writes.
+// The symbols are split into batches: runs of each object's local ones, then runs of global ones.
+// The batches are measured in parallel, and a running sum gives each its place in the two sections.
+// Any thread can then build any of them. Small ones are built together, as one slice.
 #include "linker/output/symbol_table.h"
 
 #include "linker/arrange/sections.h"
@@ -24,12 +24,12 @@ typedef struct {
   uint64_t first_name;
 } Batch;
 
-typedef struct {
-  const Link *link;
+struct SymbolLayout {
   VECTOR(Batch) batches;
-  uint8_t *entries;
-  char *names;
-} Tables;
+  VECTOR(uint32_t) slices; // the first batch of each, and then the number of batches
+  const OutputSection *entries;
+  const OutputSection *names;
+};
 
 // A symbol in the input's terms.
 typedef struct {
@@ -67,14 +67,14 @@ ATPOS_HELPER Candidate CandidateAt(const Link *link, const Object *object, uint3
 }
 
 INNER_LOOP static void MeasureBatch(void *context, uint32_t number) {
-  const Tables *tables = context;
-  Batch batch = tables->batches.items[number];
+  const Link *link = context;
+  Batch batch = link->symbol_layout->batches.items[number];
   for (uint32_t at = batch.first; at < batch.end; at++) {
-    Candidate candidate = CandidateAt(tables->link, batch.object, at);
+    Candidate candidate = CandidateAt(link, batch.object, at);
     batch.entry_count += candidate.is_listed;
     batch.name_bytes += candidate.is_listed ? candidate.length + 1 : 0;
   }
-  tables->batches.items[number] = batch;
+  link->symbol_layout->batches.items[number] = batch;
 }
 
 // From the input's terms to the output's. A size is the distance between two places, both of which
@@ -105,53 +105,46 @@ ATPOS_HELPER void EmitSymbol(Emitter *out, ElfSymbol symbol) {
   }
 }
 
-INNER_LOOP static void WriteBatch(void *context, uint32_t number) {
-  const Tables *tables = context;
-  const Link *link = tables->link;
-  const Batch batch = tables->batches.items[number];
-  Emitter out = EmitTo(link->arch, tables->entries + batch.first_entry * SIZE_OF(link, Sym));
-  uint64_t name_offset = batch.first_name;
-  for (uint32_t at = batch.first; at < batch.end; at++) {
-    Candidate candidate = CandidateAt(link, batch.object, at);
-    if (!candidate.is_listed)
-      continue;
-    memcpy(tables->names + name_offset, candidate.name, candidate.length);
-    candidate.symbol.name = (uint32_t)name_offset;
-    EmitSymbol(&out, PlaceSymbol(link, candidate.symbol, candidate.section));
-    name_offset += candidate.length + 1;
-  }
+ATPOS_HELPER Block NewBlock(const OutputSection *output, uint64_t start, uint64_t end) {
+  return (Block){AllocateBuffer(end - start), end - start, output->file_offset + start};
 }
 
-ATPOS_HELPER void AddBatches(Tables *tables, const Object *object, uint32_t count) {
+UNTRACED uint32_t CountSymbolSlices(const Link *link) {
+  return link->symbol_layout ? link->symbol_layout->slices.count - 1 : 0;
+}
+
+INNER_LOOP SymbolSlice BuildSymbolSlice(const Link *link, uint32_t number) {
+  const SymbolLayout *layout = link->symbol_layout;
+  const Batch *first = &layout->batches.items[layout->slices.items[number]];
+  const Batch *last = &layout->batches.items[layout->slices.items[number + 1] - 1];
+  SymbolSlice slice = {
+      NewBlock(layout->entries, first->first_entry * SIZE_OF(link, Sym),
+               (last->first_entry + last->entry_count) * SIZE_OF(link, Sym)),
+      NewBlock(layout->names, first->first_name, last->first_name + last->name_bytes)};
+  Emitter out = EmitTo(link->arch, slice.entries.bytes);
+  uint8_t *name = slice.names.bytes;
+  for (const Batch *batch = first; batch <= last; batch++) {
+    for (uint32_t at = batch->first; at < batch->end; at++) {
+      Candidate candidate = CandidateAt(link, batch->object, at);
+      if (!candidate.is_listed)
+        continue;
+      candidate.symbol.name = (uint32_t)(first->first_name + (uint64_t)(name - slice.names.bytes));
+      EmitSymbol(&out, PlaceSymbol(link, candidate.symbol, candidate.section));
+      name = mempcpy(name, candidate.name, candidate.length);
+      *name++ = '\0';
+    }
+  }
+  return slice;
+}
+
+ATPOS_HELPER void AddBatches(SymbolLayout *layout, const Object *object, uint32_t count) {
   for (uint32_t first = 0; first < count; first += SYMBOLS_PER_BATCH) {
     uint32_t end = count - first < SYMBOLS_PER_BATCH ? count : first + SYMBOLS_PER_BATCH;
-    PUSH(tables->batches, (Batch){.object = object, .first = first, .end = end});
+    PUSH(layout->batches, (Batch){.object = object, .first = first, .end = end});
   }
 }
 
-void BuildSymbolTable(Link *link) {
-  if (link->options.strip_symbols || link->options.binary)
-    return;
-  Tables tables = {.link = link};
-  if (!link->options.discard_locals)
-    FOR_EACH (object, link->objects)
-      AddBatches(&tables, *object, (*object)->named_locals.count);
-  AddBatches(&tables, NULL, link->symbols.globals.count);
-  ParallelFor(tables.batches.count, MeasureBatch, &tables);
-
-  // Both tables start with an entry of zeros.
-  uint64_t entry_count = 1;
-  uint64_t name_bytes = 1;
-  link->first_global_symbol = 1;
-  FOR_EACH (batch, tables.batches) {
-    batch->first_entry = entry_count;
-    batch->first_name = name_bytes;
-    entry_count += batch->entry_count;
-    name_bytes += batch->name_bytes;
-    if (batch->object)
-      link->first_global_symbol = (uint32_t)entry_count;
-  }
-
+ATPOS_HELPER void AddSections(Link *link, uint64_t entry_count, uint64_t name_bytes) {
   InputSection *entries =
       AddOwnSection(link, (InputSection){.name = ".symtab",
                                          .type = SHT_SYMTAB,
@@ -161,10 +154,41 @@ void BuildSymbolTable(Link *link) {
       link,
       (InputSection){.name = ".strtab", .type = SHT_STRTAB, .size = name_bytes, .alignment = 1});
   entries->output->linked_to = names->output;
+  entries->output->is_sliced = names->output->is_sliced = true;
   AppendToFile(link, entries->output);
   AppendToFile(link, names->output);
-  entries->bytes = tables.entries = ARENA_BUFFER(entries->size);
-  names->bytes = (uint8_t *)(tables.names = ARENA_BUFFER(names->size));
-  ParallelFor(tables.batches.count, WriteBatch, &tables);
-  free(tables.batches.items);
+  link->symbol_layout->entries = entries->output;
+  link->symbol_layout->names = names->output;
+}
+
+void MeasureSymbolTable(Link *link) {
+  if (link->options.strip_symbols || link->options.binary)
+    return;
+  SymbolLayout *layout = link->symbol_layout = ARENA_NEW(SymbolLayout);
+  if (!link->options.discard_locals)
+    FOR_EACH (object, link->objects)
+      AddBatches(layout, *object, (*object)->named_locals.count);
+  AddBatches(layout, NULL, link->symbols.globals.count);
+  ParallelFor(layout->batches.count, MeasureBatch, link);
+
+  // Both sections start with an entry of zeros, which a new file has already.
+  uint64_t entry_count = 1;
+  uint64_t name_bytes = 1;
+  uint64_t end_of_slice = 0; // the entry from which on a batch starts a new one
+  link->first_global_symbol = 1;
+  for (uint32_t at = 0; at < layout->batches.count; at++) {
+    if (entry_count >= end_of_slice) {
+      PUSH(layout->slices, at);
+      end_of_slice = entry_count + SYMBOLS_PER_BATCH;
+    }
+    Batch *batch = &layout->batches.items[at];
+    batch->first_entry = entry_count;
+    batch->first_name = name_bytes;
+    entry_count += batch->entry_count;
+    name_bytes += batch->name_bytes;
+    if (batch->object)
+      link->first_global_symbol = (uint32_t)entry_count;
+  }
+  PUSH(layout->slices, layout->batches.count);
+  AddSections(link, entry_count, name_bytes);
 }

@@ -2,9 +2,21 @@
 #ifndef LINKER_OUTPUT_SYMBOL_TABLE_H
 #define LINKER_OUTPUT_SYMBOL_TABLE_H
 
-#include "linker/link.h"
+#include "linker/output/headers.h"
 
-// Adds .symtab and .strtab to the file, unless the options leave them out.
-void BuildSymbolTable(Link *link);
+// Makes room for .symtab and .strtab in the file, unless the options leave them out. The two get no
+// bytes here: they are built slice by slice while the file is written.
+void MeasureSymbolTable(Link *link);
+
+// Neighbouring entries, and their names. The caller frees both.
+typedef struct {
+  Block entries;
+  Block names;
+} SymbolSlice;
+
+uint32_t CountSymbolSlices(const Link *link);
+
+// For any thread.
+SymbolSlice BuildSymbolSlice(const Link *link, uint32_t number);
 
 #endif

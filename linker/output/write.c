@@ -10,6 +10,7 @@
 #include "linker/output/file.h"
 #include "linker/output/headers.h"
 #include "linker/output/relocate.h"
+#include "linker/output/symbol_table.h"
 #include "linker/output/unwind.h"
 #include "linker/relax/cuts.h"
 #include "linker/support/parallel.h"
@@ -35,7 +36,8 @@ typedef struct {
   const Link *link;
   OutputFile file;
   VECTOR(Chunk) chunks;
-  Digest *digests; // one a chunk, and one for the file header
+  Digest *digests; // one a chunk, two a slice of symbols, and one for the file header
+  uint32_t digest_count;
 } Writer;
 
 ATPOS_HELPER Digest HashBytes(const void *bytes, size_t size) {
@@ -96,20 +98,43 @@ ATPOS_HELPER uint8_t *BuildChunk(const Link *link, const Chunk *chunk) {
   return buffer;
 }
 
-UNTRACED static void WriteChunk(void *context, uint32_t number) {
-  const Writer *writer = context;
+// `digest` is the number of the one that is to stand for the block in the build id.
+ATPOS_HELPER void WriteHashed(const Writer *writer, uint32_t digest, uint64_t file_offset,
+                              const uint8_t *bytes, size_t size) {
+  if (writer->link->build_id)
+    writer->digests[digest] = HashBytes(bytes, size);
+  WriteAt(&writer->file, file_offset, bytes, size);
+}
+
+ATPOS_HELPER void WriteChunk(const Writer *writer, uint32_t number) {
   const Chunk *chunk = &writer->chunks.items[number];
   const InputSection *first = chunk->items[0];
   uint64_t size = chunk->end - first->address;
   // The linker's own tables are finished already.
   bool is_finished = !first->object && first->size == size;
   uint8_t *buffer = is_finished ? NULL : BuildChunk(writer->link, chunk);
-  const uint8_t *bytes = buffer ? buffer : first->bytes;
-  if (writer->link->build_id)
-    writer->digests[number] = HashBytes(bytes, size);
-  WriteAt(&writer->file, first->output->file_offset + (first->address - first->output->address),
-          bytes, size);
+  WriteHashed(writer, number,
+              first->output->file_offset + (first->address - first->output->address),
+              buffer ? buffer : first->bytes, size);
   free(buffer);
+}
+
+ATPOS_HELPER void WriteSymbolSlice(const Writer *writer, uint32_t number) {
+  SymbolSlice slice = BuildSymbolSlice(writer->link, number);
+  const Block blocks[] = {slice.entries, slice.names};
+  for (uint32_t at = 0; at < LENGTH(blocks); at++) {
+    WriteHashed(writer, writer->chunks.count + 2 * number + at, blocks[at].file_offset,
+                blocks[at].bytes, blocks[at].size);
+    free(blocks[at].bytes);
+  }
+}
+
+UNTRACED static void WriteChunkOrSlice(void *context, uint32_t number) {
+  const Writer *writer = context;
+  if (number < writer->chunks.count)
+    WriteChunk(writer, number);
+  else
+    WriteSymbolSlice(writer, number - writer->chunks.count);
 }
 
 ATPOS_HELPER void WriteBlock(const Writer *writer, Block block) {
@@ -117,8 +142,8 @@ ATPOS_HELPER void WriteBlock(const Writer *writer, Block block) {
 }
 
 static void WriteBuildId(const Writer *writer, Block file_header) {
-  writer->digests[writer->chunks.count] = HashBytes(file_header.bytes, file_header.size);
-  Digest id = HashBytes(writer->digests, (writer->chunks.count + 1) * sizeof(Digest));
+  writer->digests[writer->digest_count - 1] = HashBytes(file_header.bytes, file_header.size);
+  Digest id = HashBytes(writer->digests, writer->digest_count * sizeof(Digest));
   const OutputSection *note = writer->link->build_id->output;
   WriteAt(&writer->file, note->file_offset + note->size - sizeof id, &id, sizeof id);
 }
@@ -127,12 +152,13 @@ void WriteOutput(Link *link) {
   Headers headers = link->options.binary ? (Headers){0} : BuildHeaders(link);
   Writer writer = {.link = link};
   FOR_EACH (output, link->outputs)
-    if ((*output)->type != SHT_NOBITS && (*output)->size > 0)
+    if ((*output)->type != SHT_NOBITS && (*output)->size > 0 && !(*output)->is_sliced)
       SplitIntoChunks(&writer, *output);
-  writer.digests = ARENA_ARRAY(Digest, writer.chunks.count + 1);
+  writer.digest_count = writer.chunks.count + 2 * CountSymbolSlices(link) + 1;
+  writer.digests = ARENA_ARRAY(Digest, writer.digest_count);
 
   writer.file = CreateOutputFile(link->options.output, link->file_size, EXECUTABLE_MODE);
-  ParallelFor(writer.chunks.count, WriteChunk, &writer);
+  ParallelFor(writer.chunks.count + CountSymbolSlices(link), WriteChunkOrSlice, &writer);
   WriteBlock(&writer, headers.file_header);
   WriteBlock(&writer, headers.section_headers);
   if (link->build_id)
