@@ -34,10 +34,11 @@ static Gate RunGate(const Entry *entry, const Linker *linker, const char *folder
   g_autofree char *budget = g_strdup_printf("%g", LargestTrial(entry)->plan.budget_seconds);
   g_autofree char *output = ScratchPath("gated");
   g_autofree char *inputs = g_strdup_printf("@%s-{n}/link.rsp", entry->workload->name);
+  // With more threads, the time that they spend waiting for each other would be fitted too.
   Job job = {.arguments =
                  (const char *[]){profiler, "growth", "--sizes", sizes, "--max-exponent",
                                   G_STRINGIFY(MOST_EXPONENT), "--budget", budget, "--format=json",
-                                  "--", linker->program, "-o", output, inputs, NULL},
+                                  "--", linker->program, "--threads=1", "-o", output, inputs, NULL},
              .directory = folder,
              .captures = true};
 
