@@ -3,13 +3,15 @@
 # Only what is named here goes in, so a new back end or page stays out until someone adds it.
 HANDOUT_BACK_END := linker/index/naive.c \
   $(addprefix linker/index/parts/,lists.h listed_names.h hashed_names.h counted_uthash.h)
+MYSTERY_WRITER := $(if $(MYSTERY_FILES),benchmarks/grade/mystery.c)
 HANDOUT_FILES = $(wildcard Makefile LICENSE .clang-format .gitignore .gitattributes .dockerignore \
   .devcontainer include packaging/packages packaging/Containerfile \
-  $(addprefix benchmarks/,*.[ch] rules.mk bench gen grade measure study/*.[ch] study/page \
+  $(addprefix benchmarks/,*.[ch] rules.mk bench gen measure study/*.[ch] study/page \
     study/ideas/naive.html) \
   $(addprefix docs/,rules.mk glossary.md profiler.md recording.md growth.md profile-format.md) \
   $(addprefix tests/,rules.mk common.bash tools/run course/rules.mk course/model.bats)) \
   $(filter-out linker/index profiles/recorded,$(wildcard linker/* profiles/*)) \
+  $(filter-out $(MYSTERY_WRITER),$(wildcard benchmarks/grade/*.* benchmarks/grade/*/*)) \
   $(LAB_FILES) $(HANDOUT_BACK_END) profiles/recorded/2008.txt
 
 .PHONY: handout
@@ -17,7 +19,7 @@ handout: ## pack the labs without their solutions as build/atpos-handout.tar.gz
 	@mkdir -p $(BUILD)
 	@tar --create --gzip --file $(BUILD)/atpos-handout.tar.gz.new --sort=name --owner=0 --group=0 \
 	  --numeric-owner --mode=u+w,go=rX --exclude-backups --exclude=gmon.out \
-	  --transform 's|^docs/labs/handout.md$$|README.md|;s|^|atpos-handout/|' \
+	  --transform 's|^docs/labs/handout.md$$|README.md|;s|grade/handout/|grade/|;s|^|atpos-handout/|' \
 	  $(HANDOUT_FILES) $(wildcard docs/labs/handout.md)
 	@mv $(BUILD)/atpos-handout.tar.gz.new $(BUILD)/atpos-handout.tar.gz
 	@echo "wrote $(BUILD)/atpos-handout.tar.gz"
@@ -34,7 +36,7 @@ gradescope: all handout ## write Gradescope's autograder as build/gradescope-LAB
 	  --start $(BUNDLE)/starter
 	@cd $(BUNDLE) && if grep -q '^seed:' starter; then echo txt; else echo c; fi >suffix && rm starter
 	@echo $(LAB) >$(BUNDLE)/lab && printf '%s\n' $(call quote,$(CLASS_SEED)) >$(BUNDLE)/seed
-	@cp docs/labs/gradescope/* $(BUILD)/atpos-handout.tar.gz $(BUNDLE)
+	@cp docs/labs/gradescope/* $(BUILD)/atpos-handout.tar.gz $(MYSTERY_WRITER) $(BUNDLE)
 	@cp $(MYSTERY_FILES) $(BUNDLE)/solutions
 	@rm -f $(BUNDLE)-$(LAB).zip && cd $(BUNDLE) && zip -qr ../gradescope-$(LAB).zip .
 	@echo "wrote $(BUNDLE)-$(LAB).zip"

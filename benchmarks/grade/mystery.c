@@ -1,3 +1,9 @@
+// All mysteries come from one model and a list of its suspects. A suspect is a slow way that the
+// code takes if some figure of the input passes a limit. The writer links the seed's own workload
+// to learn each figure, and sets each limit just to one side of it. So a fault and a decoy have the
+// same text but for the last digit of a number, and only a run tells them apart.
+//
+// The handout has handout/mystery.c in place of this file.
 #include "benchmarks/grade/mystery.h"
 
 #include <inttypes.h>
@@ -28,6 +34,7 @@ typedef struct {
   char *old_text; // and the repair
   char *new_text;
   bool is_slow_above; // or else below
+  uint32_t margin;    // between the figure and the limit
   uint32_t lot;       // the lowest are the faults
 } Suspect;
 
@@ -83,6 +90,7 @@ static bool DrawSuspects(Mystery *mystery, const char *seed, GError **error) {
     g_autofree char *words = g_strconcat(seed, " ", suspect.kind, NULL);
     Dice dice = DiceOf(words);
     suspect.lot = Roll(&dice, 0, UINT32_MAX);
+    suspect.margin = Roll(&dice, 0, 1);
     suspect.is_slow_above = strstr(mystery->source->str, above) != NULL;
     g_array_append_val(mystery->suspects, suspect);
     if (!suspect.kind || !suspect.old_text || !suspect.new_text ||
@@ -123,10 +131,11 @@ static bool SetLimits(Mystery *mystery, const char *figures, GError **error) {
     const char *line = g_strrstr(figures, label);
     if (line == NULL)
       return SetError(error, MODEL ": never compares anything with %s", suspect->limit);
-    uint64_t limit = g_ascii_strtoull(line + strlen(label), NULL, 10);
-    if (at < MYSTERY_FAULTS)
-      limit = suspect->is_slow_above ? limit - 1 : limit + 1;
-    SetLimit(mystery->source, suspect, limit);
+    int64_t figure = g_ascii_strtoll(line + strlen(label), NULL, 10);
+    // The margin keeps a figure that is always even from showing which side its limit is on.
+    int64_t room = at < MYSTERY_FAULTS ? -1 - (int64_t)suspect->margin : suspect->margin;
+    SetLimit(mystery->source, suspect,
+             (uint64_t)(suspect->is_slow_above ? figure + room : figure - room));
   }
   return true;
 }
@@ -154,9 +163,7 @@ static bool Survey(Mystery *mystery, GError **error) {
 
 static bool DrawMystery(Baseline *baseline, const char *seed, Mystery *mystery, GError **error) {
   if (!CanWriteMysteries()) {
-    SetError(
-        error,
-        "the handout cannot write a mystery or its key: your instructor gives you your mystery");
+    SetError(error, NO_MYSTERIES);
     return false;
   }
   if (!SeedBaseline(baseline, seed, error) ||
@@ -168,8 +175,8 @@ static bool DrawMystery(Baseline *baseline, const char *seed, Mystery *mystery, 
     return false;
   g_autofree char *lower = g_ascii_strdown(seed, -1);
   g_autofree char *heading = g_strdup_printf(
-      "// The mystery of '%s'. It is too slow on: atpos gen --scale %g --seed %" PRIu32 "\n//\n",
-      lower, mystery->task->scale, mystery->task->seed);
+      "// The mystery of '%s'. Its workload: atpos gen --scale %g --seed %" PRIu32 "\n//\n", lower,
+      mystery->task->scale, mystery->task->seed);
   g_string_prepend(mystery->source, heading);
   return true;
 }

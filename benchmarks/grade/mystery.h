@@ -1,10 +1,5 @@
 // Writes a seed's mystery: a back end that is right, and slow for a few reasons among many that it
 // could have.
-//
-// All mysteries come from one model and a list of its suspects, which the handout lacks. A suspect
-// is a slow way that the code takes if some figure of the input passes a limit. The writer links
-// the seed's own workload to learn each figure, and sets each limit to just one side of it. So a
-// fault and a decoy have the same text but for one in a number, and only a run tells them apart.
 #ifndef BENCHMARKS_GRADE_MYSTERY_H
 #define BENCHMARKS_GRADE_MYSTERY_H
 
@@ -12,7 +7,10 @@
 #include "benchmarks/grade/seal.h"
 
 // One changed statement removes a fault. The budget is too small to try every suspect.
-enum { MYSTERY_FAULTS = 5, MYSTERY_BUDGET = 8 };
+enum { MYSTERY_FAULTS = 5, MYSTERY_BUDGET = 6 };
+
+#define NO_MYSTERIES                                                                               \
+  "the handout cannot write a mystery or its key: your instructor gives you your mystery"
 
 bool CanWriteMysteries(void);
 

@@ -22,6 +22,7 @@ typedef struct {
   uint32_t hash;
   uint32_t tokens;
   uint32_t effects;
+  bool has_list; // of initial values
 } Statement;
 
 static void EndStatement(Statement *statement, GArray *hashes) {
@@ -40,8 +41,10 @@ static bool EndsStatement(const char *token, const char *next, int parentheses) 
   return parentheses == 0 && (*token == ';' || *token == '}') && *next != '}' && *next != ';';
 }
 
-static bool IsEffect(const char *token) {
-  return g_strv_contains((const char *[]){"=", "++", "--", "&", NULL}, token);
+// A structure's new value changes each member that it lists.
+static bool IsEffect(const char *token, bool is_in_list) {
+  return g_strv_contains((const char *[]){"=", "++", "--", "&", NULL}, token) ||
+         (is_in_list && *token == ',');
 }
 
 static GRegex *NewPattern(const char *pattern) {
@@ -76,7 +79,8 @@ GArray *HashStatements(const char *source, GError **error) {
     }
     statement.hash = (statement.hash ^ g_str_hash(*token)) * 16777619;
     statement.tokens++;
-    statement.effects += IsEffect(*token);
+    statement.effects += IsEffect(*token, statement.has_list);
+    statement.has_list |= *token[0] == '{' && (statement.effects > 0 || parentheses > 0);
     parentheses += (**token == '(') - (**token == ')');
     if (EndsStatement(token[0], token[1], parentheses))
       EndStatement(&statement, hashes);

@@ -1,8 +1,8 @@
 // How much of a C file has been changed, in a measure that layout and comments do not move.
 //
 // Lines would reward whoever crams a new back end into one, and punish whoever runs a formatter. So
-// the unit is the statement. One that could change several variables, by =, ++, -- or &, counts as
-// several, and so does a very long one.
+// the unit is the statement. One that could change several things, by =, ++, --, & or a list of
+// values, counts as several, and so does a very long one.
 #ifndef BENCHMARKS_GRADE_STATEMENTS_H
 #define BENCHMARKS_GRADE_STATEMENTS_H
 

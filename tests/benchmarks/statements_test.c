@@ -49,6 +49,7 @@ static void CrammingSavesNothing(void **state) {
   (void)state;
   assert_int_equal(CostOf("= 0; //", "= 0; a = b = c = 0; //"), 3);
   assert_int_equal(CostOf("= 0; //", "= 0; a--, b++, G(&c), d *= 0; //"), 4);
+  assert_int_equal(CostOf("= 0; //", "= 0; *all = (All){all->kept, 0, 0, 0}; //"), 4);
   g_autofree char *signs = g_strnfill(200, '~');
   assert_int_equal(CostOf("n > 9", signs), 4);
 }

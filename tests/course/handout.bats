@@ -17,6 +17,7 @@ teardown() {
   [[ $(ls profiles/recorded) == 2008.txt ]]
   run -1 grep -rE 'list->cursor|NewFenwick|CutTree|JoinRuns|PlaceInSlot|SumAllCuts|^guilty: ' .
   run -1 grep -rE 'Fenwick|lazy shift|B\+ tree' --exclude=README.md .
+  cmp benchmarks/grade/mystery.c "$ATPOS_SOURCE/benchmarks/grade/handout/mystery.c"
   run -1 grep -rwf <(sed -n 's/^\[\(.*\)\]$/\1/p' "$LABS/solutions/mystery.ini") .
 }
 

@@ -36,6 +36,12 @@ setup() {
   shows "^FAIL +repair +It differs from the mystery of 'ada' in [12][0-9] statements"
 }
 
+@test "a file with every limit moved is over the budget" {
+  sed -E 's/^(enum \{ [A-Z_]+ = )([0-9]+) \};/\1\2 * 2 };/' ada.c >blind.c
+  run -1 "$STUDENTS" grade mystery --seed ada blind.c
+  shows "^FAIL +repair .* in 18 statements"
+}
+
 @test "a reference back end is no repair" {
   run -1 "$STUDENTS" grade mystery --seed ada "$INDEX/hash.c"
   shows "^FAIL +repair +A repair has no directive"

@@ -86,7 +86,7 @@ answer() {
 @test "mystery, which the full kit writes" {
   SEED=demo bash -e <(blocks "sh instructor" docs/labs/mystery/README.md)
   follow mystery
-  prints_as_on_page mystery "^ok +repair .* in 0 statements, and the budget is 8\."
+  prints_as_on_page mystery "^ok +repair .* in 0 statements, and the budget is 6\."
   shows "my_mystery.c$"
   shows "scores 20 of 100"
 }

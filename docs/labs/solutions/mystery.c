@@ -63,7 +63,7 @@ ATPOS_NAMED static void Rechain(NameTable *table, uint32_t chain_count) {
 NameTable *NewNameTable(void) {
   NameTable *table = NEW(NameTable);
   table->hashed_letters = SIZE_MAX;
-  Rechain(table, FIRST_NAMES);
+  Rechain(table, 4);
   return table;
 }
 
@@ -150,32 +150,34 @@ typedef struct {
 
 struct Index {
   IndexSize size;
-  Position widest_segment;
   Segment *segments;
-  uint32_t most_symbols; // in one segment
-  Section *sections;
-  uint32_t most_relocs; // in one segment
-  Symbol *symbols;
-  uint32_t most_incoming; // into one segment
   uint32_t symbol_count;
-  uint32_t descents; // symbols that came before their predecessor
+  Symbol *symbols;
   uint32_t symbol_room;
-  uint32_t close_symbols; // that lie just behind their predecessor
-  Reloc *relocs;
-  uint32_t backward_relocs;
+  Section *sections;
   uint32_t reloc_count;
-  uint32_t local_relocs;
+  Reloc *relocs;
   uint32_t reloc_room;
-  uint32_t far_relocs;
   Target *targets;
-  uint32_t odd_relocs;
   uint32_t target_count;
-  uint32_t late_targets; // in the second half of a segment, counted once for each relocation
-  Target **target_at;    // by spot; or NULL
+  Target **target_at; // by spot; or NULL
   Label *labels;
   uint32_t epoch; // 0 until the index is filled
   char last_answer[96];
 };
+
+// Figures of the program that is being linked, by which the code below picks its ways.
+static Position widest_segment;
+static uint32_t most_symbols;  // in one segment
+static uint32_t most_relocs;   // in one segment
+static uint32_t most_incoming; // into one segment
+static uint32_t descents;      // symbols that came before their predecessor
+static uint32_t close_symbols; // that lie just behind their predecessor
+static uint32_t backward_relocs;
+static uint32_t local_relocs;
+static uint32_t far_relocs;
+static uint32_t odd_relocs;
+static uint32_t late_targets; // relocations that point into the second half of a segment
 
 // ---- Filling -----------------------------------------------------------------------------------
 
@@ -221,8 +223,8 @@ ATPOS_NAMED void InsertSection(Index *index, SectionId id, Position size, Positi
     spot += index->segments[earlier].size + 1;
   index->segments[id] = (Segment){.size = size, .gap = gap, .spot = spot, .holder = id};
   index->sections[id] = (Section){.first = id, .latest = id};
-  if (size > index->widest_segment)
-    index->widest_segment = size;
+  if (size > widest_segment)
+    widest_segment = size;
 }
 
 ATPOS_HELPER bool ComesBefore(Place left, Place right) {
@@ -242,7 +244,7 @@ enum { NARROW_SEGMENT_BYTES = 1 };
 
 // Names are kept for messages. Wide segments would make uneven lists, so those share one.
 ATPOS_HELPER Label **LabelsOf(Index *index, Segment *segment) {
-  return index->widest_segment > NARROW_SEGMENT_BYTES ? &index->labels : &segment->labels;
+  return widest_segment > NARROW_SEGMENT_BYTES ? &index->labels : &segment->labels;
 }
 
 ATPOS_NAMED static void AddLabel(Label **link, SymbolId id, const char *name) {
@@ -259,14 +261,14 @@ ATPOS_NAMED void InsertSymbol(Index *index, SymbolId id, Location place, const c
     GrowSymbols(index);
   Symbol *symbol = &index->symbols[index->symbol_count++];
   *symbol = (Symbol){{place.section, place.position}, id};
-  if (id > 0 && ComesBefore(symbol->place, symbol[-1].place))
-    index->descents++;
   if (id > 0 && symbol->place.offset - symbol[-1].place.offset <= 16)
-    index->close_symbols++;
+    close_symbols++;
   AddLabel(LabelsOf(index, segment), id, name);
-  if (++segment->symbol_count > index->most_symbols)
-    index->most_symbols++;
+  if (++segment->symbol_count > most_symbols)
+    most_symbols++;
   index->sections[place.section].item_count++;
+  if (id > 0 && ComesBefore(symbol->place, symbol[-1].place))
+    descents++;
 }
 
 ATPOS_NAMED static void GrowRelocs(Index *index) {
@@ -293,9 +295,9 @@ ATPOS_NAMED static Target *KnownTarget(const Index *index, Place place) {
 
 ATPOS_NAMED static const Target *ShareTarget(Index *index, Place place) {
   Segment *segment = &index->segments[place.segment];
-  if (++segment->incoming > index->most_incoming)
-    index->most_incoming++;
-  index->late_targets += place.offset > segment->size / 2;
+  if (++segment->incoming > most_incoming)
+    most_incoming++;
+  late_targets += place.offset > segment->size / 2;
   Target *target = KnownTarget(index, place);
   if (target)
     return target;
@@ -313,17 +315,17 @@ ATPOS_NAMED void InsertReloc(Index *index, RelocId id, Location place, Location 
   Reloc *reloc = &index->relocs[id];
   *reloc = (Reloc){.place = {place.section, place.position}};
   index->reloc_count++;
-  if (++index->segments[place.section].reloc_count > index->most_relocs)
-    index->most_relocs++;
-  index->odd_relocs += place.position % 2;
+  if (++index->segments[place.section].reloc_count > most_relocs)
+    most_relocs++;
+  odd_relocs += place.position % 2;
   index->sections[place.section].item_count++;
   if (target.section == NO_ID)
     return;
-  index->local_relocs += target.section == place.section;
   Place aim = {target.section, target.position};
-  index->backward_relocs += ComesBefore(aim, reloc->place);
-  index->far_relocs += SpotOf(index, aim) > SpotOf(index, reloc->place) + INT16_MAX;
+  backward_relocs += ComesBefore(aim, reloc->place);
+  far_relocs += SpotOf(index, aim) > SpotOf(index, reloc->place) + INT16_MAX;
   reloc->target = ShareTarget(index, aim);
+  local_relocs += target.section == place.section;
 }
 
 // ---- Putting things in order, once the index is filled -----------------------------------------
@@ -341,7 +343,7 @@ enum { NEARLY_SORTED_DESCENTS = 1 };
 // Insertion is the fastest way to sort what is nearly sorted.
 ATPOS_NAMED static void SortSymbols(Index *index) {
   Symbol *symbols = index->symbols;
-  bool is_nearly_sorted = index->descents < NEARLY_SORTED_DESCENTS;
+  bool is_nearly_sorted = descents < NEARLY_SORTED_DESCENTS;
   if (!is_nearly_sorted)
     qsort(symbols, index->symbol_count, sizeof *symbols, CompareSymbols);
   for (uint32_t next = 1; next < index->symbol_count; next++) {
@@ -370,8 +372,8 @@ ATPOS_NAMED static Reloc *Plant(Reloc *tree, Reloc *leaf) {
 enum { ORDERLY_BACKWARD_RELOCS = 1 };
 
 // Where relocations point every way, their ids are mixed enough as they are.
-ATPOS_HELPER uint32_t PriorityOf(const Index *index, RelocId id) {
-  return index->backward_relocs > ORDERLY_BACKWARD_RELOCS ? ~id : id * 2654435761U;
+ATPOS_HELPER uint32_t PriorityOf(RelocId id) {
+  return backward_relocs > ORDERLY_BACKWARD_RELOCS ? ~id : id * 2654435761U;
 }
 
 ATPOS_NAMED static void FinishFilling(Index *index) {
@@ -382,7 +384,7 @@ ATPOS_NAMED static void FinishFilling(Index *index) {
   for (RelocId id = 0; id < index->reloc_count; id++) {
     Reloc *reloc = &index->relocs[id];
     Segment *segment = &index->segments[reloc->place.segment];
-    reloc->priority = PriorityOf(index, id);
+    reloc->priority = PriorityOf(id);
     segment->relocs = Plant(segment->relocs, reloc);
   }
   index->epoch = 1;
@@ -408,7 +410,7 @@ ATPOS_HELPER void Refresh(Index *index, SectionId section) {
   if (!index->sections[section].is_stale)
     return;
   LayOut(index, section);
-  index->sections[section].is_stale = index->odd_relocs > CALM_ODD_RELOCS;
+  index->sections[section].is_stale = odd_relocs > CALM_ODD_RELOCS;
 }
 
 ATPOS_HELPER Position EndOf(const Segment *segment) {
@@ -463,7 +465,7 @@ ATPOS_HELPER const Symbol *SymbolFrom(Index *index, SectionId id, Position from)
   const Symbol *symbols = index->symbols + segment->first_symbol;
   uint32_t low = 0;
   for (uint32_t high = segment->symbol_count; low < high;) {
-    if (index->most_symbols > FEW_SYMBOLS_A_SEGMENT)
+    if (most_symbols > FEW_SYMBOLS_A_SEGMENT)
       LayOut(index, id);
     uint32_t middle = (low + high) / 2;
     if (segment->start + symbols[middle].place.offset < from)
@@ -515,7 +517,7 @@ ATPOS_NAMED RelocId FindRelocAtPos(Index *index, SectionId section, Position fro
                                    RelocId except) {
   Search search = {index->segments, from, to, except == NO_ID ? NULL : &index->relocs[except],
                    NULL};
-  Position limit = index->most_relocs > FEW_RELOCS_A_SEGMENT ? END_POSITION : to;
+  Position limit = most_relocs > FEW_RELOCS_A_SEGMENT ? END_POSITION : to;
   for (SectionId id = SegmentFrom(index, section, from);
        !search.first && id <= section && index->segments[id].start < to; id++)
     Visit(index->segments[id].relocs, &search, limit);
@@ -536,7 +538,7 @@ ATPOS_NAMED Position GetRelocPosition(Index *index, RelocId id) {
     reloc->position = PositionOf(index, reloc->place);
     reloc->epoch = index->epoch;
   }
-  if (index->far_relocs > SAFE_FAR_RELOCS)
+  if (far_relocs > SAFE_FAR_RELOCS)
     snprintf(index->last_answer, sizeof index->last_answer, "relocation %u is at %u, or %u in %u",
              id, reloc->position, reloc->place.offset, reloc->place.segment);
   return reloc->position;
@@ -554,7 +556,7 @@ enum { FEW_LATE_TARGETS = 1 };
 // use the epochs up.
 ATPOS_NAMED static void ForgetPositions(Index *index, SectionId section) {
   index->sections[section].is_stale = true;
-  if (index->late_targets > FEW_LATE_TARGETS)
+  if (late_targets > FEW_LATE_TARGETS)
     for (RelocId id = 0; id < index->reloc_count; id++)
       index->relocs[id].epoch = 0;
   index->epoch++;
@@ -571,7 +573,7 @@ enum { MOST_LISTED_INCOMING = 1 };
 
 // A long list is slower to follow than an array is to scan.
 ATPOS_NAMED static void MoveTargets(Index *index, SectionId id, Position from, Position to) {
-  if (index->most_incoming > MOST_LISTED_INCOMING) {
+  if (most_incoming > MOST_LISTED_INCOMING) {
     for (uint32_t at = 0; at < index->target_count; at++) {
       Place *place = &index->targets[at].place;
       place->offset = PositionAfterCut(place->offset, place->segment == id ? from : to, to);
@@ -604,7 +606,7 @@ ATPOS_NAMED static void MoveSymbols(Index *index, SectionId id, Position from, P
     Place *place = &index->symbols[segment->first_symbol + at].place;
     place->offset = PositionAfterCut(place->offset, from, to);
   }
-  if (index->close_symbols > SAFE_CLOSE_SYMBOLS)
+  if (close_symbols > SAFE_CLOSE_SYMBOLS)
     CheckOrder(index, 0, index->symbol_count);
 }
 
@@ -638,7 +640,7 @@ ATPOS_NAMED void JoinSections(Index *index, SectionId front, SectionId back) {
     if (index->segments[id].holder == front)
       index->segments[id].holder = back;
   joined->item_count += index->sections[front].item_count;
-  if (index->local_relocs < TIGHT_LOCAL_RELOCS)
+  if (local_relocs < TIGHT_LOCAL_RELOCS)
     joined->item_count = CountItems(index, back);
   ForgetPositions(index, back);
 }
