@@ -81,7 +81,7 @@ typedef struct {
   SymbolTable symbols;
 
   VECTOR(OutputSection *) outputs;
-  struct SectionName *outputs_by_name;
+  void *outputs_by_name;        // for tsearch
   OutputSection *recent_output; // the last that a section was placed in, or NULL
   InputSection *got;
   InputSection *build_id; // this and the next four are NULL if the program has none

@@ -2,10 +2,11 @@
 // that matches its name says, and any other goes to an output section of its own name.
 #include "linker/arrange/sections.h"
 
-#include "linker/index/parts/counted_uthash.h"
 #include "linker/support/link_limits.h"
 #include <fnmatch.h>
 #include <inttypes.h>
+#include <search.h>
+#include <stdlib.h>
 
 #define OUTPUT_FLAGS (SHF_ALLOC | SHF_WRITE | SHF_EXECINSTR | SHF_TLS)
 
@@ -48,11 +49,6 @@ static const Rule rules[] = {
     RULE(".gnu.linkonce.b", ".bss", ORDINARY_PRIORITY),
 };
 
-typedef struct SectionName {
-  OutputSection output;
-  UT_hash_handle hh;
-} SectionName;
-
 ATPOS_HELPER const Rule *FindRule(const char *name) {
   // One letter rules out most prefixes, without a call.
   for (const Rule *rule = rules; name[0] == '.' && rule < rules + LENGTH(rules); rule++)
@@ -80,21 +76,29 @@ UNTRACED bool IsBackwardArray(const InputSection *section) {
   return rule && rule->priority == NUMBERED_BACKWARDS;
 }
 
+ATPOS_HELPER int CompareNames(const void *left, const void *right) {
+  return strcmp(((const OutputSection *)left)->name, ((const OutputSection *)right)->name);
+}
+
+// The C library's balanced tree is O(log n) even for names that were chosen to collide in a hash.
 UNTRACED OutputSection *FindOutputSection(const Link *link, const char *name) {
-  SectionName *entry;
-  HASH_FIND(hh, link->outputs_by_name, name, (unsigned)strlen(name), entry);
-  return entry ? &entry->output : NULL;
+  OutputSection **found =
+      tfind(&(OutputSection){.name = name}, &link->outputs_by_name, CompareNames);
+  return found ? *found : NULL;
 }
 
 static OutputSection *NewOutputSection(Link *link, const char *name) {
   if (link->outputs.count + 2 >= SHN_LORESERVE)
     Fail("%s: the program would have more than %u output sections", name, link->outputs.count);
-  SectionName *entry = ARENA_NEW(SectionName);
-  entry->output = (OutputSection){.name = name, .type = SHT_NOBITS, .alignment = 1};
-  HASH_ADD_KEYPTR(hh, link->outputs_by_name, name, (unsigned)strlen(name), entry);
-  PUSH(link->outputs, &entry->output);
-  entry->output.number = link->outputs.count;
-  return &entry->output;
+  OutputSection *output = ARENA_NEW(OutputSection);
+  *output = (OutputSection){
+      .name = name, .type = SHT_NOBITS, .alignment = 1, .number = link->outputs.count + 1};
+  OutputSection **entry = tsearch(output, &link->outputs_by_name, CompareNames);
+  if (!entry)
+    Fail("out of memory: cannot add the output section %s", name);
+  *entry = output; // in place of an input's section with the name of one of the linker's own
+  PUSH(link->outputs, output);
+  return output;
 }
 
 ATPOS_HELPER void AddMember(OutputSection *output, InputSection *section) {
