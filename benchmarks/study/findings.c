@@ -55,8 +55,8 @@ double LookupShare(const Totals *totals) {
 }
 
 Gain CompareLinkers(const Study *study, const Linker *before, const Linker *after) {
-  return JudgeGain(before != NULL ? FindTiming(study->trial, before->name) : NULL,
-                   FindTiming(study->trial, after->name), study->noise->len > 0);
+  return JudgeGain(FindTiming(study->trial, before->name), FindTiming(study->trial, after->name),
+                   IsNoisy(study));
 }
 
 const Step *BestStep(const Study *study) {
@@ -76,8 +76,8 @@ static void CompareStep(const Study *study, Step *step) {
   while (previous != NULL && !IsMeasured(previous))
     previous = FindStep(study, previous->builds_on);
   step->previous = previous;
-  step->speed_up = CompareLinkers(study, Baseline(study)->linker, step->linker);
-  step->gain = CompareLinkers(study, previous != NULL ? previous->linker : NULL, step->linker);
+  step->speed_up = JudgeGain(Baseline(study)->timing, step->timing, IsNoisy(study));
+  step->gain = JudgeGain(previous != NULL ? previous->timing : NULL, step->timing, IsNoisy(study));
   step->prediction = PredictStep(step);
 }
 

@@ -51,7 +51,7 @@ const char *RemarksHtml(Page *page, const Recording *recording) {
 
 static const char *NoiseHtml(Page *page) {
   GString *out = NewPiece(page);
-  if (page->study->noise->len > 0)
+  if (IsNoisy(page->study))
     AppendHtml(out, "<p class=\"warning\"><b>Warning.</b> %s</p>\n", StateNoise(page->study));
   return out->str;
 }

@@ -50,7 +50,7 @@ static const char *StateFootnote(const Study *study) {
       rough = Baseline(study)->timing->seconds->len == 1 ? FEW_RUNS_MARK
                   " from one run of the first version. "
                                                          : FEW_RUNS_MARK " from only a few runs. ";
-  return SAY("%s%s", rough, study->noise->len > 0 ? "Busy machine." : "");
+  return SAY("%s%s", rough, IsNoisy(study) ? "Busy machine." : "");
 }
 
 // The innermost operation on the path's stack, or REST.

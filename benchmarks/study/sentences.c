@@ -14,7 +14,7 @@ static const char *TimeOf(const Step *step) {
 
 const char *StateTitle(const Study *study) {
   const Step *best = BestStep(study);
-  if (best == NULL || !IsFaster(best->speed_up) || study->noise->len > 0)
+  if (best == NULL || !IsFaster(best->speed_up) || IsNoisy(study))
     return "Where a linker's time goes";
   return SAY("How a linker got from %s to %s", TimeOf(Baseline(study)), TimeOf(best));
 }
@@ -122,7 +122,7 @@ const char *StateFewRuns(const Study *study) {
 }
 
 const char *StateNoise(const Study *study) {
-  if (study->noise->len == 0)
+  if (!IsNoisy(study))
     return "";
   GString *text = g_string_new(NULL);
   for (guint i = 0; i < study->noise->len; i++)

@@ -171,6 +171,10 @@ static inline Step *Baseline(const Study *study) {
   return &g_array_index(study->steps, Step, 0);
 }
 
+static inline bool IsNoisy(const Study *study) {
+  return study->noise->len > 0;
+}
+
 static inline bool IsMeasured(const Step *step) {
   return step->timing->status == STATUS_MEASURED;
 }

@@ -37,7 +37,7 @@ static void AppendPredictions(GString *out, const Study *study, bool colour) {
 
 static void AppendFindings(GString *out, const Study *study, bool colour) {
   AppendParagraph(out, "%s. %s", StateSpeed(study), StateSlowPart(study));
-  if (study->noise->len > 0) {
+  if (IsNoisy(study)) {
     g_string_append_c(out, '\n');
     AppendParagraph(out, "Warning: %s", StateNoise(study));
   }
