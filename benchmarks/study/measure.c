@@ -1,17 +1,21 @@
 // Times the release builds: every contender in every way on the study's link, and the back ends on
 // a series of smaller ones. All of them take turns, so that they share the machine's slow spells.
 #include <inttypes.h>
+#include <math.h>
 
 #include "benchmarks/gen/gen.h"
 #include "benchmarks/measure/machine.h"
 #include "benchmarks/measure/scratch.h"
 #include "benchmarks/study/study.h"
 #include "profiles/support/arrays.h"
+#include "profiles/support/process.h"
 
 // The series doubles the scale from point to point, and ends at the study's own if that is small.
 enum { SERIES_POINTS = 4, SERIES_SPAN = 1 << (SERIES_POINTS - 1) };
 #define LARGEST_SERIES_SCALE 1.0
 #define SERIES_SCALE_BESIDE_FILES 0.2
+
+enum { START_RUNS = 9 };
 
 static void NoteFacts(Study *study, const Link *link) {
   const Request *request = study->request;
@@ -96,13 +100,28 @@ static bool StartSeries(Study *study, GPtrArray *trials, GError **error) {
   return true;
 }
 
+static bool TimeStart(Study *study, GError **error) {
+  Job job = {.arguments = (const char *[]){Baseline(study)->linker->program, "--describe", NULL},
+             .captures = true};
+  study->start_seconds = INFINITY;
+  for (int run = 0; run < START_RUNS; run++) {
+    Outcome outcome;
+    bool has_run = RunJob(&job, &outcome, error);
+    study->start_seconds = MIN(study->start_seconds, outcome.wall_seconds);
+    ClearOutcome(&outcome);
+    if (!has_run)
+      return false;
+  }
+  return true;
+}
+
 bool TimeStudy(Study *study, const Link *link, GError **error) {
   NoteFacts(study, link);
   study->trial = StartTrial(link, ListAllLinkers(study), study->request->plan, NULL);
   g_autoptr(GPtrArray) trials = g_ptr_array_new();
   g_ptr_array_add(trials, study->trial);
   if (!CheckTrial(study->trial, error) || !KeepProgram(study, error) ||
-      !StartSeries(study, trials, error))
+      !StartSeries(study, trials, error) || !TimeStart(study, error))
     return false;
 
   FinishTrials(trials);

@@ -40,15 +40,6 @@ const char *LeadersHtml(Page *page, const Totals *totals) {
   return totals != NULL ? TableHtml(page, NewLeaderTable(totals)) : "";
 }
 
-const char *RemarksHtml(Page *page, const Recording *recording) {
-  GString *out = NewPiece(page);
-  const GPtrArray *remarks = recording->totals->profile->warnings;
-  for (guint i = 0; i < remarks->len; i++)
-    AppendHtml(out, "<p class=\"note\">%s: %s</p>\n", recording->file_name,
-               (const char *)remarks->pdata[i]);
-  return out->str;
-}
-
 static const char *NoiseHtml(Page *page) {
   GString *out = NewPiece(page);
   if (IsNoisy(page->study))
@@ -86,31 +77,30 @@ static const char *ReplayHtml(Page *page) {
   return out->str;
 }
 
-static void AppendOwnFlameGraph(GString *out, Page *page, const Step *step) {
+static void AppendOwnFlameGraph(GString *out, const Step *step) {
   AppendFlameGraph(out, step->totals->profile);
 }
 
-static void AppendChangeGraphs(GString *out, G_GNUC_UNUSED Page *page, const Step *step) {
+static void AppendChangeGraphs(GString *out, const Step *step) {
   if (step->previous != NULL && step->previous->totals != NULL)
     AppendChangeFlameGraphs(out, step->previous->totals->profile, step->totals->profile);
 }
 
-static void AppendTables(GString *out, Page *page, const Step *step) {
+static void AppendTables(GString *out, const Step *step) {
   g_autoptr(View) view = SelectRows(step->totals, (Selection){.top = MOST_TABLE_ROWS});
   g_autofree char *omission = DescribeOmission(view);
   if (omission != NULL)
     AppendHtml(out, "<p class=\"note\">%s All are in %s.</p>\n", omission, step->sample.file_name);
-  g_string_append(out, RemarksHtml(page, &step->sample));
   AppendHtmlTables(out, view);
 }
 
 // A fold for each step that has a profile, and for which `append` has something.
-static const char *FoldsHtml(Page *page, void (*append)(GString *, Page *, const Step *)) {
+static const char *FoldsHtml(Page *page, void (*append)(GString *, const Step *)) {
   GString *out = NewPiece(page);
   FOR_EACH (Step, step, page->study->steps) {
     GString *contents = NewPiece(page);
     if (step->totals != NULL)
-      append(contents, page, step);
+      append(contents, step);
     if (contents->len == 0)
       continue;
     const char *title = append == AppendChangeGraphs
@@ -151,6 +141,7 @@ static const char *BodyHtml(Page *page) {
       {"background", background_html},
       {"results", TableHtml(page, NewResultTable(study))},
       {"few_runs", StateFewRuns(study)},
+      {"own_schedules", StateOwnSchedules(study)},
       {"same_bytes", StateSameBytes(study)},
       {"predictions", TableHtml(page, NewPredictionTable(study))},
       {"steps", StepsHtml(page)},
@@ -181,7 +172,7 @@ GString *WritePage(const Study *study, GError **error) {
     return NULL;
   }
   GString *out = g_string_new(NULL);
-  AppendPage(out, SAY("atpos study of %s", study->trial->link.name), body, study_css);
+  AppendPage(out, StateTitle(study), body, study_css);
 
   // The user's paths need not be UTF-8, but the page must be.
   g_autofree char *valid = g_utf8_make_valid(out->str, (gssize)out->len);

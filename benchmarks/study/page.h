@@ -20,9 +20,6 @@ const char *TableHtml(Page *page, Table *table);
 // A step's costliest functions; nothing if `totals` is NULL.
 const char *LeadersHtml(Page *page, const Totals *totals);
 
-// What the profiler has to say about a recording, such as time that it could not see.
-const char *RemarksHtml(Page *page, const Recording *recording);
-
 // page_steps.c
 const char *StepsHtml(Page *page);
 const char *StepLinksHtml(Page *page);

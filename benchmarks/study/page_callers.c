@@ -45,6 +45,16 @@ static const char *CallGraphHtml(Page *page, const Totals *totals) {
   return out->str;
 }
 
+// What the profiler has to say about a recording, such as time that it could not see.
+static const char *RemarksHtml(Page *page, const Recording *recording) {
+  GString *out = NewPiece(page);
+  const GPtrArray *remarks = recording->totals->profile->warnings;
+  for (guint i = 0; i < remarks->len; i++)
+    AppendHtml(out, "<p class=\"note\">%s: %s</p>\n", recording->file_name,
+               (const char *)remarks->pdata[i]);
+  return out->str;
+}
+
 static const char *CallGraphsHtml(Page *page) {
   const Totals *estimated = page->study->gprof.totals;
   const Totals *measured = Baseline(page->study)->trace.totals;

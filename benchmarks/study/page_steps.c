@@ -43,7 +43,7 @@ static void AppendTimeBar(GString *out, const char *kind, const char *label, dou
 // The time before, the least that the prediction allows, and the time after.
 static const char *BarsHtml(Page *page, const Step *step) {
   GString *out = NewPiece(page);
-  if (isnan(step->gain.ratio))
+  if (step->previous == NULL || !IsMeasured(step))
     return out->str;
   double before = step->previous->timing->time.median;
   double after = step->timing->time.median;

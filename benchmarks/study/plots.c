@@ -47,10 +47,14 @@ static const char *StateFootnote(const Study *study) {
   const char *rough = "";
   FOR_EACH (Step, step, study->steps)
     if (step->speed_up.difference == DIFFERENCE_DETECTED && step->speed_up.rough != NULL)
-      rough = Baseline(study)->timing->seconds->len == 1 ? FEW_RUNS_MARK
-                  " from one run of the first version. "
-                                                         : FEW_RUNS_MARK " from only a few runs. ";
-  return SAY("%s%s", rough, IsNoisy(study) ? "Busy machine." : "");
+      rough = Baseline(study)->timing->seconds->len == 1 ? FEW_RUNS_MARK " from one run. "
+                                                         : FEW_RUNS_MARK " from few runs. ";
+  const char *fork = "";
+  FOR_EACH (Step, step, study->steps)
+    if (step->previous != NULL && step->previous != step - 1 && strlen(step->name) <= STEP_WIDTH)
+      fork =
+          SAY("%s builds on %s. ", step->name, Keep(ShortenText(step->previous->name, STEP_WIDTH)));
+  return SAY("%s%s%s", fork, rough, IsNoisy(study) ? "Busy machine." : "");
 }
 
 // The innermost operation on the path's stack, or REST.
@@ -75,7 +79,7 @@ char *DrawOverview(const Study *study, Shape shape, GError **error) {
   g_autoptr(PlotData) data = NewPlotData();
   for (size_t i = 0; i < OPERATION_COUNT; i++)
     PushFunction(data, operations[i], ColourOf(operations[i]));
-  PushFunction(data, "the rest", colour_of_rest);
+  PushFunction(data, "rest of the linker", colour_of_rest);
   FOR_EACH (Step, step, study->steps) {
     PushTime(data, study, step);
     PushShares(data, step);

@@ -16,6 +16,7 @@ const char *StateChanges(const Study *study);
 const char *StateGain(const Study *study);
 const char *StateSameBytes(const Study *study);
 const char *StateFewRuns(const Study *study); // explains FEW_RUNS_MARK
+const char *StateOwnSchedules(const Study *study);
 const char *StateNoise(const Study *study);
 const char *StateGrid(const Study *study);
 const char *StateCosts(const Study *study);

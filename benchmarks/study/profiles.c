@@ -150,9 +150,10 @@ static bool RecordStep(const Study *study, const Step *step, Method *record, con
   return true;
 }
 
-// Samples say how a time divides, but the timed runs say better how long it is. The saved profile
-// stays as it was recorded.
-static bool CombineRuns(Step *step, GError **error) {
+// Samples say how a time divides, but the timed runs say better how long it is. No sample falls
+// into the start or the end of a process, so those get a row of their own. The saved profile stays
+// as it was recorded.
+static bool CombineRuns(const Study *study, Step *step, GError **error) {
   if (step->sample.totals == NULL || !(step->sample.totals->profile->total_seconds > 0))
     return true;
   g_autoptr(GString) text = g_string_new(NULL);
@@ -160,9 +161,15 @@ static bool CombineRuns(Step *step, GError **error) {
   Profile *profile = ParseProfileJson(text->str, text->len, error);
   if (profile == NULL)
     return false;
+  double whole = step->timing->time.median;
+  double unsampled = MIN(study->start_seconds, whole);
   FOR_EACH (CallPath, path, profile->paths)
-    path->self_seconds *= step->timing->time.median / profile->total_seconds;
-  profile->total_seconds = step->timing->time.median;
+    path->self_seconds *= (whole - unsampled) / profile->total_seconds;
+  PathId start = InternPath(profile, NO_PATH, AddFunction(profile, "[start and exit]", NULL, 0));
+  PathAt(profile, start)->self_seconds = unsampled;
+  PathAt(profile, start)->calls = PathAt(profile, start)->errors = UNKNOWN_COUNT;
+  PathAt(profile, start)->collisions = UNKNOWN_COUNT;
+  profile->total_seconds = whole;
   // A few samples may all lie in code that has no hooks. Then there are no counts to add.
   if (step->trace.totals != NULL)
     JoinCalls(profile, step->trace.totals->profile, step->trace.file_name, NULL);
@@ -174,7 +181,7 @@ bool ProfileStudy(Study *study, GError **error) {
   FOR_EACH (Step, step, study->steps)
     if (!RecordStep(study, step, RecordTrace, "", &step->trace, error) ||
         !RecordStep(study, step, RecordSamples, SAMPLE_SUFFIX, &step->sample, error) ||
-        !CombineRuns(step, error))
+        !CombineRuns(study, step, error))
       return false;
   return RecordStep(study, Baseline(study), RecordGprof, "-gprof", &study->gprof, error);
 }

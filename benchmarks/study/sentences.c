@@ -8,6 +8,9 @@
 // With less than this, the two lookups are not what makes a link slow.
 #define LEAST_SHARE_TO_BLAME 0.5
 
+// A wider interval of an exponent could hold both linear and quadratic growth.
+#define WIDEST_TELLING_INTERVAL 1.0
+
 static const char *TimeOf(const Step *step) {
   return SECONDS(step->timing->time.median);
 }
@@ -73,7 +76,7 @@ const char *StateChanges(const Study *study) {
                           JoinWords(indexes));
   if (schedules->len == 0)
     return SAY("%s.", index);
-  return SAY("%s, and a way to search far less often (%s).", index, JoinWords(schedules));
+  return SAY("%s, and a way to search far less often (from %s on).", index, JoinWords(schedules));
 }
 
 const char *StateGain(const Study *study) {
@@ -102,7 +105,7 @@ const char *StateSameBytes(const Study *study) {
   if (!study->witness->was_executed)
     return SAY("%s. That program was not run, because %s is not installed.", written,
                link->toolchain->emulator);
-  return SAY("%s. That program prints the right checksum, %s, under %s.", written,
+  return SAY("%s. That program prints the right checksum, %s, in the emulator %s.", written,
              Keep(g_strchomp(g_strdup(link->expected_output))), link->toolchain->emulator);
 }
 
@@ -116,9 +119,22 @@ const char *StateFewRuns(const Study *study) {
   }
   if (cases->len == 0)
     return "";
-  return SAY(FEW_RUNS_MARK " marks a rough gain, from too few runs for an interval: %s. A larger "
-                           "--budget or --runs gives more.",
-             JoinWords(cases));
+  return SAY(
+      FEW_RUNS_MARK
+      " marks a rough gain, from too few runs: %s. Its range is not measured but assumed, from how "
+      "much single runs can differ. A larger --budget or --runs of atpos study gives more runs.",
+      JoinWords(cases));
+}
+
+const char *StateOwnSchedules(const Study *study) {
+  g_autoptr(GPtrArray) names = g_ptr_array_new();
+  FOR_EACH (Contender, contender, study->contenders)
+    if (contender->schedule == SCHEDULE_PENDING)
+      g_ptr_array_add(names, (char *)contender->name);
+  const char *rule = "A back end's name alone means that it runs under the sweep schedule";
+  if (names->len == 0)
+    return SAY("%s.", rule);
+  return SAY("%s, except for %s, whose own schedule is pending.", rule, JoinWords(names));
 }
 
 const char *StateNoise(const Study *study) {
@@ -180,8 +196,9 @@ const char *StateLikeness(const Study *study) {
   if (baseline->totals == NULL)
     return SAY("%s %s", then, StateProfile(baseline));
   double scale = study->request->scale;
-  return SAY("%s Today %s takes %s on a workload of %sthat size, and spends %s there.", then,
-             baseline->name, TimeOf(baseline), scale == 1 ? "" : SAY("%g times ", scale),
+  return SAY("%s On today's machine, and at %sthat size, %s spends %s there. Compare the shares, "
+             "not the times.",
+             then, scale == 1 ? "" : SAY("%g times ", scale), baseline->name,
              SHARE(LookupShare(baseline->totals)));
 }
 
@@ -209,15 +226,20 @@ const char *StateDisagreement(const Study *study) {
 }
 
 const char *StateGrowth(const Study *study) {
-  g_autoptr(GPtrArray) exponents = g_ptr_array_new();
+  g_autoptr(GPtrArray) known = g_ptr_array_new();
+  g_autoptr(GPtrArray) unknown = g_ptr_array_new();
   FOR_EACH (Contender, contender, study->contenders) {
-    double exponent = GrowthExponent(study->series, contender->name);
-    if (!isnan(exponent))
-      g_ptr_array_add(exponents, (char *)SAY("%.1f for %s", exponent, contender->name));
+    Guess exponent = GuessGrowth(study->series, contender->name);
+    if (exponent.high - exponent.low <= WIDEST_TELLING_INTERVAL)
+      g_ptr_array_add(known, (char *)SAY("%.1f for %s", exponent.value, contender->name));
+    else
+      g_ptr_array_add(unknown, (char *)contender->name);
   }
-  if (exponents->len == 0)
-    return "No back end finished at two scales, so there is no exponent.";
-  return SAY("From scale %g to %g, time grows with an exponent of about %s.",
+  const char *doubt =
+      unknown->len > 0 ? SAY("These runs cannot tell the exponent of %s.", JoinWords(unknown)) : "";
+  if (known->len == 0)
+    return doubt;
+  return SAY("From scale %g to %g, time grows with an exponent of about %s. %s",
              TrialAt(study->series, 0)->link.size,
-             TrialAt(study->series, study->series->len - 1)->link.size, JoinWords(exponents));
+             TrialAt(study->series, study->series->len - 1)->link.size, JoinWords(known), doubt);
 }

@@ -16,7 +16,7 @@ const char *StateProfile(const Step *step) {
   g_autoptr(GPtrArray) ranking = RankFunctions(step->totals);
   const Row *leader = ranking->pdata[0];
   bool is_few = profile->samples < FEW_SAMPLES;
-  return SAY("%s takes %s (%s), and %s leads with %s of that (%s%s%s).", step->name,
+  return SAY("%s takes %s (%s), and %s leads with %s of that in its own code (%s%s%s).", step->name,
              SECONDS(step->timing->time.median), CountOf(step->timing->seconds->len, "timed run"),
              leader->name, SHARE(ShareOf(profile, leader->self_seconds)), is_few ? "only " : "",
              CountOf(profile->samples, "sample"), is_few ? ", so the shares are rough" : "");
@@ -50,7 +50,11 @@ const char *StateResult(const Study *study, const Step *step) {
   const char *time = SAY("%s takes %s", step->name, SECONDS(step->timing->time.median));
   if (step->previous == NULL)
     return SAY("%s.", time);
-  return SAY("%s, and is %s.", time, ClaimInWords(step->gain, step->previous->name));
+  Gain gain = step->gain;
+  const char *result = SAY("%s, and is %s.", time, ClaimInWords(gain, step->previous->name));
+  if (!IsFaster(gain) || gain.is_bound || gain.rough != NULL)
+    return result;
+  return SAY("%s The runs allow %s.", result, StateRange(gain.least, gain.most));
 }
 
 static const char *CompareWithCeiling(const Step *step) {

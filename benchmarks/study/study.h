@@ -76,8 +76,8 @@ typedef struct Step {
   const Timing *timing;
   Recording trace;
   Recording sample;
-  // The one profile that the step is shown by: the samples, stretched to the timed median, with the
-  // trace's counts. NULL if there are no samples.
+  // The one profile that the step is shown by: the timed median, divided as the samples are, with
+  // the trace's counts. NULL if there are no samples.
   Totals *totals;
 
   // The findings. An unknown figure is NAN.
@@ -104,11 +104,12 @@ typedef struct {
   GArray *steps;        // Step, each on one thread; the first is the baseline
   GArray *thread_steps; // Step: a back end on all cores, over itself on one; without profiles
 
-  GArray *facts;     // Fact: machine, compiler and so on
-  Trial *trial;      // of every contender in every way
-  GPtrArray *series; // Trial *: the back ends on the generated workload at growing scales
-  GPtrArray *noise;  // char *: warnings of a busy machine
-  Recording gprof;   // of the baseline
+  GArray *facts;        // Fact: machine, compiler and so on
+  Trial *trial;         // of every contender in every way
+  GPtrArray *series;    // Trial *: the back ends on the generated workload at growing scales
+  GPtrArray *noise;     // char *: warnings of a busy machine
+  double start_seconds; // to start and end a linker that does nothing
+  Recording gprof;      // of the baseline
 
   // What every back end that finished wrote; NULL if none did.
   const Timing *witness;

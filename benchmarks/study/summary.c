@@ -116,6 +116,7 @@ GString *WriteSummary(const Study *study, const GArray *goals) {
   json_object_set_new(summary, "timeout_seconds", JsonNumber(study->request->plan.timeout_seconds));
   json_object_set_new(summary, "sha256",
                       JsonText(study->witness != NULL ? study->witness->checksum : NULL));
+  json_object_set_new(summary, "start_seconds", JsonNumber(study->start_seconds));
   json_object_set_new(summary, "warnings", WarningsJson(study));
   json_object_set_new(summary, "back_ends", StepsJson(study->steps, true));
   json_object_set_new(summary, "steps", StepsJson(study->steps, false));

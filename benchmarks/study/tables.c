@@ -14,7 +14,7 @@ static void AddGainCell(Table *table, Gain gain) {
 
 Table *NewResultTable(const Study *study) {
   Table *table = NewTable();
-  AddColumn(table, "step", COLUMN_TEXT);
+  AddColumn(table, "version", COLUMN_TEXT);
   AddColumn(table, "time", COLUMN_FIGURE);
   AddSpreadColumns(table);
   AddColumn(table, SAY("gain over %s", Baseline(study)->name), COLUMN_FIGURE);
@@ -93,7 +93,7 @@ static void AddCostRows(Table *table, const GArray *steps) {
 
 Table *NewCostTable(const Study *study) {
   Table *table = NewTable();
-  AddColumn(table, "step", COLUMN_TEXT);
+  AddColumn(table, "version", COLUMN_TEXT);
   AddColumn(table, "time", COLUMN_FIGURE);
   AddColumn(table, "CPU time", COLUMN_FIGURE);
   AddColumn(table, "system time", COLUMN_FIGURE);
@@ -175,7 +175,7 @@ Table *NewFixedTable(const Step *step) {
     AddTextCell(table, *name);
     AddShareCell(table, InclusiveShare(step->previous->totals, *name));
   }
-  AddTextCell(table, "all, less overlaps");
+  AddTextCell(table, "total (nested calls counted once)");
   AddShareCell(table, step->prediction.share);
   SetRowTone(table, TONE_GROUP);
   return table;

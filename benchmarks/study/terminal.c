@@ -41,7 +41,7 @@ static void AppendFindings(GString *out, const Study *study, bool colour) {
     g_string_append_c(out, '\n');
     AppendParagraph(out, "Warning: %s", StateNoise(study));
   }
-  AppendPart(out, "Each step on one thread", NewResultTable(study), colour);
+  AppendPart(out, "Each version on one thread", NewResultTable(study), colour);
   AppendSentence(out, StateFewRuns(study));
   AppendSentence(out, StateSameBytes(study));
   AppendPredictions(out, study, colour);

@@ -24,6 +24,14 @@ const char *JoinWords(const GPtrArray *words) {
   return Keep(g_string_free(text, false));
 }
 
+// A few runs do not bear a third digit.
+static const char *FormatFactor(Gain gain, double factor) {
+  if (gain.rough == NULL || gain.is_bound)
+    return GAIN(factor);
+  double rounded = g_ascii_strtod(SAY("%.2g", factor), NULL);
+  return rounded < 100 ? SAY("%g×", rounded) : GAIN(rounded);
+}
+
 const char *ClaimAsFigure(Gain gain) {
   if (isnan(gain.ratio))
     return "-";
@@ -31,7 +39,7 @@ const char *ClaimAsFigure(Gain gain) {
   if (gain.difference != DIFFERENCE_DETECTED)
     return SAY(NO_DIFFERENCE "%s", mark);
   const char *bound = IsFaster(gain) ? "at least " : "at most ";
-  return SAY("%s%s%s", gain.is_bound ? bound : "", GAIN(gain.claimed), mark);
+  return SAY("%s%s%s", gain.is_bound ? bound : "", FormatFactor(gain, gain.claimed), mark);
 }
 
 const char *StateRange(double low, double high) {
@@ -47,11 +55,13 @@ static const char *MentionFewRuns(Gain gain) {
 }
 
 const char *ClaimInWords(Gain gain, const char *other) {
-  const char *bound = gain.is_bound ? "at least " : "";
+  const char *vagueness = gain.rough != NULL ? "about " : "";
+  const char *bound = gain.is_bound ? "at least " : vagueness;
   if (gain.difference != DIFFERENCE_DETECTED)
     return SAY("not detectably faster or slower than %s%s", other, MentionFewRuns(gain));
   if (IsFaster(gain))
-    return SAY("%s%s as fast as %s%s", bound, GAIN(gain.claimed), other, MentionFewRuns(gain));
-  return SAY("slower than %s, and takes %s%s as long%s", other, bound, GAIN(1 / gain.claimed),
-             MentionFewRuns(gain));
+    return SAY("%s%s as fast as %s%s", bound, FormatFactor(gain, gain.claimed), other,
+               MentionFewRuns(gain));
+  return SAY("slower than %s, and takes %s%s as long%s", other, bound,
+             FormatFactor(gain, 1 / gain.claimed), MentionFewRuns(gain));
 }

@@ -28,9 +28,9 @@ const char *StateRange(double low, double high);
 #define FEW_RUNS_MARK "†"
 
 // Every gain is stated by one of these two, so nothing claims more than JudgeGain allows.
-// For a cell: "8.20×", "at least 5.10×", "775×†", "no detectable difference".
+// For a cell: "8.20×", "at least 5.10×", "780×†", "no detectable difference".
 const char *ClaimAsFigure(Gain gain);
-// After "is": "775× as fast as naive (from one run of naive)", "not detectably faster than naive".
+// After "is": "about 780× as fast as naive (from one run of naive)".
 const char *ClaimInWords(Gain gain, const char *other);
 
 #endif

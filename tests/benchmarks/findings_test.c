@@ -101,8 +101,9 @@ static void CeilingComesFromTheDeclaredFunctionsWithTheirCallees(void **state) {
   assert_string_equal(StatePrediction(step),
                       "hash sets out to fix FindRelocAtPos and FindSymbolAtPos. That is 90.0% of "
                       "naive's time, so the ceiling is 10.0×.");
-  assert_string_equal(StateResult(&study, step),
-                      "hash takes 1.25 s, and is 8.00× as fast as naive.");
+  assert_string_equal(
+      StateResult(&study, step),
+      "hash takes 1.25 s, and is 8.00× as fast as naive. The runs allow 8.00× to 8.00×.");
   assert_string_equal(ExplainGain(step), "");
   ASSERT_SAYS(StateProfile(step), "1.25 s (7 timed runs), and CutRange leads with 60.0%");
   assert_string_equal(StateSpeed(&study), "hash links it in 1.25 s, 8.00× as fast as naive");
@@ -168,9 +169,9 @@ static void GainFromOneRunSaysSo(void **state) {
 
   AddStep(&study, "hash", "", (Costs){0, 0, 0.75, 0.25}, RUNS);
   DrawConclusions(&study);
-  ASSERT_SAYS(StateSpeed(&study), "10.0× as fast as naive (from one run of naive)");
+  ASSERT_SAYS(StateSpeed(&study), "about 10× as fast as naive (from one run of naive)");
   ASSERT_SAYS(StateGain(&study), "(from one run of naive)");
-  assert_string_equal(CellAt(NewResultTable(&study), 2, 4)->text, "10.0×†");
+  assert_string_equal(CellAt(NewResultTable(&study), 2, 4)->text, "10×†");
   ASSERT_SAYS(StateFewRuns(&study), "one run of naive and one run of copy");
 }
 

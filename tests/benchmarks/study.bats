@@ -25,7 +25,7 @@ setup() {
   jq -e --arg sum "$(sha256sum <out/program | cut -c1-64)" '
     .sha256 == $sum and all(.steps[], .threads[], .grid[]; .sha256 == $sum and .executed)
   ' out/summary.json
-  grep -F "right checksum, $(qemu-m68k out/program), under" <(tr -s '\n ' ' ' <printed)
+  grep -F "right checksum, $(qemu-m68k out/program), in the" <(tr -s '\n ' ' ' <printed)
 }
 
 @test "each step is compared with the one that it builds on, and the schedule is a step" {
@@ -71,9 +71,10 @@ setup() {
     ' out/summary.json
   done
   atpos-prof report --format json out/naive-sample.json >naive-samples.json
-  jq -e --slurpfile report naive-samples.json '.steps[1] | .fixed_functions as $fixed
+  jq -e --slurpfile report naive-samples.json '(1 - .start_seconds / .steps[0].seconds) as $sampled
+    | .steps[1] | .fixed_functions as $fixed
     | ([$report[0].functions[] | select(.name | IN($fixed[])).total_seconds] | add
-      / $report[0].total_seconds) as $share
+      / $report[0].total_seconds * $sampled) as $share
     | (.fixed_share - $share | fabs) < 1e-6 and (1 / .predicted_ceiling + $share - 1 | fabs) < 1e-6
   ' out/summary.json
 }

@@ -22,7 +22,7 @@ set border 3 linecolor rgb '#555555'
 set tics nomirror out scale 0.5, 0 textcolor rgb '#333333'
 set grid linetype 1 linecolor rgb '#dddddd'
 set logscale xy
-set xlabel 'scale of the generated workload'
+set xlabel 'scale of the workload (both axes are log)'
 set xrange [scale[1] / 1.15:scale[points] * 1.15]
 set xtics ()
 set for [p = 1:points] xtics add (sprintf('%g', scale[p]) scale[p])

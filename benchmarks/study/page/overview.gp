@@ -89,7 +89,7 @@ unset label
 unset grid
 set xrange [0:1]
 set xtics ('0' 0, '25%%' 0.25, '50%%' 0.5, '75%%' 0.75, '100%%' 1)
-set label 'Where it goes, callees included' \
+set label 'Which functions take that time' \
     at screen X(is_wide ? share_left : 14), Y(share_top - 18) font 'sans-serif Bold'
 if (!is_wide) {
     set for [i = 1:rows] label name[i] at graph 0, first i right offset -0.8, 0 font 'sans-serif Bold'
