@@ -110,7 +110,7 @@ do for [i = 1:rows] {
         if (!Fits(caption, room / small)) { caption = sprintf('%s %.0f%%', Letter(f), 100 * part) }
         if (!Fits(caption, room / small)) { caption = Letter(f) }
         if (Fits(caption, room / small)) {
-            set label caption at start + part / 2, i center front textcolor rgb ink[f] \
+            set label caption at start + part / 2.0, i center front textcolor rgb ink[f] \
                 font sprintf(',%g', 12 * small)
         }
         start = start + part
