@@ -39,6 +39,7 @@ typedef struct {
     uint32_t count;
   } sites;           // by RelocId
   SectionId section; // the merged section that is being relaxed
+  uint32_t bytes_cut;
 } Pending;
 
 ATPOS_HELPER void PinHopelessSites(const Architecture *arch, const InputSection *section) {
@@ -84,7 +85,7 @@ static void InsertSites(Pending *pending, const OutputSection *output) {
 
 // Gives the site the smallest form that fits now, and says what it needs for the next one.
 UNTRACED static Wait ShrinkSite(void *context, RelocId id) {
-  const Pending *pending = context;
+  Pending *pending = context;
   const Architecture *arch = pending->link->arch;
   Site *site = pending->sites.items[id];
   Position start = GetRelocPosition(pending->index, id);
@@ -93,6 +94,7 @@ UNTRACED static Wait ShrinkSite(void *context, RelocId id) {
   if (form != site->form) {
     Cut cut = CutForShrinking(arch, start, site->form, form);
     CutRange(pending->index, pending->section, cut.from, cut.to);
+    pending->bytes_cut += cut.to - cut.from;
     distance = DistanceAfterShrinking(arch, site, form, distance);
     site->form = (uint8_t)form;
   }
@@ -101,15 +103,20 @@ UNTRACED static Wait ShrinkSite(void *context, RelocId id) {
   return (Wait){(int32_t)distance, Shortfall(arch, site, form + 1, distance)};
 }
 
-ATPOS_NAMED static Wait *RunFirstRound(Pending *pending, RelocId first, uint32_t count) {
-  Wait *waits = ARENA_ARRAY(Wait, count);
+// Fills `waits`. Returns false if none can be over, because no site has seen as many bytes cut
+// since its turn, anywhere, as it waits for.
+ATPOS_NAMED static bool RunFirstRound(Pending *pending, RelocId first, uint32_t count,
+                                      Wait *waits) {
+  uint32_t soonest = UINT32_MAX; // the least bytes_cut at which a site could fit
   uint64_t seed = pending->link->options.visit_seed;
   Order order = seed ? Shuffled(count, seed) : Forwards(count);
   for (uint32_t done = 0; done < count; done++) {
     uint32_t at = TakeNext(&order);
     waits[at] = ShrinkSite(pending, first + at);
+    if (waits[at].shortfall > 0 && pending->bytes_cut + waits[at].shortfall < soonest)
+      soonest = pending->bytes_cut + waits[at].shortfall;
   }
-  return waits;
+  return pending->bytes_cut >= soonest;
 }
 
 // An output section, such as the program's .text, is all input sections of one kind in a row. Its
@@ -121,9 +128,11 @@ static void RelaxOutputSection(Pending *pending, const OutputSection *output, Re
   for (SectionId front = pending->section; front-- > first_segment;)
     JoinSections(pending->index, front, pending->section);
 
-  const Wait *waits = RunFirstRound(pending, first, count);
-  pending->link->relax_rounds +=
-      1 + WatchSites((WaitingSites){pending->index, first, count, waits, ShrinkSite, pending});
+  Wait *waits = ARENA_ARRAY(Wait, count);
+  pending->link->relax_rounds++;
+  if (RunFirstRound(pending, first, count, waits))
+    pending->link->relax_rounds +=
+        WatchSites((WaitingSites){pending->index, first, count, waits, ShrinkSite, pending});
 }
 
 void RelaxPendingSites(Link *link) {
