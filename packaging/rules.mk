@@ -11,11 +11,12 @@ $(MANUAL): packaging/write-manual $(BUILD)/bin/atpos $(BUILD)/bin/atpos-prof lin
 	@rm -rf $@ $@.new
 	$(call step,write) $< $(BUILD)/bin $@.new $(BACK_ENDS) && mv $@.new $@
 
-# With echo for its compiler, `atpos-prof cc` prints: ARGUMENTS CFLAGS -I DIR -Xlinker LIBRARY LIBS.
+# With echo for its compiler, `atpos-prof cc` prints:
+#   ARGUMENTS GCC_ONLY_FLAGS -g CFLAGS -I DIR -Xlinker LIBRARY LIBS
 # pkg-config would put a backslash before the * of a pattern, so all symbols are exported instead.
 $(BUILD)/lib/pkgconfig/atpos.pc: packaging/atpos.pc.in $(BUILD)/bin/atpos-prof
 	@mkdir -p $(@D)
-	$(call step,write) flags=$$(CC=echo $(BUILD)/bin/atpos-prof cc x.c) && flags=$${flags#x.c } && \
+	$(call step,write) flags=$$(CC=echo $(BUILD)/bin/atpos-prof cc x.c) && flags="-g $${flags#* -g }" && \
 	  sed "s|@VERSION@|$(VERSION)|; s|@CFLAGS@|$${flags%% -I *}|; s|@LIBS@|$${flags##*.a }|" $< | \
 	  sed 's|--export-dynamic-symbol=[^,]*|--export-dynamic|' >$@
 

@@ -45,7 +45,8 @@ FunctionId CopyFunction(Profile *profile, const Function *function) {
 
 void WarnOfFewSamples(Profile *profile) {
   if (profile->samples < FEW_SAMPLES)
-    AddWarning(profile, "too few samples to trust the times (%u); profile a longer run",
+    AddWarning(profile,
+               "too few samples to trust the times (%u); profile a longer run, or more --runs",
                (unsigned)profile->samples);
 }
 
