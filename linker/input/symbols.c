@@ -104,7 +104,7 @@ ATPOS_HELPER void MakeClaim(Global *global, Object *object, ElfSymbol symbol,
     global->size = defines ? symbol.size : 0;
     // What kind of thing a name stands for is up to its definition.
     global->info =
-        defines ? symbol.info : (uint8_t)ELF64_ST_INFO(ELF64_ST_BIND(symbol.info), STT_NOTYPE);
+        (uint8_t)(defines ? symbol.info : ELF64_ST_INFO(ELF64_ST_BIND(symbol.info), STT_NOTYPE));
     global->other = symbol.other;
   } else if (claim == CLAIM_COMMON && global->claim == CLAIM_COMMON) {
     global->value = symbol.value > global->value ? symbol.value : global->value;
