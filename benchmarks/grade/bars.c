@@ -115,8 +115,8 @@ bool CheckRepair(Grading *grading) {
   }
   uint32_t changes = CountChanges(grading->seal.statements, statements);
   g_string_printf(grading->message,
-                  "It differs from the mystery of '%s' in %u statement%s, and the budget is %d.",
-                  seed, changes, changes == 1 ? "" : "s", MYSTERY_BUDGET);
+                  "It differs from the mystery of '%s' by %u change%s, and the budget is %d.", seed,
+                  changes, changes == 1 ? "" : "s", MYSTERY_BUDGET);
   return changes <= MYSTERY_BUDGET;
 }
 

@@ -27,7 +27,8 @@ $(BUILD)/include/atpos/index.h: include/atpos/index.h
 # of lines tells the linker's instructions from a back end's.
 $(BUILD)/obj/grade/%.o: %.c | packages-build
 	@mkdir -p $(@D)
-	$(call step,compile) $(CC) $(SOURCE_FLAGS) $(LINKER_FLAGS) -O2 -g1 -gdwarf-4 -fPIE -MMD -MP -c -o $@ $<
+	$(call step,compile) $(CC) $(SOURCE_FLAGS) $(LINKER_FLAGS) -O2 -g1 -gdwarf-4 -fPIE \
+	  -ffile-prefix-map=$(call quote,$(CURDIR))=. -MMD -MP -c -o $@ $<
 
 $(GRADER)/linker.o: $(LINKER_SOURCES:%.c=$(BUILD)/obj/grade/%.o)
 	@mkdir -p $(@D)

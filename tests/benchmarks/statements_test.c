@@ -39,17 +39,21 @@ static void LayoutCommentsAndLibraryHeadersAreFree(void **state) {
 static void AStatementCostsOneToAddRemoveOrReplace(void **state) {
   (void)state;
   assert_int_equal(CostOf("n > 9", "n > 99"), 1);
+  assert_int_equal(CostOf("int sum = 0;", ""), 1);
   assert_int_equal(CostOf("// b", "// c"), 1);
-  assert_int_equal(CostOf("= 0; //", "= 0; n--; //"), 1);
+  assert_int_equal(CostOf("= 0; //", "= 0; G(n); //"), 1);
   assert_int_equal(CostOf("for (int at = 0; at < n; at++)\n    sum += at;", ""), 1);
   assert_int_equal(CostOf("puts(\"a; // b\");", "{ puts(\"a; // b\"); }"), 1);
 }
 
 static void CrammingSavesNothing(void **state) {
   (void)state;
-  assert_int_equal(CostOf("= 0; //", "= 0; a = b = c = 0; //"), 3);
-  assert_int_equal(CostOf("= 0; //", "= 0; a--, b++, G(&c), d *= 0; //"), 4);
-  assert_int_equal(CostOf("= 0; //", "= 0; *all = (All){all->kept, 0, 0, 0}; //"), 4);
+  assert_int_equal(CostOf("= 0; //", "= 0; a = b = c = 0; //"), 1 + 3);
+  assert_int_equal(CostOf("= 0; //", "= 0; a--, b++, G(&c), d >>= 9; //"), 1 + 4);
+  assert_int_equal(CostOf("= 0; //", "= 0; *all = (All){all->kept, 0, 0, 0}; //"), 1 + 4);
+  // Hiding figures behind local ones, and putting one change in the place of another.
+  assert_int_equal(CostOf("= 0; //", "= 0; static int seen_a, seen_b, seen_c; //"), 1 + 4);
+  assert_int_equal(CostOf("sum += at", "other = 0"), 1 + 1);
   g_autofree char *signs = g_strnfill(200, '~');
   assert_int_equal(CostOf("n > 9", signs), 4);
 }

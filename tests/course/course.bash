@@ -45,6 +45,14 @@ unpack_handout() {
   tar -xf "$BATS_FILE_TMPDIR/atpos-handout.tar.gz"
 }
 
+# lend_objects: spares ./atpos-handout the compiling that this build has done.
+lend_objects() {
+  mkdir atpos-handout/build
+  cp -a "$ATPOS_BUILD/obj" atpos-handout/build/
+  find atpos-handout/build -name '*.d' -delete
+  find atpos-handout/build -name '*.o' -exec touch {} +
+}
+
 # blocks KIND PAGE: what is in the page's fenced blocks of that kind.
 blocks() {
   sed -n "/^\`\`\`$1\$/,/^\`\`\`\$/ { /^\`\`\`/!p }" "$2"

@@ -60,6 +60,8 @@ teardown() {
   home=$(mktemp -d /tmp/atpos-student-XXXXXX)
   cd "$home"
   unpack_handout
+  lend_objects
+  rm atpos-handout/build/obj/benchmarks/grade/mystery.o
   ((EUID != 0)) || chown -R nobody .
   cd atpos-handout
   [[ $(as_student id -u) != 0 ]]

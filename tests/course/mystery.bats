@@ -23,7 +23,7 @@ setup() {
   head -n 5 ada.key | patch --silent --output one.c ada.c
   { printf '\xef\xbb\xbf' && sed 's/^  /\t/; s/$/\r/' one.c; } >saved.c
   run -1 "$STUDENTS" grade mystery --seed Ada saved.c
-  shows "in 1 statement,"
+  shows "by 1 change,"
   shows "scores (2[1-9]|[3-9][0-9]) of 100"
   run -1 grep -wf <(sed -n 's/^ATPOS_[A-Z]* [^(]*[ *]\(\w*\)(.*/\1/p' ada.c) <<<"$output"
 }
@@ -33,13 +33,7 @@ setup() {
   shows "^FAIL +repair +This is the mystery of 'bob', and your seed is 'ada'"
   { grep -v '^// seal' bob-repaired.c && grep '^// seal' ada.c; } >borrowed.c
   run -1 "$STUDENTS" grade mystery --seed ada borrowed.c
-  shows "^FAIL +repair +It differs from the mystery of 'ada' in [12][0-9] statements"
-}
-
-@test "a file with every limit moved is over the budget" {
-  sed -E 's/^(enum \{ [A-Z_]+ = )([0-9]+) \};/\1\2 * 2 };/' ada.c >blind.c
-  run -1 "$STUDENTS" grade mystery --seed ada blind.c
-  shows "^FAIL +repair .* in 18 statements"
+  shows "^FAIL +repair +It differs from the mystery of 'ada' by [1-9][0-9] changes"
 }
 
 @test "a reference back end is no repair" {

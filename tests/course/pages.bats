@@ -7,10 +7,7 @@ load course
 setup_file() {
   cd "$BATS_FILE_TMPDIR" || return
   unpack_handout
-  mkdir atpos-handout/build
-  cp -a "$ATPOS_BUILD/obj" atpos-handout/build/
-  find atpos-handout/build -name '*.d' -delete
-  find atpos-handout/build -name '*.o' -exec touch {} +
+  lend_objects
   MAKEFLAGS='' make -s -C atpos-handout BUILD=build build/bin/atpos-prof
 }
 
@@ -86,7 +83,7 @@ answer() {
 @test "mystery, which the full kit writes" {
   SEED=demo bash -e <(blocks "sh instructor" docs/labs/mystery/README.md)
   follow mystery
-  prints_as_on_page mystery "^ok +repair .* in 0 statements, and the budget is 6\."
+  prints_as_on_page mystery "^ok +repair .* by 0 changes, and the budget is 6\."
   shows "my_mystery.c$"
   shows "scores 20 of 100"
 }

@@ -27,10 +27,10 @@ typedef struct Name {
 
 struct NameTable {
   Name **chains;
-  size_t first_letters; // of the first FIRST_NAMES names
+  size_t seen_first_letters; // of the first FIRST_NAMES names
   uint32_t chain_count;
   uint32_t count;
-  uint32_t first_lookups; // until there were twice as many
+  uint32_t seen_first_lookups; // while the table was young
   Name *latest;
   size_t hashed_letters;
 };
@@ -48,7 +48,7 @@ enum { SHORT_NAMES_LETTERS = 1 };
 
 // Long names are dear to hash in full.
 ATPOS_NAMED static void Rechain(NameTable *table, uint32_t chain_count) {
-  if (table->count >= FIRST_NAMES && table->first_letters > SHORT_NAMES_LETTERS)
+  if (table->count >= FIRST_NAMES && table->seen_first_letters > SHORT_NAMES_LETTERS)
     table->hashed_letters = PREFIX_LETTERS;
   free(table->chains);
   table->chains = NEW_ARRAY(Name *, chain_count);
@@ -67,6 +67,7 @@ NameTable *NewNameTable(void) {
   return table;
 }
 
+enum { YOUNG_TABLE_NAMES = 512 };
 enum { LARGE_TABLE_NAMES = 1500 };
 enum { QUIET_TABLE_LOOKUPS = 1 };
 
@@ -77,15 +78,16 @@ ATPOS_NAMED void DefineName(NameTable *table, const char *name, size_t length, N
   *entry = (Name){name, length, id, *chain, table->latest};
   *chain = table->latest = entry;
   if (table->count++ < FIRST_NAMES)
-    table->first_letters += length;
-  bool is_busy = table->count > 2 * FIRST_NAMES && table->first_lookups > QUIET_TABLE_LOOKUPS;
+    table->seen_first_letters += length;
+  bool is_busy =
+      table->count > YOUNG_TABLE_NAMES && table->seen_first_lookups > QUIET_TABLE_LOOKUPS;
   if (table->count >= table->chain_count || (is_busy && table->count < LARGE_TABLE_NAMES))
     Rechain(table, 2 * table->count);
 }
 
 ATPOS_NAMED NameId ResolveLocation(NameTable *table, const char *name, size_t length) {
-  if (table->count < 2 * FIRST_NAMES)
-    table->first_lookups++;
+  if (table->count < YOUNG_TABLE_NAMES)
+    table->seen_first_lookups++;
   for (const Name *entry = *ChainOf(table, name, length); entry; entry = entry->next)
     if (memcmp(entry->text, name, length < entry->length ? length : entry->length) == 0 &&
         entry->length == length)
@@ -167,17 +169,17 @@ struct Index {
 };
 
 // Figures of the program that is being linked, by which the code below picks its ways.
-static Position widest_segment;
-static uint32_t most_symbols;  // in one segment
-static uint32_t most_relocs;   // in one segment
-static uint32_t most_incoming; // into one segment
-static uint32_t descents;      // symbols that came before their predecessor
-static uint32_t close_symbols; // that lie just behind their predecessor
-static uint32_t backward_relocs;
-static uint32_t local_relocs;
-static uint32_t far_relocs;
-static uint32_t odd_relocs;
-static uint32_t late_targets; // relocations that point into the second half of a segment
+static Position seen_widest_segment;
+static uint32_t seen_most_symbols;  // in one segment
+static uint32_t seen_most_relocs;   // in one segment
+static uint32_t seen_most_incoming; // into one segment
+static uint32_t seen_descents;      // symbols that came before their predecessor
+static uint32_t seen_close_symbols; // that lie just behind their predecessor
+static uint32_t seen_backward_relocs;
+static uint32_t seen_local_relocs;
+static uint32_t seen_far_relocs;
+static uint32_t seen_odd_relocs;
+static uint32_t seen_late_targets; // relocations that point into the second half of a segment
 
 // ---- Filling -----------------------------------------------------------------------------------
 
@@ -223,8 +225,8 @@ ATPOS_NAMED void InsertSection(Index *index, SectionId id, Position size, Positi
     spot += index->segments[earlier].size + 1;
   index->segments[id] = (Segment){.size = size, .gap = gap, .spot = spot, .holder = id};
   index->sections[id] = (Section){.first = id, .latest = id};
-  if (size > widest_segment)
-    widest_segment = size;
+  if (size > seen_widest_segment)
+    seen_widest_segment = size;
 }
 
 ATPOS_HELPER bool ComesBefore(Place left, Place right) {
@@ -244,7 +246,7 @@ enum { NARROW_SEGMENT_BYTES = 1 };
 
 // Names are kept for messages. Wide segments would make uneven lists, so those share one.
 ATPOS_HELPER Label **LabelsOf(Index *index, Segment *segment) {
-  return widest_segment > NARROW_SEGMENT_BYTES ? &index->labels : &segment->labels;
+  return seen_widest_segment > NARROW_SEGMENT_BYTES ? &index->labels : &segment->labels;
 }
 
 ATPOS_NAMED static void AddLabel(Label **link, SymbolId id, const char *name) {
@@ -262,13 +264,13 @@ ATPOS_NAMED void InsertSymbol(Index *index, SymbolId id, Location place, const c
   Symbol *symbol = &index->symbols[index->symbol_count++];
   *symbol = (Symbol){{place.section, place.position}, id};
   if (id > 0 && symbol->place.offset - symbol[-1].place.offset <= 16)
-    close_symbols++;
+    seen_close_symbols++;
   AddLabel(LabelsOf(index, segment), id, name);
-  if (++segment->symbol_count > most_symbols)
-    most_symbols++;
+  if (++segment->symbol_count > seen_most_symbols)
+    seen_most_symbols++;
   index->sections[place.section].item_count++;
   if (id > 0 && ComesBefore(symbol->place, symbol[-1].place))
-    descents++;
+    seen_descents++;
 }
 
 ATPOS_NAMED static void GrowRelocs(Index *index) {
@@ -295,9 +297,9 @@ ATPOS_NAMED static Target *KnownTarget(const Index *index, Place place) {
 
 ATPOS_NAMED static const Target *ShareTarget(Index *index, Place place) {
   Segment *segment = &index->segments[place.segment];
-  if (++segment->incoming > most_incoming)
-    most_incoming++;
-  late_targets += place.offset > segment->size / 2;
+  if (++segment->incoming > seen_most_incoming)
+    seen_most_incoming++;
+  seen_late_targets += place.offset > segment->size / 2;
   Target *target = KnownTarget(index, place);
   if (target)
     return target;
@@ -315,17 +317,17 @@ ATPOS_NAMED void InsertReloc(Index *index, RelocId id, Location place, Location 
   Reloc *reloc = &index->relocs[id];
   *reloc = (Reloc){.place = {place.section, place.position}};
   index->reloc_count++;
-  if (++index->segments[place.section].reloc_count > most_relocs)
-    most_relocs++;
-  odd_relocs += place.position % 2;
+  if (++index->segments[place.section].reloc_count > seen_most_relocs)
+    seen_most_relocs++;
+  seen_odd_relocs += place.position % 2;
   index->sections[place.section].item_count++;
   if (target.section == NO_ID)
     return;
   Place aim = {target.section, target.position};
-  backward_relocs += ComesBefore(aim, reloc->place);
-  far_relocs += SpotOf(index, aim) > SpotOf(index, reloc->place) + INT16_MAX;
+  seen_backward_relocs += ComesBefore(aim, reloc->place);
+  seen_far_relocs += SpotOf(index, aim) > SpotOf(index, reloc->place) + INT16_MAX;
   reloc->target = ShareTarget(index, aim);
-  local_relocs += target.section == place.section;
+  seen_local_relocs += target.section == place.section;
 }
 
 // ---- Putting things in order, once the index is filled -----------------------------------------
@@ -343,7 +345,7 @@ enum { NEARLY_SORTED_DESCENTS = 1 };
 // Insertion is the fastest way to sort what is nearly sorted.
 ATPOS_NAMED static void SortSymbols(Index *index) {
   Symbol *symbols = index->symbols;
-  bool is_nearly_sorted = descents < NEARLY_SORTED_DESCENTS;
+  bool is_nearly_sorted = seen_descents < NEARLY_SORTED_DESCENTS;
   if (!is_nearly_sorted)
     qsort(symbols, index->symbol_count, sizeof *symbols, CompareSymbols);
   for (uint32_t next = 1; next < index->symbol_count; next++) {
@@ -373,7 +375,7 @@ enum { ORDERLY_BACKWARD_RELOCS = 1 };
 
 // Where relocations point every way, their ids are mixed enough as they are.
 ATPOS_HELPER uint32_t PriorityOf(RelocId id) {
-  return backward_relocs > ORDERLY_BACKWARD_RELOCS ? ~id : id * 2654435761U;
+  return seen_backward_relocs > ORDERLY_BACKWARD_RELOCS ? ~id : id * 2654435761U;
 }
 
 ATPOS_NAMED static void FinishFilling(Index *index) {
@@ -410,7 +412,7 @@ ATPOS_HELPER void Refresh(Index *index, SectionId section) {
   if (!index->sections[section].is_stale)
     return;
   LayOut(index, section);
-  index->sections[section].is_stale = odd_relocs > CALM_ODD_RELOCS;
+  index->sections[section].is_stale = seen_odd_relocs > CALM_ODD_RELOCS;
 }
 
 ATPOS_HELPER Position EndOf(const Segment *segment) {
@@ -465,7 +467,7 @@ ATPOS_HELPER const Symbol *SymbolFrom(Index *index, SectionId id, Position from)
   const Symbol *symbols = index->symbols + segment->first_symbol;
   uint32_t low = 0;
   for (uint32_t high = segment->symbol_count; low < high;) {
-    if (most_symbols > FEW_SYMBOLS_A_SEGMENT)
+    if (seen_most_symbols > FEW_SYMBOLS_A_SEGMENT)
       LayOut(index, id);
     uint32_t middle = (low + high) / 2;
     if (segment->start + symbols[middle].place.offset < from)
@@ -517,7 +519,7 @@ ATPOS_NAMED RelocId FindRelocAtPos(Index *index, SectionId section, Position fro
                                    RelocId except) {
   Search search = {index->segments, from, to, except == NO_ID ? NULL : &index->relocs[except],
                    NULL};
-  Position limit = most_relocs > FEW_RELOCS_A_SEGMENT ? END_POSITION : to;
+  Position limit = seen_most_relocs > FEW_RELOCS_A_SEGMENT ? END_POSITION : to;
   for (SectionId id = SegmentFrom(index, section, from);
        !search.first && id <= section && index->segments[id].start < to; id++)
     Visit(index->segments[id].relocs, &search, limit);
@@ -538,7 +540,7 @@ ATPOS_NAMED Position GetRelocPosition(Index *index, RelocId id) {
     reloc->position = PositionOf(index, reloc->place);
     reloc->epoch = index->epoch;
   }
-  if (far_relocs > SAFE_FAR_RELOCS)
+  if (seen_far_relocs > SAFE_FAR_RELOCS)
     snprintf(index->last_answer, sizeof index->last_answer, "relocation %u is at %u, or %u in %u",
              id, reloc->position, reloc->place.offset, reloc->place.segment);
   return reloc->position;
@@ -556,7 +558,7 @@ enum { FEW_LATE_TARGETS = 1 };
 // use the epochs up.
 ATPOS_NAMED static void ForgetPositions(Index *index, SectionId section) {
   index->sections[section].is_stale = true;
-  if (late_targets > FEW_LATE_TARGETS)
+  if (seen_late_targets > FEW_LATE_TARGETS)
     for (RelocId id = 0; id < index->reloc_count; id++)
       index->relocs[id].epoch = 0;
   index->epoch++;
@@ -573,7 +575,7 @@ enum { MOST_LISTED_INCOMING = 1 };
 
 // A long list is slower to follow than an array is to scan.
 ATPOS_NAMED static void MoveTargets(Index *index, SectionId id, Position from, Position to) {
-  if (most_incoming > MOST_LISTED_INCOMING) {
+  if (seen_most_incoming > MOST_LISTED_INCOMING) {
     for (uint32_t at = 0; at < index->target_count; at++) {
       Place *place = &index->targets[at].place;
       place->offset = PositionAfterCut(place->offset, place->segment == id ? from : to, to);
@@ -606,7 +608,7 @@ ATPOS_NAMED static void MoveSymbols(Index *index, SectionId id, Position from, P
     Place *place = &index->symbols[segment->first_symbol + at].place;
     place->offset = PositionAfterCut(place->offset, from, to);
   }
-  if (close_symbols > SAFE_CLOSE_SYMBOLS)
+  if (seen_close_symbols > SAFE_CLOSE_SYMBOLS)
     CheckOrder(index, 0, index->symbol_count);
 }
 
@@ -640,7 +642,7 @@ ATPOS_NAMED void JoinSections(Index *index, SectionId front, SectionId back) {
     if (index->segments[id].holder == front)
       index->segments[id].holder = back;
   joined->item_count += index->sections[front].item_count;
-  if (local_relocs < TIGHT_LOCAL_RELOCS)
+  if (seen_local_relocs < TIGHT_LOCAL_RELOCS)
     joined->item_count = CountItems(index, back);
   ForgetPositions(index, back);
 }
