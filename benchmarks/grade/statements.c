@@ -13,7 +13,7 @@
 #define TOKEN "(?:" PASSED_OVER ")|(" LITERAL "|\\w+|%:|<<|>>|[=!<>]=|&&|\\+\\+|--|\\S)"
 
 // A statement gives an odd hash. Even ones follow it, its marks: one for each thing that it
-// touches.
+// touches. A declaration's own hash is even too, so that tidying an unused one away is free.
 #define FIGURE_PREFIX "seen_"
 
 enum { TOKENS_A_MARK = 64 };
@@ -24,6 +24,7 @@ typedef struct {
   uint32_t tokens;
   guint place; // of its hash, which is filled in at its end
   const char *last_word;
+  bool declares;
   bool assigns;
   bool has_list; // of initial values
 } Statement;
@@ -35,7 +36,7 @@ static bool IsMark(StatementHash hash) {
 static void EndStatement(Statement *statement, GArray *hashes) {
   if (statement->tokens > 0)
     g_array_index(hashes, StatementHash, statement->place) =
-        (StatementHash)(statement->hash >> 16 | 1);
+        (StatementHash)(statement->hash >> 16 << 1 | !statement->declares);
   *statement = (Statement){0};
 }
 
@@ -46,6 +47,11 @@ static bool EndsStatement(const char *token, const char *next, int parentheses) 
 
 static bool IsAmong(const char *token, const char *first, const char *second, const char *third) {
   return g_str_equal(token, first) || g_str_equal(token, second) || g_str_equal(token, third);
+}
+
+static bool StartsDeclaration(const char *token, const char *next) {
+  static const char *const keywords[] = {"return", "else", "goto", "do", "case", NULL};
+  return g_ascii_isalpha(*token) && g_ascii_isalpha(*next) && !g_strv_contains(keywords, token);
 }
 
 // A name for what the token touches, or NULL. Words such as static can hide an outer name.
@@ -103,6 +109,7 @@ GArray *HashStatements(const char *source, GError **error) {
                "A repair has no directive but #include <NAME.h>. For a constant, use an enum.");
       return NULL;
     }
+    statement.declares |= statement.tokens == 0 && StartsDeclaration(token[0], token[1]);
     AddToken(&statement, *token, hashes);
     statement.assigns |= g_str_equal(*token, "=");
     statement.has_list |= **token == '{' && (statement.assigns || parentheses > 0);

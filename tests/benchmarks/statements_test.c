@@ -39,7 +39,9 @@ static void LayoutCommentsAndLibraryHeadersAreFree(void **state) {
 static void AStatementCostsOneToAddRemoveOrReplace(void **state) {
   (void)state;
   assert_int_equal(CostOf("n > 9", "n > 99"), 1);
-  assert_int_equal(CostOf("int sum = 0;", ""), 1);
+  assert_int_equal(CostOf("int sum = 0;", ""), 0);
+  assert_int_equal(CostOf("int sum = 0;", "int sum = 1;"), 1);
+  assert_int_equal(CostOf("return sum;", "return 0;"), 1);
   assert_int_equal(CostOf("// b", "// c"), 1);
   assert_int_equal(CostOf("= 0; //", "= 0; G(n); //"), 1);
   assert_int_equal(CostOf("for (int at = 0; at < n; at++)\n    sum += at;", ""), 1);
