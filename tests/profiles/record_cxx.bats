@@ -66,7 +66,7 @@ C
     $compiler -O2 -g -o program program.cc
     record sample
     query '.paths[].stack' | grep -x 'main;[^;]*;_ZN4Grid4StepEv'
-    [ "$(jq -c '.functions[.paths[] | select(.[0] == 0)[1]] | select(.[2] == 5)[1]' profile.json)" = '"program.cc"' ]
+    jq -e 'any(.functions[]; .[1:3] == ["program.cc", 5])' profile.json
   done
 }
 
