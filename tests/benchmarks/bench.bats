@@ -20,7 +20,7 @@ load kit
 
   riscv64-linux-gnu-ld @workloads/hello/link.rsp -o by-hand
   [[ $(qemu-riscv64 by-hand) == "hello, world" ]]
-  [[ $(riscv64-linux-gnu-size -A by-hand | awk '/^\.text|_fn/ { sum += $2 } END { print sum }') == \
+  [[ $(riscv64-linux-gnu-size -A by-hand | awk '/^\.(text|i?plt)|_fn/ { sum += $2 } END { print sum }') == \
     "$(jq '.workloads[1].linkers[1].code_bytes' bench.json)" ]]
 }
 
