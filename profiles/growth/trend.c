@@ -9,9 +9,10 @@
 #define MISS_SECONDS 100e-9
 enum { LINE_BYTES = 64, SMALL_CACHE_BYTES = 1024 * 1024 };
 
-// Under this exponent, a function may take as long as so many misses on each line, and be linear.
+// A function may take as long as a few misses on each line and be linear, or as long as many if its
+// exponent is not steep. One miss is too few: flat's lookups come near that, and machines differ.
 #define STEEP_EXPONENT 1.75
-enum { MANY_MISSES = 20 };
+enum { FEW_MISSES = 3, MANY_MISSES = 20 };
 
 // Ticks do not fall quite at random within a run, so shares are off by about this many samples a
 // run, however often it is repeated.
@@ -96,7 +97,7 @@ static void AllowForCache(const Forecast *forecast, Trend *trend) {
   const GrowthFit *fit = trend->fits[0];
   double misses = GuessCost(&fit, 1, LargestSize(forecast->series)).value / MISS_SECONDS;
   double lines = (MeasureGainedBytes(forecast->series) - SMALL_CACHE_BYTES) / LINE_BYTES;
-  trend->may_be_all_misses = misses < lines;
+  trend->may_be_all_misses = misses < FEW_MISSES * lines;
   trend->may_be_cache = trend->may_be_all_misses ||
                         (misses < MANY_MISSES * lines && trend->exponent.value < STEEP_EXPONENT);
   if (trend->may_be_cache)

@@ -112,12 +112,8 @@ static bool IsUnclear(const Trend *trend) {
   return trend->verdict == VERDICT_UNCLEAR;
 }
 
-static bool IsUnclearButProvable(const Trend *trend) {
-  return IsUnclear(trend) && !trend->may_be_all_misses;
-}
-
 static bool IsUnclearForLackOfRuns(const Trend *trend) {
-  return IsUnclearButProvable(trend) && WouldRepeatsHelp(trend->fits[0]);
+  return IsUnclear(trend) && !trend->may_be_all_misses && WouldRepeatsHelp(trend->fits[0]);
 }
 
 // What some unclear trends may come to. Each counts with the top of its range, times the chance
@@ -179,9 +175,7 @@ void JudgeForecast(Forecast *forecast, const GArray *charges) {
     forecast->verdict = VERDICT_OVER;
     forecast->subject = over.largest;
   } else if (over.seconds + unclear.seconds >= standard.seconds_that_matter) {
-    if (over.seconds + SumUnclear(forecast, IsUnclearButProvable).seconds >=
-        standard.seconds_that_matter)
-      forecast->spread = FindSpreadCost(forecast, charges, standard);
+    forecast->spread = FindSpreadCost(forecast, charges, standard);
     forecast->verdict = forecast->spread != NULL ? VERDICT_OVER : VERDICT_UNCLEAR;
     forecast->subject = forecast->spread != NULL ? forecast->spread : unclear.largest;
   } else {

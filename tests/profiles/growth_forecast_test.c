@@ -191,6 +191,20 @@ static void RiseThatCacheMissesCouldExplainIsNoProof(void **state) {
   assert_int_equal(little_memory.forecast->verdict, VERDICT_OVER);
 }
 
+// flat's lookups take up to 24 ms for the 17 MiB that it gains. Slower memory must raise no alarm,
+// and ten times that time is more than memory explains.
+static void SlowMemoryIsNoProofButATenfoldRiseIs(void **state) {
+  (void)state;
+  const Cost slow[] = {{"main read", 0.15, 1, 0}, {"main look_up", 0.05, 2, 0}, {0}};
+  const Cost tenfold[] = {{"main read", 0.15, 1, 0}, {"main look_up", 0.24, 2, 0}, {0}};
+  for (guint32 seed = 0; seed < 3; seed++) {
+    g_auto(Result) unproven = Simulate(seed, 10, (Model){slow, 24e6});
+    g_auto(Result) proven = Simulate(seed, 10, (Model){tenfold, 24e6});
+    assert_int_equal(unproven.forecast->verdict, VERDICT_UNCLEAR);
+    assert_int_equal(proven.forecast->verdict, VERDICT_OVER);
+  }
+}
+
 static void HashTableThatOutgrowsTheCacheIsNoProof(void **state) {
   (void)state;
   g_auto(Result) result = Simulate(1, 10, (Model){(Cost[]){{"main add", 0.2, 1.68, 0}, {0}}, 16e6});
@@ -231,6 +245,20 @@ static void CostSpreadOverManyFunctionsIsFound(void **state) {
   AssertWithinFactor(result.forecast->seconds.value, 0.16 * 8 + 0.04 * 64, 1.5);
 }
 
+static void FunctionsThatTheCacheExplainsOneByOneAreOverTogether(void **state) {
+  (void)state;
+  enum { FUNCTIONS = 20 };
+  char names[FUNCTIONS][32];
+  Cost costs[FUNCTIONS + 2] = {{"main parse", 0.1, 1, 0}};
+  for (int i = 0; i < FUNCTIONS; i++) {
+    g_snprintf(names[i], sizeof names[i], "main compare rule%d", i);
+    costs[i + 1] = (Cost){names[i], 0.015, 2, 0};
+  }
+  g_auto(Result) result = Simulate(1, 8, (Model){costs, 24e6});
+  assert_int_equal(result.forecast->verdict, VERDICT_OVER);
+  assert_string_equal(result.forecast->subject->function->name, "compare");
+}
+
 static void QuadraticThatWillNotMatterPasses(void **state) {
   (void)state;
   g_auto(Result) result = SIMULATE(1, 2, {"main parse", 0.2, 1, 0}, {"main find", 0.004, 2, 0});
@@ -267,10 +295,12 @@ int main(void) {
       cmocka_unit_test(LibrarysTimeGoesToItsCaller),
       cmocka_unit_test(HelperThatIsInlinedTwiceCountsAsItsCallers),
       cmocka_unit_test(RiseThatCacheMissesCouldExplainIsNoProof),
+      cmocka_unit_test(SlowMemoryIsNoProofButATenfoldRiseIs),
       cmocka_unit_test(HashTableThatOutgrowsTheCacheIsNoProof),
       cmocka_unit_test(CallerIsTheOneThatWillLeadNotTheOneThatLeadsNow),
       cmocka_unit_test(WorkThatMovesToAnotherCallerIsNoQuadratic),
       cmocka_unit_test(CostSpreadOverManyFunctionsIsFound),
+      cmocka_unit_test(FunctionsThatTheCacheExplainsOneByOneAreOverTogether),
       cmocka_unit_test(QuadraticThatWillNotMatterPasses),
       cmocka_unit_test(CallsTellMoreCallsFromDearerCalls),
       cmocka_unit_test(ExponentAtTheLimitIsUnclearAndGetsLargerSizes),
