@@ -1,8 +1,8 @@
 // Programs of known growth, to try `atpos-prof growth` on: records linear|sorted|hidden COUNT
 //
-// Each makes COUNT records and hashes them. "sorted" also sorts them with qsort. "hidden" also
-// looks for duplicate keys pair by pair, which is quadratic, but small beside the rest at 8,000
-// records.
+// Each makes COUNT keys, scrambles them and hashes them. "sorted" also sorts them with qsort.
+// "hidden" also looks for duplicates pair by pair, which is quadratic, but small beside the rest at
+// 8,000 keys.
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -10,7 +10,7 @@
 
 #define KEPT __attribute__((noinline)) static
 
-enum { USUAL_ROUNDS = 16, MANY_ROUNDS = 6500 };
+enum { USUAL_ROUNDS = 16, MANY_ROUNDS = 7000 };
 
 KEPT void MakeKeys(uint32_t *keys, size_t count, int rounds) {
   uint32_t key = 0;
@@ -18,6 +18,15 @@ KEPT void MakeKeys(uint32_t *keys, size_t count, int rounds) {
     for (int round = 0; round < rounds; round++)
       key = (key ^ (key >> 15)) * 0x2c1b3c6dU + 1;
     keys[i] = key;
+  }
+}
+
+KEPT void ScrambleKeys(uint32_t *keys, size_t count, int rounds) {
+  uint32_t mask = 0;
+  for (size_t i = 0; i < count; i++) {
+    for (int round = 0; round < rounds; round++)
+      mask = (mask ^ (mask >> 14)) * 0x45d9f3b1U + keys[i];
+    keys[i] ^= mask;
   }
 }
 
@@ -52,6 +61,7 @@ int main(int argc, char **argv) {
   }
   int rounds = strcmp(argv[1], "hidden") == 0 ? MANY_ROUNDS : USUAL_ROUNDS;
   MakeKeys(keys, count, rounds);
+  ScrambleKeys(keys, count, rounds);
   if (strcmp(argv[1], "sorted") == 0)
     qsort(keys, count, sizeof *keys, CompareKeys);
   if (strcmp(argv[1], "hidden") == 0)
