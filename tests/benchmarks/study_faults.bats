@@ -142,6 +142,7 @@ study() {
   make_kit naive
   add_back_end copy naive
   spoil bin/atpos-ld-naive 'sleep 0.2'
+  spoil bin/atpos-ld-copy 'sleep 0' # starting bash and sleep is real work, so both must do it
   run -0 study
   [[ $output == *"no step is detectably"*"Warning: The machine was busy"* ]]
   grep -q 'class="warning".*The machine was busy' out/report.html
