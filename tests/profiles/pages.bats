@@ -6,6 +6,7 @@ load reading
 @test "in a browser, pages zoom, search, sort, fit and print, and names stay text" {
   edited '.paths[5][3] = 0.1 | .paths[1][3] = 2 | .total_seconds = 7.1
     | .functions[5][0] = "</script><script>alert(1)</script>{{body}}\"" + "Long" * 100
+    | .functions[5][1] = "lib" + "64" * 100 + ".c"
     | .facts["<b>"] = "<img src=y onerror=alert(2)>" | .warnings = ["<img src=z>"]'
   atpos-prof report "$FIXTURE" --format html -o report.html
   atpos-prof report edited.json --format html -o awkward.html

@@ -122,6 +122,7 @@ withPage("report.html", async (page) => {
   await page.open("awkward.html");
   assert.equal(await colourOf(page, "Parse"), colour);
   await keepsNamesAsText(page);
+  await page.expectToPrint();
 
   await page.open("diff.html");
   await marksChangesInTwoIndependentGraphs(page);

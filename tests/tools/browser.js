@@ -21,6 +21,7 @@ const PROJECTOR = 1920;
 const PHONE = 390;
 const PAPER_INCHES = { A4: [8.27, 11.69], Letter: [8.5, 11] };
 const FIGURE = /\d+(?:[.,]\d+)*/g;
+const WORD_WITH_A_LETTER = /\S*\p{L}\S*/gu;
 const TIMEOUT_MILLISECONDS = 120_000;
 
 const FLAGS = [
@@ -176,7 +177,8 @@ class Page {
 
   /**
    * Fails unless each figure of the page, folded or not, is whole in print as often as it is in the
-   * page. A flame graph's boxes are left out, since they cut their names short on purpose.
+   * page. The digits of a name such as open64.c are no figure, since a name may wrap anywhere. A flame
+   * graph's boxes are left out, since they cut their names short on purpose.
    * @returns {Promise<string[]>} the text of each printed sheet, for all kinds of paper
    */
   async expectToPrint() {
@@ -191,7 +193,7 @@ class Page {
       return texts.join(" ");
     }));
     await this.send("Emulation.setEmulatedMedia", { media: "" });
-    const figures = text.match(FIGURE);
+    const figures = text.replace(WORD_WITH_A_LETTER, "").match(FIGURE);
     assert.ok(figures, "the page has no figures");
 
     const sheets = [];
