@@ -30,7 +30,7 @@ static bool Ask(const Linker *linker, const char *option, char **answer, GError 
   return *answer != NULL;
 }
 
-static bool Question(const Linker *linker, Answers *answers, GError **error) {
+static bool Interview(const Linker *linker, Answers *answers, GError **error) {
   answers->linker = linker;
   return Ask(linker, "--describe", &answers->description, error) &&
          Ask(linker, "--describe=schedule", &answers->schedule, error) &&
@@ -146,7 +146,7 @@ bool PlanLadder(Study *study, const GArray *chosen, const GArray *installed, GEr
   study->thread_steps = NEW_GARRAY(Step);
   for (guint i = 0; i < chosen->len; i++) {
     Answers answers;
-    if (!Question(&g_array_index(chosen, Linker, i), &answers, error))
+    if (!Interview(&g_array_index(chosen, Linker, i), &answers, error))
       return false;
     g_array_index(study->contenders, Contender, i) = NewContender(&answers);
     AddSteps(study, i, &answers, installed);

@@ -62,6 +62,20 @@ typedef struct {
   const char *cause; // the function of the rest that changed most, or NULL
 } StepPrediction;
 
+// What the linker asks of an index most: either of the two lookups, the position of a relocation or
+// of its target, and a cut.
+typedef enum { QUESTION_LOOKUP, QUESTION_POSITION, QUESTION_CUT, QUESTION_COUNT } Question;
+
+// The mean of one call with its callees, as valgrind counts it. All are NAN if the step was not
+// counted, and all but `calls` if it never asks.
+typedef struct {
+  double calls; // in the whole counted link
+  double instructions;
+  double reads;          // of memory
+  double misses;         // of a simulated first-level cache
+  double wrong_branches; // guesses of a simulated predictor
+} Work;
+
 // One change to the linker: another back end, another schedule, or threads.
 typedef struct Step {
   const char *name; // its linker's
@@ -79,6 +93,7 @@ typedef struct Step {
   // The one profile that the step is shown by: the timed median, divided as the samples are, with
   // the trace's counts. NULL if there are no samples.
   Totals *totals;
+  Work work[QUESTION_COUNT]; // at the study's `counted_scale`
 
   // The findings. An unknown figure is NAN.
   const struct Step *previous; // `builds_on`, or the last step that finished on the way there
@@ -110,6 +125,8 @@ typedef struct {
   GPtrArray *noise;     // char *: warnings of a busy machine
   double start_seconds; // to start and end a linker that does nothing
   Recording gprof;      // of the baseline
+  double counted_scale; // of the generated workload on which each step's work is counted
+  char *uncounted;      // why some work is not known, or NULL
 
   // What every back end that finished wrote; NULL if none did.
   const Timing *witness;
