@@ -5,7 +5,7 @@
 #include "benchmarks/grade/answers.h"
 #include "benchmarks/grade/quiz.h"
 #include "benchmarks/grade/seed.h"
-#include "benchmarks/measure/statistics.h"
+#include "profiles/analysis/statistics.h"
 
 #define TICKS "ticks?|cycles?"
 

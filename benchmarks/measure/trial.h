@@ -7,7 +7,7 @@
 
 #include "benchmarks/measure/link.h"
 #include "benchmarks/measure/linkers.h"
-#include "benchmarks/measure/statistics.h"
+#include "profiles/analysis/statistics.h"
 #include "profiles/growth/fit.h"
 
 typedef struct {

@@ -1,5 +1,5 @@
 // Medians, intervals and the sign test, against values worked out by hand.
-#include "benchmarks/measure/statistics.h"
+#include "profiles/analysis/statistics.h"
 
 #include <glib.h>
 #include <math.h>

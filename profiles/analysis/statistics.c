@@ -1,5 +1,5 @@
 // Medians, shares and their intervals.
-#include "benchmarks/measure/statistics.h"
+#include "profiles/analysis/statistics.h"
 
 #include <glib.h>
 #include <math.h>

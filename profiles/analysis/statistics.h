@@ -2,8 +2,8 @@
 //
 // Run times are skewed: the machine can delay a run without limit, but never hurry it. So nothing
 // here assumes a bell curve. The centre is the median, and its interval comes from ranks alone.
-#ifndef BENCHMARKS_MEASURE_STATISTICS_H
-#define BENCHMARKS_MEASURE_STATISTICS_H
+#ifndef PROFILES_ANALYSIS_STATISTICS_H
+#define PROFILES_ANALYSIS_STATISTICS_H
 
 #include <stddef.h>
 
