@@ -5,6 +5,9 @@
 #include <math.h>
 #include <stdlib.h>
 
+// CONFIDENCE allows 5%. The rest is kept for callers who look after every round and stop early.
+#define MOST_MISSES 0.02
+
 static int CompareNumbers(const void *left, const void *right) {
   double a = *(const double *)left;
   double b = *(const double *)right;
@@ -22,11 +25,11 @@ static double ChanceOfHeads(double heads, double tosses) {
 
 // Each value falls below the true median as a coin falls on heads. So the interval from the k-th
 // smallest to the k-th largest misses it when fewer than k fall on one side. This is the largest k
-// for which that is rare enough, or 0.
+// for which that is rare enough, or else 1.
 static size_t IntervalRank(size_t count) {
-  size_t rank = 0;
-  double miss = 2 * ChanceOfHeads(0, (double)count);
-  while (miss <= 1 - CONFIDENCE) {
+  size_t rank = 1;
+  double miss = 2 * (ChanceOfHeads(0, (double)count) + ChanceOfHeads(1, (double)count));
+  while (miss <= MOST_MISSES) {
     rank++;
     miss += 2 * ChanceOfHeads((double)rank, (double)count);
   }
@@ -40,8 +43,8 @@ Estimate EstimateMedian(const double *values, size_t count) {
   g_autofree double *sorted = g_memdup2(values, count * sizeof *values);
   SortNumbers(sorted, count);
   estimate.median = (sorted[(count - 1) / 2] + sorted[count / 2]) / 2;
-  size_t rank = IntervalRank(count);
-  if (rank > 0) {
+  if (count >= FEWEST_FOR_INTERVAL) {
+    size_t rank = IntervalRank(count);
     estimate.low = sorted[rank - 1];
     estimate.high = sorted[count - rank];
   }

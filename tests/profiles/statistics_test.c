@@ -1,4 +1,4 @@
-// Medians, intervals and the sign test, against values worked out by hand.
+// Medians and intervals, against values worked out by hand.
 #include "profiles/analysis/statistics.h"
 
 #include <glib.h>
@@ -33,8 +33,8 @@ static void FiveValuesAreTooFewForAnInterval(void **state) {
 
 static void IntervalHasTheRanksOfTheBinomialTable(void **state) {
   (void)state;
-  static const size_t table[][3] = {{6, 1, 6},   {8, 1, 8},     {9, 2, 8},          {15, 4, 12},
-                                    {21, 6, 16}, {100, 40, 61}, {10000, 4902, 5099}};
+  static const size_t table[][3] = {{6, 1, 6},   {10, 1, 10},   {11, 2, 10},     {15, 3, 13},
+                                    {21, 5, 17}, {100, 38, 63}, {1000, 463, 538}};
   for (size_t i = 0; i < G_N_ELEMENTS(table); i++) {
     Estimate estimate = EstimateOfRanks(table[i][0]);
     assert_int_equal((size_t)estimate.low, table[i][1]);
@@ -54,19 +54,7 @@ static void IntervalHoldsTheMedianOfSkewedTimesAsOftenAsPromised(void **state) {
     Estimate estimate = EstimateMedian(values, RUNS);
     held += estimate.low <= M_LN2 && M_LN2 <= estimate.high;
   }
-  assert_in_range(held, TRIALS * 95 / 100, TRIALS * 99 / 100);
-}
-
-static void PairingFindsASmallDifferenceUnderALargeDrift(void **state) {
-  (void)state;
-  const double slower[] = {11, 21, 31, 41, 51, 61};
-  const double faster[] = {10, 20, 30, 40, 50, 60};
-  const double mixed[] = {10, 22, 30, 42, 50, 62};
-  assert_int_equal(TestDifference(slower, faster, 6), DIFFERENCE_DETECTED);
-  assert_int_equal(TestDifference(faster, slower, 6), DIFFERENCE_DETECTED);
-  assert_int_equal(TestDifference(slower, mixed, 6), DIFFERENCE_UNDETECTED);
-  assert_int_equal(TestDifference(slower, slower, 6), DIFFERENCE_UNDETECTED);
-  assert_int_equal(TestDifference(slower, faster, 5), DIFFERENCE_UNTESTED);
+  assert_in_range(held, TRIALS * 98 / 100, TRIALS - 1);
 }
 
 static void ShareHasWilsonsInterval(void **state) {
@@ -82,7 +70,6 @@ int main(void) {
       cmocka_unit_test(FiveValuesAreTooFewForAnInterval),
       cmocka_unit_test(IntervalHasTheRanksOfTheBinomialTable),
       cmocka_unit_test(IntervalHoldsTheMedianOfSkewedTimesAsOftenAsPromised),
-      cmocka_unit_test(PairingFindsASmallDifferenceUnderALargeDrift),
       cmocka_unit_test(ShareHasWilsonsInterval),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

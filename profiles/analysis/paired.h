@@ -1,0 +1,34 @@
+// The kit's one rule for "is it faster?" on runs that were made in pairs.
+//
+// A machine's speed drifts, so two times say little unless they were taken side by side. Each round
+// runs both programs and gives one ratio. The gain is the median of those ratios. Were the two
+// equally fast, a ratio would fall above or below 1 as a coin falls, so there is a difference when
+// more rounds agree than a coin could explain.
+#ifndef PROFILES_ANALYSIS_PAIRED_H
+#define PROFILES_ANALYSIS_PAIRED_H
+
+#include <stdbool.h>
+
+#include "profiles/analysis/statistics.h"
+
+// How many times as fast one program is as another.
+typedef struct {
+  double ratio;     // NAN of no rounds
+  double low, high; // hold the true ratio with at least CONFIDENCE; NAN of too few rounds
+  size_t rounds;
+  Difference difference; // detected if the interval is clear of 1
+} Gain;
+
+// `before[i]` and `after[i]` are the times of round i, and above 0.
+Gain JudgePairs(const double *before, const double *after, size_t rounds);
+
+// Whether the interval is so tight that more rounds would add little. It is safe to ask after every
+// round, because this goes by the interval's width. Stopping as soon as an interval is clear of 1
+// is not: sooner or later one is, by luck.
+bool IsSettled(Gain gain);
+
+static inline bool IsFaster(Gain gain) {
+  return gain.difference == DIFFERENCE_DETECTED && gain.ratio > 1;
+}
+
+#endif
