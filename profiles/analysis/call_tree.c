@@ -4,7 +4,6 @@
 #include <math.h>
 
 #include "profiles/analysis/order.h"
-#include "profiles/analysis/totals.h"
 #include "profiles/support/arrays.h"
 
 // An array of PathId in depth-first order: each path is followed at once by all below it.

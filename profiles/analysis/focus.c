@@ -18,6 +18,8 @@ static Profile *CopyRun(const Profile *whole) {
   part->total_basis = whole->total_basis;
   part->total_seconds = isnan(whole->total_seconds) ? NAN : 0;
   part->cpu_seconds = whole->cpu_seconds;
+  part->system_seconds = whole->system_seconds;
+  part->page_faults = whole->page_faults;
   part->wall_seconds = whole->wall_seconds;
   part->is_distorted = whole->is_distorted;
   g_array_append_vals(part->runs, whole->runs->data, whole->runs->len);
@@ -43,6 +45,7 @@ static bool *FindPathsToKeep(const Profile *whole, const bool *is_inside) {
 
 static CallPath OnlyTheCalls(CallPath path) {
   return (CallPath){.calls = path.calls,
+                    .system_seconds = isnan(path.system_seconds) ? NAN : 0,
                     .blocked_seconds = isnan(path.blocked_seconds) ? NAN : 0,
                     .errors = path.errors == UNKNOWN_COUNT ? UNKNOWN_COUNT : 0,
                     .collisions = path.collisions == UNKNOWN_COUNT ? UNKNOWN_COUNT : 0};

@@ -7,6 +7,8 @@
 // On a stack with no line of the project's, own time is the same as self time.
 #include "profiles/analysis/line_times.h"
 
+#include <math.h>
+
 typedef struct {
   uint64_t place;      // its source and its number
   uint64_t last_stack; // the last stack that it was found on
@@ -54,14 +56,16 @@ static LineTime *InternRow(LineSums *sums, const LineFrame *frame) {
   gpointer row = NULL;
   if (!g_hash_table_lookup_extended(rows, GUINT_TO_POINTER(frame->path), NULL, &row)) {
     row = GUINT_TO_POINTER(times->len);
-    LineTime time = {.path = frame->path, .source = frame->source, .line = frame->line};
+    LineTime time = {
+        .path = frame->path, .source = frame->source, .line = frame->line, .system_seconds = NAN};
     g_array_append_val(times, time);
     g_hash_table_insert(rows, GUINT_TO_POINTER(frame->path), row);
   }
   return &g_array_index(times, LineTime, GPOINTER_TO_UINT(row));
 }
 
-void AddStackLines(LineSums *sums, const LineFrame *frames, size_t depth, double seconds) {
+void AddStackLines(LineSums *sums, const LineFrame *frames, size_t depth, double seconds,
+                   double system_seconds) {
   const LineFrame *owner = NULL;
   sums->stacks++;
   for (size_t i = depth; i-- > 0;) {
@@ -71,11 +75,17 @@ void AddStackLines(LineSums *sums, const LineFrame *frames, size_t depth, double
     InternLine(sums, frame)->last_stack = sums->stacks;
     LineTime *time = InternRow(sums, frame);
     time->total_seconds += seconds;
-    if (i == depth - 1)
+    if (i == depth - 1) {
       time->self_seconds += seconds;
+      time->system_seconds = AddTimes(time->system_seconds, system_seconds);
+    }
     if (i == depth - 1 || (!frame->is_library && (owner == NULL || owner->is_library)))
       owner = frame;
   }
-  if (owner != NULL)
-    InternRow(sums, owner)->own_seconds += seconds;
+  if (owner == NULL)
+    return;
+  LineTime *time = InternRow(sums, owner);
+  time->own_seconds += seconds;
+  if (owner != &frames[depth - 1])
+    time->system_seconds = AddTimes(time->system_seconds, system_seconds);
 }

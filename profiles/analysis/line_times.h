@@ -18,7 +18,8 @@ LineSums *NewLineSums(Profile *profile);
 void FreeLineSums(LineSums *sums);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LineSums, FreeLineSums)
 
-// `frames` starts with the outermost.
-void AddStackLines(LineSums *sums, const LineFrame *frames, size_t depth, double seconds);
+// `frames` starts with the outermost. `system_seconds` is the kernel's part of `seconds`, or NAN.
+void AddStackLines(LineSums *sums, const LineFrame *frames, size_t depth, double seconds,
+                   double system_seconds);
 
 #endif

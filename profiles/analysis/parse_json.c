@@ -117,6 +117,7 @@ static void ReadPath(Reader *reader, const json_t *row) {
   path.errors = ReadCount(reader, json_array_get(row, 6), "errors", OPTIONAL);
   path.collisions = ReadCount(reader, json_array_get(row, 7), "collisions", OPTIONAL);
   path.waiting_seconds = ReadTimeOrZero(reader, json_array_get(row, 8), "waiting_seconds");
+  path.system_seconds = ReadTime(reader, json_array_get(row, 9), "system_seconds");
   if (reader->error != NULL)
     return;
 
@@ -181,6 +182,7 @@ static void ReadLineTime(Reader *reader, const json_t *row) {
   time.self_seconds = ReadTimeOrZero(reader, json_array_get(row, 3), "self_seconds");
   time.own_seconds = ReadTimeOrZero(reader, json_array_get(row, 4), "own_seconds");
   time.total_seconds = ReadTimeOrZero(reader, json_array_get(row, 5), "total_seconds");
+  time.system_seconds = ReadTime(reader, json_array_get(row, 6), "system_seconds");
   g_array_append_val(profile->line_times, time);
 }
 
@@ -242,6 +244,10 @@ static void ReadHeader(Reader *reader, const json_t *root) {
   profile->total_seconds =
       ReadTime(reader, json_object_get(root, "total_seconds"), "total_seconds");
   profile->cpu_seconds = ReadTime(reader, json_object_get(root, "cpu_seconds"), "cpu_seconds");
+  profile->system_seconds =
+      ReadTime(reader, json_object_get(root, "system_seconds"), "system_seconds");
+  profile->page_faults =
+      ReadCount(reader, json_object_get(root, "page_faults"), "page_faults", OPTIONAL);
   profile->wall_seconds = ReadTime(reader, json_object_get(root, "wall_seconds"), "wall_seconds");
   profile->samples = ReadCount(reader, json_object_get(root, "samples"), "samples", OPTIONAL);
   const json_t *is_distorted = json_object_get(root, "is_distorted");

@@ -31,6 +31,8 @@ Profile *NewProfile(const char *mode) {
       .unit = g_strdup("seconds"),
       .total_seconds = NAN,
       .cpu_seconds = NAN,
+      .system_seconds = NAN,
+      .page_faults = UNKNOWN_COUNT,
       .wall_seconds = NAN,
       .samples = UNKNOWN_COUNT,
       .functions = NEW_GARRAY(Function),
@@ -94,7 +96,8 @@ PathId InternPath(Profile *profile, PathId parent, FunctionId function) {
   if (g_hash_table_lookup_extended(profile->path_ids, &key, NULL, &known))
     return GPOINTER_TO_UINT(known);
   PathId id = profile->paths->len;
-  CallPath path = {.parent = parent, .function = function, .blocked_seconds = NAN};
+  CallPath path = {
+      .parent = parent, .function = function, .system_seconds = NAN, .blocked_seconds = NAN};
   g_array_append_val(profile->paths, path);
   g_hash_table_insert(profile->path_ids, g_memdup2(&key, sizeof key), GUINT_TO_POINTER(id));
   return id;
@@ -143,6 +146,18 @@ void SetFact(Profile *profile, const char *key, const char *value) {
 const char *GetFact(const Profile *profile, const char *key) {
   const Fact *fact = FindFact(profile, key);
   return fact != NULL ? fact->value : NULL;
+}
+
+uint64_t AddCounts(uint64_t left, uint64_t right) {
+  if (left == UNKNOWN_COUNT || right == UNKNOWN_COUNT)
+    return MIN(left, right);
+  return MIN(MIN(left, INT64_MAX) + MIN(right, INT64_MAX), INT64_MAX);
+}
+
+double AddTimes(double left, double right) {
+  if (isnan(left) || isnan(right))
+    return isnan(left) ? right : left;
+  return left + right;
 }
 
 const char *BasisName(Basis basis) {

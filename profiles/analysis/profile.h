@@ -46,6 +46,7 @@ typedef struct {
   FunctionId function;
   uint64_t calls;
   double self_seconds;    // with the cost of the hooks taken off
+  double system_seconds;  // the part of self_seconds spent in the kernel, or NAN
   double blocked_seconds; // the part of self_seconds spent off the CPU, or NAN
   double waiting_seconds; // the part of self_seconds spent waiting for another thread, or 0
   double hook_seconds;    // what was taken off, or 0
@@ -95,6 +96,8 @@ typedef struct {
   double self_seconds;  // in the line's own instructions
   double own_seconds;   // while it was the innermost of the project's own lines, not a library's
   double total_seconds; // with all that it calls or inlines
+  double
+      system_seconds; // the kernel's part of own_seconds, or for a library's line of self_seconds
 } LineTime;
 
 // One run of the recorded command. An unknown time is NAN.
@@ -112,15 +115,17 @@ typedef struct {
 
 // A profile of several runs holds their mean, in every time and count. Only `samples` is their sum.
 typedef struct {
-  char *mode;           // "trace", "light", "sample", "gprof" or "lines"
-  char *unit;           // "seconds", unless a vendor's gprof counted something else
-  bool has_stacks;      // whether `paths` are real call stacks
-  Basis self_basis;     // of self times
-  Basis total_basis;    // of times with callees
-  double total_seconds; // the whole that shares are taken of; NAN without times
-  double cpu_seconds;   // as the kernel measured it, or NAN
-  double wall_seconds;  // of the recorded command, or NAN
-  uint64_t samples;     // UNKNOWN_COUNT where nothing was sampled
+  char *mode;            // "trace", "light", "sample", "gprof" or "lines"
+  char *unit;            // "seconds", unless a vendor's gprof counted something else
+  bool has_stacks;       // whether `paths` are real call stacks
+  Basis self_basis;      // of self times
+  Basis total_basis;     // of times with callees
+  double total_seconds;  // the whole that shares are taken of; NAN without times
+  double cpu_seconds;    // as the kernel measured it, or NAN
+  double system_seconds; // the part of that spent in the kernel, or NAN
+  uint64_t page_faults;  // of the recorded command, or UNKNOWN_COUNT
+  double wall_seconds;   // of the recorded command, or NAN
+  uint64_t samples;      // UNKNOWN_COUNT where nothing was sampled
   bool is_distorted; // whether the hooks cost so much that the times mislead; a warning says so too
 
   GArray *functions;   // Function, by FunctionId
@@ -146,7 +151,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Profile, FreeProfile)
 // Always adds: two static functions may share a name, and only the caller can tell them apart.
 FunctionId AddFunction(Profile *profile, const char *symbol, const char *module, uint32_t line);
 
-// The path that calls `function` from `parent`. A new one has zero counters and NAN blocked time.
+// The path that calls `function` from `parent`. A new one has zero counters, and its system and
+// blocked times are unknown.
 PathId InternPath(Profile *profile, PathId parent, FunctionId function);
 
 void AddAllocation(Profile *profile, PathId path, const char *type, uint64_t objects,
@@ -161,6 +167,10 @@ const char *GetFact(const Profile *profile, const char *key); // or NULL
 
 // "unknown", "measured", "sampled" or "estimated".
 const char *BasisName(Basis basis);
+
+// Sums in which an unknown term is left out, so that only unknown terms give an unknown sum.
+uint64_t AddCounts(uint64_t left, uint64_t right);
+double AddTimes(double left, double right);
 
 // These pointers last until the next function or path is added.
 static inline Function *FunctionAt(const Profile *profile, FunctionId id) {

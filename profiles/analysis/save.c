@@ -25,10 +25,11 @@ static json_t *FunctionRow(const void *item) {
 
 static json_t *PathRow(const void *item) {
   const CallPath *path = item;
-  return json_pack(
-      "[ooooooooo]", JsonId(path->parent), JsonId(path->function), JsonCount(path->calls),
-      JsonTime(path->self_seconds), JsonTime(path->blocked_seconds), JsonTime(path->hook_seconds),
-      JsonCount(path->errors), JsonCount(path->collisions), JsonTime(path->waiting_seconds));
+  return json_pack("[oooooooooo]", JsonId(path->parent), JsonId(path->function),
+                   JsonCount(path->calls), JsonTime(path->self_seconds),
+                   JsonTime(path->blocked_seconds), JsonTime(path->hook_seconds),
+                   JsonCount(path->errors), JsonCount(path->collisions),
+                   JsonTime(path->waiting_seconds), JsonTime(path->system_seconds));
 }
 
 static json_t *AllocationRow(const void *item) {
@@ -54,9 +55,9 @@ static json_t *SourceRow(const void *item) {
 
 static json_t *LineTimeRow(const void *item) {
   const LineTime *time = item;
-  return json_pack("[ooIooo]", JsonId(time->path), JsonId(time->source), (json_int_t)time->line,
+  return json_pack("[ooIoooo]", JsonId(time->path), JsonId(time->source), (json_int_t)time->line,
                    JsonTime(time->self_seconds), JsonTime(time->own_seconds),
-                   JsonTime(time->total_seconds));
+                   JsonTime(time->total_seconds), JsonTime(time->system_seconds));
 }
 
 static json_t *RunRow(const void *item) {
@@ -103,6 +104,8 @@ void AppendProfileJson(GString *out, const Profile *profile) {
   AppendMember(out, "total_basis", JsonText(BasisName(profile->total_basis)));
   AppendMember(out, "total_seconds", JsonTime(profile->total_seconds));
   AppendMember(out, "cpu_seconds", JsonTime(profile->cpu_seconds));
+  AppendMember(out, "system_seconds", JsonTime(profile->system_seconds));
+  AppendMember(out, "page_faults", JsonCount(profile->page_faults));
   AppendMember(out, "wall_seconds", JsonTime(profile->wall_seconds));
   AppendMember(out, "samples", JsonCount(profile->samples));
   AppendMember(out, "is_distorted", json_boolean(profile->is_distorted));

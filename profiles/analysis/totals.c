@@ -13,18 +13,6 @@
 // With fewer samples, even a share of a half is uncertain by a tenth of itself.
 enum { FEW_SAMPLES = 100 };
 
-uint64_t AddCounts(uint64_t left, uint64_t right) {
-  if (left == UNKNOWN_COUNT || right == UNKNOWN_COUNT)
-    return MIN(left, right);
-  return MIN(MIN(left, INT64_MAX) + MIN(right, INT64_MAX), INT64_MAX);
-}
-
-double AddTimes(double left, double right) {
-  if (isnan(left) || isnan(right))
-    return isnan(left) ? right : left;
-  return left + right;
-}
-
 double ShareOf(const Profile *profile, double seconds) {
   return profile->total_seconds > 0 ? seconds / profile->total_seconds : NAN;
 }
@@ -62,6 +50,7 @@ static Row NewRow(uint32_t id, const char *name, const char *module) {
                .calls = UNKNOWN_COUNT,
                .self_seconds = NAN,
                .total_seconds = NAN,
+               .system_seconds = NAN,
                .blocked_seconds = NAN};
 }
 
@@ -111,6 +100,7 @@ static void AddPathToRow(Row *row, const CallPath *path, bool has_times) {
   row->collisions = AddCounts(row->collisions, path->collisions);
   if (has_times) {
     row->self_seconds = AddTimes(row->self_seconds, path->self_seconds);
+    row->system_seconds = AddTimes(row->system_seconds, path->system_seconds);
     row->blocked_seconds = AddTimes(row->blocked_seconds, path->blocked_seconds);
     row->waiting_seconds += path->waiting_seconds;
     row->hook_seconds = AddTimes(row->hook_seconds, path->hook_seconds);

@@ -21,7 +21,8 @@ typedef struct {
   const char *module; // NULL if unknown, and for a type summed over all modules
   uint64_t calls;
   double self_seconds;
-  double total_seconds; // with callees; recursion counts once
+  double total_seconds;  // with callees; recursion counts once
+  double system_seconds; // the part of self_seconds spent in the kernel
   double blocked_seconds;
   double waiting_seconds;
   double hook_seconds;
@@ -69,9 +70,5 @@ FunctionId CopyFunction(Profile *profile, const Function *function);
 
 // Adds a warning if the profile has too few samples for its shares to mean much.
 void WarnOfFewSamples(Profile *profile);
-
-// Sums in which an unknown term is left out, so that only unknown terms give an unknown sum.
-uint64_t AddCounts(uint64_t left, uint64_t right);
-double AddTimes(double left, double right);
 
 #endif

@@ -2,6 +2,8 @@
 // a blank line or the next heading.
 #include "profiles/import/perf_text.h"
 
+#include <math.h>
+
 #include "profiles/analysis/line_times.h"
 #include "profiles/import/perf_line.h"
 #include "profiles/import/sampled_stacks.h"
@@ -115,7 +117,7 @@ static bool KeepSample(Kept *kept, GArray *frames, uint64_t period, GError **err
   }
   double weight =
       IsWeighed(&kept->first) ? (double)period * (kept->rank == EVENT_CLOCK ? NANOSECOND : 1) : 1;
-  AddStackLines(kept->lines, places, frames->len, weight);
+  AddStackLines(kept->lines, places, frames->len, weight, NAN);
   EndStack(&kept->stacks, weight);
   kept->samples++;
   return true;

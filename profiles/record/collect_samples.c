@@ -60,7 +60,8 @@ static PathId ExtendPath(Resolver *resolver, PathId path, const Symbol *caller, 
   return continues ? path : InternPath(resolver->profile, path, function);
 }
 
-static void AddStack(Collection *collection, const GArray *stack, double seconds) {
+static void AddStack(Collection *collection, const GArray *stack, double seconds,
+                     double system_seconds) {
   g_autoptr(GArray) lines = NEW_GARRAY(LineFrame);
   PathId path = NO_PATH;
   const Symbol *caller = NULL;
@@ -80,8 +81,11 @@ static void AddStack(Collection *collection, const GArray *stack, double seconds
       g_array_append_val(lines, line);
     }
   }
-  PathAt(collection->resolver.profile, path)->self_seconds += seconds;
-  AddStackLines(collection->line_sums, (LineFrame *)(void *)lines->data, lines->len, seconds);
+  CallPath *innermost = PathAt(collection->resolver.profile, path);
+  innermost->self_seconds += seconds;
+  innermost->system_seconds = AddTimes(innermost->system_seconds, system_seconds);
+  AddStackLines(collection->line_sums, (LineFrame *)(void *)lines->data, lines->len, seconds,
+                system_seconds);
 }
 
 static void WarnOfUnnamedCode(Profile *profile) {
@@ -141,12 +145,14 @@ bool CollectSamples(Recording *recording, Profile *profile, GError **error) {
     double seconds = (double)frame.nanoseconds / 1e9;
     g_autoptr(GArray) stack = ReadStack(&collection, index);
     DropStartUp(stack);
-    AddStack(&collection, stack, seconds);
+    AddStack(&collection, stack, seconds, (double)frame.system_nanoseconds / 1e9);
     profile->samples += frame.samples;
     profile->total_seconds += seconds;
   }
-  FOR_EACH (CallPath, path, profile->paths)
+  FOR_EACH (CallPath, path, profile->paths) {
     path->calls = path->errors = path->collisions = UNKNOWN_COUNT;
+    path->system_seconds = AddTimes(path->system_seconds, 0);
+  }
   AddWarnings(recording, profile);
   ClearResolver(&collection.resolver);
   return true;

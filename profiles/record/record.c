@@ -112,6 +112,8 @@ static bool RunOnce(Recording *recording, Outcome *outcome, GError **error) {
   recording->mode = DecideMode(recording);
   recording->outcome = outcome;
   recording->cpu_seconds += outcome->cpu_seconds;
+  recording->system_seconds += outcome->system_seconds;
+  recording->page_faults += outcome->page_faults;
   recording->wall_seconds += outcome->wall_seconds;
   return started;
 }
@@ -218,6 +220,8 @@ Profile *RecordWithOutcome(Recorder *recorder, const Job *job, Outcome *outcome,
       CreateDirectory(&recording, error))
     profile = RecordRuns(&recording, outcome, error);
   if (profile) {
+    profile->system_seconds = recording.system_seconds;
+    profile->page_faults = recording.page_faults;
     AverageRuns(profile, recording.runs);
     DescribeOutcome(outcome, profile);
   }

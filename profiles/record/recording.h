@@ -31,7 +31,9 @@ struct Recording {
   const Outcome *outcome;   // of the last run that has ended
   GArray *runs;             // RunTotals
   double cpu_seconds;       // of all runs together
+  double system_seconds;    // likewise
   double wall_seconds;      // likewise
+  uint64_t page_faults;     // likewise
   GHashTable *object_files; // the recorder's
 };
 

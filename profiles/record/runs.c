@@ -15,6 +15,7 @@ static void DividePaths(Profile *profile, guint runs) {
     DivideCount(&path->errors, runs);
     DivideCount(&path->collisions, runs);
     path->self_seconds /= runs;
+    path->system_seconds /= runs;
     path->blocked_seconds /= runs;
     path->waiting_seconds /= runs;
     path->hook_seconds /= runs;
@@ -43,12 +44,15 @@ static void DivideLines(Profile *profile, guint runs) {
     time->self_seconds /= runs;
     time->own_seconds /= runs;
     time->total_seconds /= runs;
+    time->system_seconds /= runs;
   }
 }
 
 void AverageRuns(Profile *profile, const GArray *runs) {
   g_array_append_vals(profile->runs, runs->data, runs->len);
   profile->total_seconds /= runs->len;
+  profile->system_seconds /= runs->len;
+  DivideCount(&profile->page_faults, runs->len);
   profile->cpu_seconds = profile->wall_seconds = 0;
   FOR_EACH (RunTotals, run, runs) {
     profile->cpu_seconds += run->cpu_seconds / runs->len;

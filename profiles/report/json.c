@@ -8,13 +8,14 @@
 
 static json_t *TimeRow(const Profile *profile, const Row *row) {
   // clang-format off
-  return json_pack("{so so so so so so so so so so so so}",
+  return json_pack("{so so so so so so so so so so so so so}",
                    "name", JsonText(row->symbol),
                    "module", JsonText(row->module),
                    "calls", JsonCount(row->calls),
                    "self_seconds", JsonNumber(row->self_seconds),
                    "total_seconds", JsonNumber(row->total_seconds),
                    "share", JsonNumber(ShareOf(profile, row->self_seconds)),
+                   "system_seconds", JsonNumber(row->system_seconds),
                    "blocked_seconds", JsonNumber(row->blocked_seconds),
                    "waiting_seconds", JsonNumber(row->waiting_seconds),
                    "errors", JsonCount(row->errors),
@@ -86,13 +87,15 @@ static json_t *EdgeRows(const View *view) {
 
 static json_t *JsonRun(const Profile *profile) {
   // clang-format off
-  return json_pack("{so so so so so so so so so so so so}",
+  return json_pack("{so so so so so so so so so so so so so so}",
                    "total_seconds", JsonNumber(profile->total_seconds),
                    "mode", JsonText(profile->mode),
                    "unit", JsonText(profile->unit),
                    "self_basis", JsonText(BasisName(profile->self_basis)),
                    "total_basis", JsonText(BasisName(profile->total_basis)),
                    "cpu_seconds", JsonNumber(profile->cpu_seconds),
+                   "system_seconds", JsonNumber(profile->system_seconds),
+                   "page_faults", JsonCount(profile->page_faults),
                    "wall_seconds", JsonNumber(profile->wall_seconds),
                    "samples", JsonCount(profile->samples),
                    "runs", JsonCount(CountRuns(profile)),

@@ -103,8 +103,9 @@ typedef struct {
   uint32_t next_sibling;
   uint32_t address; // of an instruction, as its ELF file gives it
   uint16_t object;
-  uint32_t samples;     // in which this frame was the innermost
-  uint64_t nanoseconds; // of CPU time, that those stand for
+  uint32_t samples;            // in which this frame was the innermost
+  uint64_t nanoseconds;        // of CPU time, that those stand for
+  uint64_t system_nanoseconds; // the kernel's part of that
 } SharedFrame;
 
 // An executable or a shared library.
