@@ -26,20 +26,19 @@ $(BUILD)/bin/atpos: $(call objects,benchmarks/main.c) $(BENCHMARKS_LIBRARY) $(PR
 packages-study:
 	@packaging/packages check study
 
-# The recorded profiles are of the 2008 size, and say which sources they came from.
-REFERENCE_STUDY = $(BUILD)/bin/atpos study --scale 1 --out $(BUILD)/profiles \
-  --fact "commit=$$(git describe --always --dirty 2>/dev/null || echo unknown)"
-
 demo: all | packages-study ## run the study; the page is build/study/report.html
 	$(BUILD)/bin/atpos study --out $(BUILD)/study $(STUDY_FLAGS)
 
 bench: all ## time the back ends beside GNU ld and mold; BENCH_FLAGS=... narrows it
 	$(BUILD)/bin/atpos bench --out $(BUILD)/bench $(BENCH_FLAGS)
 
+# The recorded profiles are of the 2008 size, and say which sources they came from.
 profiles: all | packages-study ## regenerate profiles/recorded/ and docs/study.svg
-	$(REFERENCE_STUDY)
+	$(BUILD)/bin/atpos study --scale 1 --out $(BUILD)/profiles \
+	  --fact "commit=$$(git describe --always --dirty 2>/dev/null || echo unknown)"
 	cp $(BUILD)/profiles/*.json profiles/recorded/
 	cp $(BUILD)/profiles/study.svg docs/study.svg
 
-check-profiles: all | packages-study ## confirm the recorded call counts and the speed-ups
-	$(REFERENCE_STUDY) --check profiles/recorded
+# The recorded study has times at this scale too.
+check-profiles: all | packages-study ## confirm the case study on this machine
+	@$(BUILD)/bin/atpos study --scale 0.125 --runs 6 --out $(BUILD)/check --check profiles/recorded

@@ -186,8 +186,11 @@ static bool RunAndPublish(Bench *bench, const BenchRequest *request, GError **er
 
 int RunBench(int argc, char **argv) {
   Bench bench = {.command = QuoteInvocation(argc, argv), .entries = NEW_GARRAY(Entry)};
-  BenchRequest request = {
-      .out = "atpos-bench", .scale = 1, .plan = {DEFAULT_RUNS, DEFAULT_BUDGET, DEFAULT_TIMEOUT}};
+  BenchRequest request = {.out = "atpos-bench",
+                          .scale = 1,
+                          .plan = {.runs = DEFAULT_RUNS,
+                                   .budget_seconds = DEFAULT_BUDGET,
+                                   .timeout_seconds = DEFAULT_TIMEOUT}};
   const struct argp_child children[] = {{&plan_parser, 0, "Timing:", 1}, {0}};
   struct argp parser = {options, ParseOption, NULL, help, children, NULL, NULL};
   argp_parse(&parser, argc, argv, 0, NULL, &request);

@@ -13,13 +13,9 @@ static json_t *ProgramJson(const Trial *trial) {
   json_t *linkers = json_array();
   FOR_EACH (Timing, timing, trial->timings) {
     json_t *object = TimingJson(timing);
-    bool is_compared = reference != NULL && timing != reference;
-    json_object_set_new(
-        object, "ratio",
-        JsonNumber(is_compared ? timing->time.median / reference->time.median : NAN));
-    json_object_set_new(
-        object, "difference_detected",
-        DifferenceJson(is_compared ? CompareTimings(timing, reference) : DIFFERENCE_UNTESTED));
+    Gain gain = CompareTimings(timing, timing != reference ? reference : NULL);
+    json_object_set_new(object, "ratio", JsonNumber(gain.ratio));
+    json_object_set_new(object, "difference_detected", DifferenceJson(gain.difference));
     json_array_append_new(linkers, object);
   }
   return json_pack("{soso}", "reference",

@@ -52,11 +52,10 @@ static Table *NewProgramTable(const Trial *trial) {
     AddSpreadCells(table, timing);
     AddBytesCell(table, timing->peak_bytes);
     AddCountCell(table, timing->code_bytes);
-    if (reference == NULL || timing == reference)
-      AddRatioCell(table, NAN, DIFFERENCE_UNTESTED);
-    else
-      AddRatioCell(table, timing->time.median / reference->time.median,
-                   CompareTimings(timing, reference));
+    Gain gain = CompareTimings(timing, timing != reference ? reference : NULL);
+    AddFigureCell(table, gain.ratio,
+                  gain.difference == DIFFERENCE_UNDETECTED ? g_strdup(NO_DIFFERENCE)
+                                                           : FormatGain(gain.ratio));
   }
   return table;
 }

@@ -24,6 +24,17 @@ static const struct {
     {"flat", "chain-backwards", 15},
 };
 
+// On the generated workload at scale 1.
+static const struct {
+  const char *back_end;
+  const char *over;
+  double speed_up;
+} speed_up_goals[] = {{"hash", "naive", 200},
+                      {"tree", "naive", 150},
+                      {"btree", "hash", 1.3},
+                      {"btree", "tree", 2},
+                      {"flat", "naive", 1000}};
+
 const Trial *LargestTrial(const Entry *entry) {
   return TrialAt(entry->trials, entry->trials->len - 1);
 }
@@ -50,6 +61,16 @@ const Timing *ReferenceOf(const Trial *trial) {
   return mold != NULL ? mold : last;
 }
 
+static void AddSpeedUpGoals(GArray *goals, const Trial *trial) {
+  for (size_t i = 0; i < G_N_ELEMENTS(speed_up_goals); i++) {
+    const Timing *slow = FindTiming(trial, speed_up_goals[i].over);
+    const Timing *fast = FindTiming(trial, speed_up_goals[i].back_end);
+    if (slow != NULL && fast != NULL)
+      AddGoal(goals, CompareTimings(slow, fast).ratio, AT_LEAST(speed_up_goals[i].speed_up),
+              "%s: speed-up over %s", fast->linker->name, slow->linker->name);
+  }
+}
+
 static double ByteRatio(const Timing *timing, uint64_t bytes, uint64_t peer_bytes) {
   return timing->status == STATUS_MEASURED ? (double)bytes / (double)peer_bytes : NAN;
 }
@@ -59,7 +80,7 @@ static void AddPeerGoals(GArray *goals, const char *name, const Trial *trial, do
   const Timing *mold = FindMeasured(trial, "mold");
   const Timing *gnu = FindMeasured(trial, "gnu-ld");
   if (flat != NULL && mold != NULL) {
-    AddGoal(goals, flat->time.median / mold->time.median, AT_MOST(most_time),
+    AddGoal(goals, CompareTimings(flat, mold).ratio, AT_MOST(most_time),
             "%s: flat's time over mold's", name);
     AddGoal(goals, ByteRatio(flat, flat->peak_bytes, mold->peak_bytes), AT_MOST(MEMORY_BESIDE_MOLD),
             "%s: flat's memory over mold's", name);
@@ -75,7 +96,7 @@ static void AddChainGoal(GArray *goals, const Trial *trial) {
   const Timing *flat = FindTiming(trial, "flat");
   const Timing *tree = FindMeasured(trial, "tree");
   if (flat != NULL && tree != NULL)
-    AddGoal(goals, flat->time.median / tree->time.median, AT_MOST(CHAIN_TIME_BESIDE_TREE),
+    AddGoal(goals, CompareTimings(flat, tree).ratio, AT_MOST(CHAIN_TIME_BESIDE_TREE),
             "%s: flat's time over tree's", trial->link.name);
 }
 
@@ -92,11 +113,15 @@ bool HasGrowthGoal(const Entry *entry, const char *linker) {
   return !isnan(MostTimeGrowth(entry, linker));
 }
 
+// A gate that cannot tell has not shown the goal to be met.
 static void AddGateGoals(GArray *goals, const Entry *entry) {
-  FOR_EACH (Gate, gate, entry->gates)
-    AddGoal(goals, gate->verdict != NULL ? g_str_equal(gate->verdict, "over") : NAN, AT_MOST(0),
+  FOR_EACH (Gate, gate, entry->gates) {
+    bool is_over = g_strcmp0(gate->verdict, "over") == 0;
+    bool is_known = is_over || g_strcmp0(gate->verdict, "within") == 0;
+    AddGoal(goals, is_known ? (double)is_over : NAN, AT_MOST(0),
             "%s: alarms of a function over n^%g, on %s", gate->linker, MOST_EXPONENT,
             entry->workload->name);
+  }
 }
 
 static void AddGrowthGoals(GArray *goals, const Entry *entry) {

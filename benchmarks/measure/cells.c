@@ -37,12 +37,7 @@ void AddSpreadCells(Table *table, const Timing *timing) {
   AddCountCell(table, timing->status == STATUS_MEASURED ? timing->seconds->len : UNKNOWN_COUNT);
 }
 
-void AddRatioCell(Table *table, double ratio, Difference difference) {
-  AddFigureCell(table, ratio,
-                difference == DIFFERENCE_UNDETECTED ? g_strdup(NO_DIFFERENCE) : FormatGain(ratio));
-}
-
-static char *FormatRange(Range range) {
+char *FormatRange(Range range) {
   if (isinf(range.least))
     return g_strdup_printf("at most %g", range.most);
   if (isinf(range.most))
@@ -50,7 +45,7 @@ static char *FormatRange(Range range) {
   return g_strdup_printf("%g to %g", range.least, range.most);
 }
 
-static char *FormatGoalValue(double value) {
+char *FormatGoalValue(double value) {
   if (!isfinite(value))
     return g_strdup(isnan(value) ? "not measured" : "unbounded");
   return g_strdup_printf("%.*f", value >= 100 || value == round(value) ? 0 : 3, value);

@@ -16,8 +16,9 @@ void AddMedianCell(Table *table, const Timing *timing, Plan plan);
 void AddSpreadColumns(Table *table);
 void AddSpreadCells(Table *table, const Timing *timing);
 
-// A ratio of two times, unless they do not differ by more than noise.
-void AddRatioCell(Table *table, double ratio, Difference difference);
+// "at least 10", and "22.3" or "not measured". The caller frees them.
+char *FormatRange(Range range);
+char *FormatGoalValue(double value);
 
 // The goals as a table, and how many were missed.
 void AppendGoalTable(GString *out, const GArray *goals, bool colour);

@@ -21,9 +21,6 @@ typedef struct {
 
 void AddGoal(GArray *goals, double value, Range range, const char *format, ...) G_GNUC_PRINTF(4, 5);
 
-// The speed-ups among the back ends that hold for the generated workload at scale 1.
-void AddSpeedUpGoals(GArray *goals, const Trial *trial);
-
 bool IsMet(const Goal *goal);
 unsigned CountMissed(const GArray *goals);
 

@@ -49,6 +49,7 @@ static error_t ParseOption(int key, char *value, struct argp_state *state) {
     return 0;
   case OPTION_BUDGET:
     plan->budget_seconds = ParseNumberOption("--budget", value, MIN_SECONDS, MAX_SECONDS);
+    plan->least_runs = 0;
     return 0;
   case OPTION_TIMEOUT:
     plan->timeout_seconds = ParseNumberOption("--timeout", value, MIN_SECONDS, MAX_SECONDS);

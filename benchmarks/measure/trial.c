@@ -96,6 +96,7 @@ static void WarmUp(const Trial *trial, Timing *timing) {
   timing->checksum = ChecksumProgram(timing->output, &error);
   if (timing->checksum == NULL || !Execute(&trial->link, timing, &error))
     Fail(timing, error);
+  // Cold caches are nothing to so long a run, so it counts as the first round.
   if (run.seconds >= trial->plan.budget_seconds)
     KeepRun(timing, run);
 }
@@ -118,6 +119,7 @@ Trial *StartTrial(const Link *link, const GArray *linkers, Plan plan, const Tria
         .status = StatusAtStart(link, linker, smaller != NULL ? TimingAt(smaller, i) : NULL),
         .seconds = NEW_GARRAY(double),
         .usages = NEW_GARRAY(Usage),
+        .most_runs = plan.runs,
         .output = ScratchPath("linked-by-%s", linker->name),
     };
     if (timing.status == STATUS_MEASURED)
@@ -127,15 +129,23 @@ Trial *StartTrial(const Link *link, const GArray *linkers, Plan plan, const Tria
   return trial;
 }
 
+static bool RunsInRound(const Timing *timing, Plan plan, unsigned round) {
+  return timing->status == STATUS_MEASURED && timing->seconds->len == round &&
+         round < timing->most_runs &&
+         (round < plan.least_runs || timing->spent_seconds < plan.budget_seconds);
+}
+
+// The order is random, so that no linker always finds the caches as one other leaves them.
 static void RunRound(const Trial *trial, unsigned round) {
-  size_t count = trial->timings->len;
+  g_autoptr(GPtrArray) waiting = g_ptr_array_new();
+  FOR_EACH (Timing, timing, trial->timings)
+    if (RunsInRound(timing, trial->plan, round))
+      g_ptr_array_add(waiting, timing);
   g_autofree char *output = ScratchPath("timed");
-  for (size_t turn = 0; turn < count; turn++) {
-    Timing *timing = TimingAt(trial, (round + turn) % count);
-    if (timing->status != STATUS_MEASURED || timing->spent_seconds >= trial->plan.budget_seconds)
-      continue;
-    ShowProgress("%s: timing %s, round %u of %u", trial->link.name, timing->linker->name, round + 1,
-                 trial->plan.runs);
+  while (waiting->len > 0) {
+    guint turn = (guint)g_random_int_range(0, (gint32)waiting->len);
+    Timing *timing = g_ptr_array_steal_index_fast(waiting, turn);
+    ShowProgress("%s: timing %s, round %u", trial->link.name, timing->linker->name, round + 1);
     KeepRun(timing, LinkOnce(trial, timing, output));
   }
 }
@@ -178,14 +188,6 @@ void FinishTrials(const GPtrArray *trials) {
     EstimateTimes(TrialAt(trials, i));
 }
 
-Trial *RunTrial(const Link *link, const GArray *linkers, Plan plan, const Trial *smaller) {
-  Trial *trial = StartTrial(link, linkers, plan, smaller);
-  g_autoptr(GPtrArray) alone = g_ptr_array_new();
-  g_ptr_array_add(alone, trial);
-  FinishTrials(alone);
-  return trial;
-}
-
 bool CheckTrial(const Trial *trial, GError **error) {
   const Timing *first = NULL;
   FOR_EACH (Timing, timing, trial->timings) {
@@ -216,10 +218,11 @@ const Timing *FindMeasured(const Trial *trial, const char *name) {
   return timing != NULL && timing->status == STATUS_MEASURED ? timing : NULL;
 }
 
-Difference CompareTimings(const Timing *left, const Timing *right) {
-  return TestDifference((double *)(void *)left->seconds->data,
-                        (double *)(void *)right->seconds->data,
-                        MIN(left->seconds->len, right->seconds->len));
+Gain CompareTimings(const Timing *before, const Timing *after) {
+  if (before == NULL || after == NULL)
+    return JudgePairs(NULL, NULL, 0);
+  return JudgePairs((double *)(void *)before->seconds->data, (double *)(void *)after->seconds->data,
+                    MIN(before->seconds->len, after->seconds->len));
 }
 
 // The standard error of the median as a share of it, from its interval if there is one.

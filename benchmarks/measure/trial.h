@@ -1,19 +1,20 @@
 // Times several linkers on one link, fairly.
 //
-// Each linker first runs once to warm the caches, and that output is checked. Then they take turns,
-// so that a slow spell of the machine falls on all of them. Every run writes a new file.
+// Each linker first runs once to warm the caches, and that output is checked. Then come rounds, in
+// each of which every linker runs once, so that a slow spell of the machine falls on all of them.
+// Every run writes a new file.
 #ifndef BENCHMARKS_MEASURE_TRIAL_H
 #define BENCHMARKS_MEASURE_TRIAL_H
 
 #include "benchmarks/measure/link.h"
 #include "benchmarks/measure/linkers.h"
-#include "profiles/analysis/statistics.h"
+#include "profiles/analysis/paired.h"
 #include "profiles/growth/fit.h"
 
 typedef struct {
-  unsigned runs;          // after the warm-up
-  double budget_seconds;  // a linker drops out once its runs add up to this; if its warm-up alone
-                          // does, that is its one measurement
+  unsigned runs;          // at most
+  unsigned least_runs;    // that are made whatever the budget, if `runs` allows
+  double budget_seconds;  // a linker drops out once its runs add up to this
   double timeout_seconds; // for one run
 } Plan;
 
@@ -41,6 +42,7 @@ typedef struct {
   Estimate time;        // of those
   GArray *usages;       // Usage, by round
   Usage usage;          // of a typical run
+  unsigned most_runs;   // the plan's, unless the caller lowers it
   double spent_seconds; // of the budget
   uint64_t peak_bytes;  // the most in any run
   uint64_t code_bytes;
@@ -59,12 +61,9 @@ typedef struct {
 // folder.
 Trial *StartTrial(const Link *link, const GArray *linkers, Plan plan, const Trial *smaller);
 
-// Makes the timed runs of one or more started trials that plan as many runs. Each round goes
-// through all of them, so that the sizes of a series share the slow spells too.
+// Makes the timed runs of one or more started trials, of which the first plans the most. Each round
+// goes through all of them, so that the sizes of a series share the slow spells too.
 void FinishTrials(const GPtrArray *trials);
-
-// Starts and finishes one trial.
-Trial *RunTrial(const Link *link, const GArray *linkers, Plan plan, const Trial *smaller);
 
 // Fails if a linker did, or if the back ends wrote different bytes.
 bool CheckTrial(const Trial *trial, GError **error);
@@ -73,8 +72,8 @@ bool CheckTrial(const Trial *trial, GError **error);
 const Timing *FindTiming(const Trial *trial, const char *name);
 const Timing *FindMeasured(const Trial *trial, const char *name);
 
-// Compares the rounds in which both ran.
-Difference CompareTimings(const Timing *left, const Timing *right);
+// From the rounds in which both ran. Unknown if either is NULL or was not measured.
+Gain CompareTimings(const Timing *before, const Timing *after);
 
 // How a linker's time grows over a series, an array of Trial pointers, leaving out a fixed start-up
 // cost; NAN of fewer than two sizes.

@@ -1,16 +1,38 @@
-// `atpos study --check`: does this machine reproduce the recorded profiles and the kit's claims?
+// `atpos study --check`: does this machine confirm a recorded study?
+//
+// Only what holds on every processor can fail. How long a link takes, and how the two lookups split
+// that, depends on the caches, so times stand beside the recorded ones as information.
 #ifndef BENCHMARKS_STUDY_CHECK_H
 #define BENCHMARKS_STUDY_CHECK_H
 
 #include "benchmarks/measure/goals.h"
 #include "benchmarks/study/study.h"
+#include "profiles/support/json.h"
 
-// The trace profiles in `folder`, from a step's name to its Totals. A step that has none there is
-// left out, but one at least must have.
-GHashTable *LoadRecorded(const char *folder, const Study *study, GError **error);
+// A recorded trace, and the same link traced here.
+typedef struct {
+  const Step *step;
+  const Totals *recorded;
+  const Totals *repeated; // NULL if it timed out
+  char *checksum;         // of what it wrote
+} Repeat;
 
-// An array of Goal. Call counts and outputs are checked at any scale; the other claims are about
-// scale 1.
-GArray *CheckStudy(const Study *study, GHashTable *recorded);
+typedef struct {
+  GArray *repeats;   // Repeat: one for each step that has a recorded trace, and one at least
+  json_t *summary;   // the recorded summary.json, or NULL if there is none
+  GArray *goals;     // Goal
+  GString *verdicts; // each claim in plain words, and whether its goals were met
+} Check;
+
+Check *LoadRecorded(const char *folder, const Study *study, GError **error);
+
+// The study may be smaller than the recorded one, and so much quicker. Then each step makes the
+// recorded link too, once.
+bool RepeatTraces(Check *check, const Study *study, GError **error);
+
+// Fills in the goals and the verdicts.
+void JudgeClaims(Check *check, const Study *study);
+
+void AppendCheck(GString *out, const Study *study, const Check *check, bool colour);
 
 #endif

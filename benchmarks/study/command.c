@@ -5,8 +5,8 @@
 #include "benchmarks/measure/options.h"
 #include "benchmarks/measure/results_folder.h"
 #include "benchmarks/measure/scratch.h"
-#include "benchmarks/study/check.h"
 #include "benchmarks/study/present.h"
+#include "benchmarks/study/results.h"
 #include "profiles/analysis/profile_file.h"
 #include "profiles/support/error.h"
 #include "profiles/support/progress.h"
@@ -25,7 +25,7 @@ static bool CheckTools(GError **error) {
   return true;
 }
 
-static bool PublishStudy(const Study *study, const GArray *goals, ResultsFolder *folder,
+static bool PublishStudy(const Study *study, const Check *check, ResultsFolder *folder,
                          GError **error) {
   ShowProgress("drawing the page");
   g_autofree char *picture = DrawOverview(study, SHAPE_STANDALONE, error);
@@ -34,7 +34,7 @@ static bool PublishStudy(const Study *study, const GArray *goals, ResultsFolder 
     return false;
   AddResult(folder, "report.html", page);
   AddResult(folder, "study.svg", g_string_new(picture));
-  AddResult(folder, "summary.json", WriteSummary(study, goals));
+  AddResult(folder, "summary.json", WriteSummary(study, check));
   if (study->program != NULL)
     AddExecutableResult(folder, "program", study->program);
 
@@ -48,15 +48,14 @@ static bool PublishStudy(const Study *study, const GArray *goals, ResultsFolder 
   return PublishResults(folder, error);
 }
 
-static bool Conduct(Study *study, GArray **goals, GError **error) {
+static bool Conduct(Study *study, Check **check, GError **error) {
   const Request *request = study->request;
   GArray *installed = FindBackEnds(error);
   if (installed == NULL)
     return false;
   if (!PlanLadder(study, ChooseRows("back end", request->back_ends, installed), installed, error))
     return false;
-  GHashTable *recorded = NULL;
-  if (request->check != NULL && (recorded = LoadRecorded(request->check, study, error)) == NULL)
+  if (request->check != NULL && (*check = LoadRecorded(request->check, study, error)) == NULL)
     return false;
 
   Link link;
@@ -64,21 +63,23 @@ static bool Conduct(Study *study, GArray **goals, GError **error) {
   if (!CheckTools(error) || !CheckProfiledBuilds(study, error) || !OpenScratch(error) ||
       !PrepareLink(request, &link, error) ||
       !OpenResultsFolder(&folder, request->out, "study", error) ||
-      !TimeStudy(study, &link, error) || !ProfileStudy(study, error))
+      !TimeStudy(study, &link, error) || !ProfileStudy(study, error) || !CountWork(study, error) ||
+      (*check != NULL && !RepeatTraces(*check, study, error)))
     return false;
   DrawConclusions(study);
-  *goals = recorded != NULL ? CheckStudy(study, recorded) : NULL;
-  return PublishStudy(study, *goals, &folder, error);
+  if (*check != NULL)
+    JudgeClaims(*check, study);
+  return PublishStudy(study, *check, &folder, error);
 }
 
 int RunStudy(int argc, char **argv) {
   Request request = ParseRequest(argc, argv);
   Study study = {.request = &request};
-  GArray *goals = NULL;
+  Check *check = NULL;
   g_autoptr(GError) error = NULL;
-  bool is_done = Conduct(&study, &goals, &error);
+  bool is_done = Conduct(&study, &check, &error);
   ClearProgress();
-  if (!is_done || !PrintStudy(&study, goals, &error))
+  if (!is_done || !PrintStudy(&study, check, &error))
     return ReportError(error);
-  return goals != NULL && CountMissed(goals) > 0 ? EXIT_FAILURE : EXIT_SUCCESS;
+  return check != NULL && CountMissed(check->goals) > 0 ? EXIT_FAILURE : EXIT_SUCCESS;
 }

@@ -55,15 +55,15 @@ double LookupShare(const Totals *totals) {
 }
 
 Gain CompareLinkers(const Study *study, const Linker *before, const Linker *after) {
-  return JudgeGain(FindTiming(study->trial, before->name), FindTiming(study->trial, after->name),
-                   IsNoisy(study));
+  return CompareTimings(FindTiming(study->trial, before->name),
+                        FindTiming(study->trial, after->name));
 }
 
 const Step *BestStep(const Study *study) {
   const Step *best = NULL;
   FOR_EACH (Step, step, study->steps) {
-    bool qualifies =
-        step == Baseline(study) || !IsMeasured(Baseline(study)) || IsFaster(step->speed_up);
+    bool qualifies = step == Baseline(study) || step->speed_up.difference == DIFFERENCE_UNTESTED ||
+                     IsFaster(step->speed_up);
     if (IsMeasured(step) && qualifies &&
         (best == NULL || step->timing->time.median < best->timing->time.median))
       best = step;
@@ -73,11 +73,15 @@ const Step *BestStep(const Study *study) {
 
 static void CompareStep(const Study *study, Step *step) {
   const Step *previous = FindStep(study, step->builds_on);
-  while (previous != NULL && !IsMeasured(previous))
-    previous = FindStep(study, previous->builds_on);
+  // A step that timed out is as good as left out.
+  for (; previous != NULL && !IsMeasured(previous);
+       previous = FindStep(study, previous->builds_on)) {
+    AddFixedFunctions(step, previous->fixed_functions);
+    step->is_offshoot |= previous->is_offshoot;
+  }
   step->previous = previous;
-  step->speed_up = JudgeGain(Baseline(study)->timing, step->timing, IsNoisy(study));
-  step->gain = JudgeGain(previous != NULL ? previous->timing : NULL, step->timing, IsNoisy(study));
+  step->speed_up = CompareTimings(Baseline(study)->timing, step->timing);
+  step->gain = CompareTimings(previous != NULL ? previous->timing : NULL, step->timing);
   step->prediction = PredictStep(step);
 }
 

@@ -1,7 +1,9 @@
 // Arranges the chosen back ends as steps, so that each step changes one thing.
 //
 // A back end is compared with the one that it says it builds on. If it also brings the pending
-// schedule, the schedule becomes a step of its own in between. Threads are a step apart.
+// schedule, the schedule becomes a step of its own in between. Threads are a step apart. Where
+// steps are left out, the next one brings their changes too, so it takes over the functions that
+// they fix.
 //
 //   naive - cursor - hash
 //                  \ tree - btree - btree+pending - flat      flat - flat+threads
@@ -58,14 +60,22 @@ static Contender NewContender(const Answers *answers) {
   return contender;
 }
 
-// Each name once, whatever spaces or commas stand between them.
-static GStrv SplitNames(const char *list) {
-  g_auto(GStrv) words = g_strsplit_set(list, " ,\t", -1);
+void AddFixedFunctions(Step *step, GStrv names) {
+  GStrv known = step->fixed_functions;
   g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-  for (char **word = words; *word != NULL; word++)
-    if (**word != '\0' && !g_strv_contains((const char *const *)word + 1, *word))
-      g_strv_builder_add(builder, *word);
-  return g_strv_builder_end(builder);
+  g_strv_builder_addv(builder, (const char **)known);
+  for (char **name = names; *name != NULL; name++)
+    if (**name != '\0' && !g_strv_contains((const char *const *)known, *name) &&
+        !g_strv_contains((const char *const *)name + 1, *name))
+      g_strv_builder_add(builder, *name);
+  step->fixed_functions = g_strv_builder_end(builder);
+  g_strfreev(known);
+}
+
+// Spaces or commas may stand between the names.
+static void AddDeclaredFunctions(Step *step, const char *list) {
+  g_auto(GStrv) names = g_strsplit_set(list, " ,\t", -1);
+  AddFixedFunctions(step, names);
 }
 
 Step *FindStep(const Study *study, const char *name) {
@@ -75,17 +85,18 @@ Step *FindStep(const Study *study, const char *name) {
   return NULL;
 }
 
-// What a back end that may not be in the study builds on; NULL if it is not installed.
-static char *AskBuildsOn(const GArray *installed, const char *name) {
+// What a back end that may not be in the study says of itself; NULL if it is not installed.
+static char *AskInstalled(const GArray *installed, const char *name, const char *option) {
   FOR_EACH (Linker, linker, installed)
     if (g_str_equal(linker->name, name))
-      return ReadFirstLine(linker->program, "--describe=builds-on", NULL);
+      return ReadFirstLine(linker->program, option, NULL);
   return NULL;
 }
 
-// The nearest ancestor among the first `count` contenders, or else the last of those.
-static const Contender *FindParent(const Study *study, guint count, const char *builds_on,
-                                   const GArray *installed) {
+// The nearest ancestor among the first `count` contenders, or NULL. The step takes over the
+// functions of the ancestors on the way.
+static const Contender *FindAncestor(const Study *study, guint count, Step *step,
+                                     const char *builds_on, const GArray *installed) {
   const Contender *earlier = (const Contender *)(void *)study->contenders->data;
   g_autofree char *name = g_strdup(builds_on);
   // The bound ends a ring of back ends that build on each other.
@@ -94,14 +105,19 @@ static const Contender *FindParent(const Study *study, guint count, const char *
       if (g_str_equal(earlier[i].name, name))
         return &earlier[i];
     g_autofree char *absent = name;
-    name = AskBuildsOn(installed, absent);
+    g_autofree char *fixed = AskInstalled(installed, absent, "--describe=fixed-functions");
+    AddDeclaredFunctions(step, fixed != NULL ? fixed : "");
+    name = AskInstalled(installed, absent, "--describe=builds-on");
   }
-  return &earlier[count - 1];
+  return NULL;
 }
 
 static Step NewStep(const Contender *contender, const Linker *linker, const char *builds_on) {
-  return (Step){
-      .name = linker->name, .linker = linker, .back_end = contender->name, .builds_on = builds_on};
+  return (Step){.name = linker->name,
+                .linker = linker,
+                .back_end = contender->name,
+                .fixed_functions = g_new0(char *, 1),
+                .builds_on = builds_on};
 }
 
 // Returns the step's name. Two back ends may build on the same one.
@@ -110,7 +126,7 @@ static const char *AddPendingStep(Study *study, const Contender *contender) {
   if (FindStep(study, step.name) == NULL) {
     step.description = pending_description;
     step.idea = "pending-schedule";
-    step.fixed_functions = SplitNames(pending_fixes);
+    AddDeclaredFunctions(&step, pending_fixes);
     g_array_append_val(study->steps, step);
   }
   return step.name;
@@ -121,20 +137,21 @@ static void AddSteps(Study *study, guint index, const Answers *answers, const GA
   Step step = NewStep(contender, &contender->under[contender->schedule], NULL);
   step.description = answers->description;
   step.idea = contender->name;
-  step.fixed_functions = SplitNames(answers->fixed_functions);
+  AddDeclaredFunctions(&step, answers->fixed_functions);
   if (index > 0) {
-    const Contender *parent = FindParent(study, index, answers->builds_on, installed);
+    const Contender *parent = FindAncestor(study, index, &step, answers->builds_on, installed);
+    if (parent == NULL) {
+      parent = contender - 1;
+      step.is_offshoot = *answers->builds_on != '\0';
+    }
     step.builds_on =
         contender->schedule == SCHEDULE_PENDING ? AddPendingStep(study, parent) : parent->name;
-    if (*answers->builds_on != '\0' && !g_str_equal(answers->builds_on, parent->name))
-      step.left_out = answers->builds_on;
   }
   g_array_append_val(study->steps, step);
 
   if (contender->threaded.name != NULL) {
     Step threads = NewStep(contender, &contender->threaded, contender->name);
     threads.description = "The same linker on all cores.";
-    threads.fixed_functions = SplitNames("");
     g_array_append_val(study->thread_steps, threads);
   }
 }

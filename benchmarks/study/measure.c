@@ -5,6 +5,7 @@
 
 #include "benchmarks/gen/gen.h"
 #include "benchmarks/measure/machine.h"
+#include "benchmarks/measure/noise.h"
 #include "benchmarks/measure/scratch.h"
 #include "benchmarks/study/study.h"
 #include "profiles/support/arrays.h"
@@ -73,9 +74,11 @@ static Trial *StartPoint(const Study *study, double scale, const Trial *smaller,
   Link link;
   if (!GenerateLink(folder, scale, study->request->seed, &link, error))
     return NULL;
-  // These points only have to show a slope, so they share one budget.
+  // These points only have to show a slope, so they get few runs.
   Plan plan = study->request->plan;
-  plan.budget_seconds /= SERIES_POINTS;
+  plan.runs = MIN(plan.runs, FEWEST_FOR_INTERVAL);
+  plan.least_runs = 0;
+  plan.budget_seconds /= SERIES_SPAN;
   Trial *trial = StartTrial(&link, ListBackEnds(study), plan, smaller);
   return CheckTrial(trial, error) ? trial : NULL;
 }
@@ -115,6 +118,21 @@ static bool TimeStart(Study *study, GError **error) {
   return true;
 }
 
+// Only the steps are compared closely. For the rest of the grid, the fewest rounds will do.
+static void AssignTimings(Study *study) {
+  FOR_EACH (Step, step, study->steps)
+    step->timing = FindTiming(study->trial, step->name);
+  FOR_EACH (Step, step, study->thread_steps)
+    step->timing = FindTiming(study->trial, step->name);
+  FOR_EACH (Timing, timing, study->trial->timings) {
+    bool is_step = FindStep(study, timing->linker->name) != NULL;
+    FOR_EACH (Step, step, study->thread_steps)
+      is_step |= step->timing == timing;
+    if (!is_step)
+      timing->most_runs = MIN(timing->most_runs, FEWEST_FOR_INTERVAL);
+  }
+}
+
 bool TimeStudy(Study *study, const Link *link, GError **error) {
   NoteFacts(study, link);
   study->trial = StartTrial(link, ListAllLinkers(study), study->request->plan, NULL);
@@ -124,14 +142,11 @@ bool TimeStudy(Study *study, const Link *link, GError **error) {
       !StartSeries(study, trials, error) || !TimeStart(study, error))
     return false;
 
+  AssignTimings(study);
   FinishTrials(trials);
   for (guint i = 0; i < trials->len; i++)
     if (!CheckTrial(TrialAt(trials, i), error))
       return false;
-  study->noise = DetectNoise(trials);
-  FOR_EACH (Step, step, study->steps)
-    step->timing = FindTiming(study->trial, step->name);
-  FOR_EACH (Step, step, study->thread_steps)
-    step->timing = FindTiming(study->trial, step->name);
+  study->noise = WarnOfWaiting(study->trial);
   return true;
 }

@@ -65,7 +65,7 @@ static void AppendStep(GString *out, Page *page, const Step *step) {
              {"idea", idea.html}, {"prediction", StatePrediction(step)},
              {"fixed", TableHtml(page, NewFixedTable(step))},
              {"result", StateResult(page->study, step)}, {"bars", BarsHtml(page, step)},
-             {"explanation", ExplainGain(step)});
+             {"explanation", step->prediction.explanation});
 }
 
 const char *StepsHtml(Page *page) {

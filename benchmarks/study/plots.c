@@ -44,17 +44,12 @@ static void PushTime(PlotData *data, const Study *study, const Step *step) {
 
 // A picture may be seen alone, so it explains its own marks.
 static const char *StateFootnote(const Study *study) {
-  const char *rough = "";
-  FOR_EACH (Step, step, study->steps)
-    if (step->speed_up.difference == DIFFERENCE_DETECTED && step->speed_up.rough != NULL)
-      rough = Baseline(study)->timing->seconds->len == 1 ? FEW_RUNS_MARK " from one run. "
-                                                         : FEW_RUNS_MARK " from few runs. ";
   const char *fork = "";
   FOR_EACH (Step, step, study->steps)
     if (step->previous != NULL && step->previous != step - 1 && strlen(step->name) <= STEP_WIDTH)
       fork =
           SAY("%s builds on %s. ", step->name, Keep(ShortenText(step->previous->name, STEP_WIDTH)));
-  return SAY("%s%s%s", fork, rough, IsNoisy(study) ? "Busy machine." : "");
+  return SAY("%s%s", fork, IsNoisy(study) ? "Busy machine." : "");
 }
 
 // The innermost operation on the path's stack, or REST.

@@ -11,7 +11,7 @@
 // still take time, or if the rest grew.
 #include <math.h>
 
-#include "benchmarks/study/study.h"
+#include "benchmarks/study/words.h"
 #include "profiles/support/arrays.h"
 
 // A gain is far short if it gets less than this part of the way from 1 to its ceiling.
@@ -69,34 +69,26 @@ static const char *FindLargestChange(const Split *larger, const Split *smaller) 
   return function;
 }
 
-static void FindCause(StepPrediction *prediction, const Step *step, const Split *before) {
-  Split after = SplitTime(step, step->fixed_functions);
-  if (step->gain.claimed > prediction->ceiling.median) {
-    prediction->verdict = VERDICT_REST_SHRANK;
-    prediction->cause = FindLargestChange(before, &after);
-  } else if (after.rest - before->rest > after.fixed) {
-    prediction->verdict = VERDICT_REST_GREW;
-    prediction->cause = FindLargestChange(&after, before);
-  } else {
-    prediction->verdict = VERDICT_FIXED_REMAINS;
-  }
-  bool is_of_rest = prediction->verdict != VERDICT_FIXED_REMAINS;
-  prediction->seconds_before = is_of_rest ? before->rest : before->fixed;
-  prediction->seconds_after = is_of_rest ? after.rest : after.fixed;
-  g_array_unref(after.by_name);
+static const char *StateChange(double before, double after) {
+  return SAY("from %s to %s", SECONDS(before), SECONDS(after));
 }
 
-static void Judge(StepPrediction *prediction, const Step *step, const Split *before) {
-  Gain gain = step->gain;
-  Estimate ceiling = prediction->ceiling;
-  bool passes = gain.claimed > ceiling.median;
-  bool is_far_short = gain.claimed - 1 < FAR_SHORT * (ceiling.median - 1);
-  if (!passes && !is_far_short)
-    return;
-  if (passes ? gain.least <= ceiling.high : gain.most >= ceiling.low)
-    prediction->verdict = VERDICT_WITHIN_ERROR;
-  else if (step->totals != NULL)
-    FindCause(prediction, step, before);
+// A gain within the ceiling's own interval needs no explaining, and an untested one bears none.
+static const char *ExplainGain(const Step *step, Estimate ceiling, const Split *before) {
+  bool passes = step->gain.low > ceiling.high;
+  bool is_far_short = step->gain.high - 1 < FAR_SHORT * (ceiling.low - 1);
+  if (step->totals == NULL || !(passes || is_far_short))
+    return "";
+  Split after = SplitTime(step, step->fixed_functions);
+  g_autoptr(GArray) parts = after.by_name;
+  const char *opening =
+      passes ? "The gain passes the ceiling" : "The gain falls far short of the ceiling";
+  if (!passes && after.rest - before->rest <= after.fixed)
+    return SAY("%s because the functions on the list did not become free: together they went %s.",
+               opening, StateChange(before->fixed, after.fixed));
+  return SAY("%s because the code that is not on the list got %s, %s, most of all in %s.", opening,
+             passes ? "faster too" : "slower", StateChange(before->rest, after.rest),
+             passes ? FindLargestChange(before, &after) : FindLargestChange(&after, before));
 }
 
 static double CeilingOf(double share) {
@@ -104,8 +96,9 @@ static double CeilingOf(double share) {
 }
 
 StepPrediction PredictStep(const Step *step) {
-  StepPrediction prediction = {.share = NAN, .ceiling = {NAN, NAN, NAN}};
-  if (step->previous == NULL || step->previous->totals == NULL || *step->fixed_functions == NULL)
+  StepPrediction prediction = {.share = NAN, .ceiling = {NAN, NAN, NAN}, .explanation = ""};
+  if (step->previous == NULL || step->previous->totals == NULL || *step->fixed_functions == NULL ||
+      step->is_offshoot)
     return prediction;
   Split before = SplitTime(step->previous, step->fixed_functions);
   Estimate share = EstimateShare(before.fixed / (before.fixed + before.rest),
@@ -113,7 +106,7 @@ StepPrediction PredictStep(const Step *step) {
   prediction.share = share.median;
   prediction.ceiling =
       (Estimate){CeilingOf(share.median), CeilingOf(share.low), CeilingOf(share.high)};
-  Judge(&prediction, step, &before);
+  prediction.explanation = ExplainGain(step, prediction.ceiling, &before);
   g_array_unref(before.by_name);
   return prediction;
 }

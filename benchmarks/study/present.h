@@ -9,15 +9,11 @@
 // sentences.c: on the whole study. The strings last as long as the program, and one that has
 // nothing to say is empty.
 const char *StateTitle(const Study *study);
-const char *StateSpeed(const Study *study); // a headline, with no full stop
 const char *StateJob(const Study *study);
 const char *StateSlowPart(const Study *study);
 const char *StateChanges(const Study *study);
 const char *StateGain(const Study *study);
-const char *StateSameBytes(const Study *study);
-const char *StateFewRuns(const Study *study); // explains FEW_RUNS_MARK
 const char *StateOwnSchedules(const Study *study);
-const char *StateNoise(const Study *study);
 const char *StateGrid(const Study *study);
 const char *StateCosts(const Study *study);
 const char *StateLikeness(const Study *study);
@@ -28,7 +24,6 @@ const char *StateGrowth(const Study *study);
 const char *StateProfile(const Step *step);
 const char *StatePrediction(const Step *step);
 const char *StateResult(const Study *study, const Step *step);
-const char *ExplainGain(const Step *step); // why it passed its ceiling, or fell far short
 
 // tables.c
 Table *NewResultTable(const Study *study);
@@ -46,9 +41,6 @@ typedef enum { SHAPE_WIDE, SHAPE_NARROW, SHAPE_STANDALONE } Shape;
 char *DrawOverview(const Study *study, Shape shape, GError **error);
 char *DrawGrowth(const Study *study, Shape shape, GError **error);
 
-// The whole forms. `goals` is NULL without --check.
-bool PrintStudy(const Study *study, const GArray *goals, GError **error);
-GString *WriteSummary(const Study *study, const GArray *goals);
 GString *WritePage(const Study *study, GError **error);
 
 #endif

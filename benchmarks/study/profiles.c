@@ -17,8 +17,6 @@
 
 #define SAMPLE_SUFFIX "-sample"
 
-enum { MOST_TRACES = 5 };
-
 // A sample comes about every 4 ms, so a fast link is sampled many times over, within the budget.
 // This many put any share within five points.
 enum { ENOUGH_SAMPLES = 400, SAMPLED_RUNS_PER_TIMED = 20 };
@@ -43,65 +41,29 @@ bool CheckProfiledBuilds(const Study *study, GError **error) {
   return CheckProfiledBuild(Baseline(study), "gprof", error);
 }
 
-static bool CheckSameOutput(const Step *step, const char *mode, const char *output,
-                            GError **error) {
-  g_autofree char *checksum = ChecksumProgram(output, error);
-  return checksum != NULL &&
-         (g_str_equal(checksum, step->timing->checksum) ||
-          SetError(error, "the outputs differ: the %s build of %s wrote SHA-256 %.16s, not %.16s",
-                   mode, step->name, checksum, step->timing->checksum));
+GStrv ProfiledCommand(const Step *step, const char *mode, const Link *link, const char *output) {
+  g_autofree char *program = ProfiledBuild(step, mode);
+  return LinkCommand(link, program, step->linker->options, output);
 }
 
-static Profile *RecordLink(const Study *study, const Step *step, Recorder *recorder,
-                           GError **error) {
-  const char *mode = recorder->mode;
-  const Link *link = &study->trial->link;
-  ShowProgress("%s: profiling %s in %s mode", link->name, step->name, mode);
-  g_autofree char *program = ProfiledBuild(step, mode);
+static Profile *RecordLink(const Study *study, const Step *step, const Link *link,
+                           Recorder *recorder, char **checksum, GError **error) {
+  ShowProgress("%s: profiling %s in %s mode", link->name, step->name, recorder->mode);
   g_autofree char *output = ScratchPath("profiled");
   unlink(output);
-  g_auto(GStrv) arguments = LinkCommand(link, program, step->linker->options, output);
+  g_auto(GStrv) arguments = ProfiledCommand(step, recorder->mode, link, output);
   Job job = {.arguments = (const char **)arguments,
              .timeout_seconds = study->request->plan.timeout_seconds,
              .captures = true};
   g_autoptr(Profile) profile = RecordWith(recorder, &job, error);
-  return profile != NULL && CheckSameOutput(step, mode, output, error) ? g_steal_pointer(&profile)
-                                                                       : NULL;
+  *checksum = profile != NULL ? ChecksumProgram(output, error) : NULL;
+  return *checksum != NULL ? g_steal_pointer(&profile) : NULL;
 }
 
-// A trace charges a function for whatever else the machine does meanwhile, which in a short run can
-// be most of the time. So while the budget lasts it is made again, and the fastest is kept.
-static Profile *RecordTrace(const Study *study, const Step *step, GError **error) {
+Profile *TraceLink(const Study *study, const Step *step, const Link *link, char **checksum,
+                   GError **error) {
   g_auto(Recorder) recorder = {.mode = "trace"};
-  Plan plan = study->request->plan;
-  unsigned runs = MIN(plan.runs, MOST_TRACES);
-  g_autoptr(Profile) fastest = NULL;
-  for (double spent = 0; fastest == NULL || (runs > 0 && spent < plan.budget_seconds); runs--) {
-    Profile *profile = RecordLink(study, step, &recorder, error);
-    if (profile == NULL)
-      return NULL;
-    spent += profile->wall_seconds;
-    bool is_faster = fastest == NULL || profile->total_seconds < fastest->total_seconds;
-    Profile *slower = is_faster ? fastest : profile;
-    fastest = is_faster ? profile : fastest;
-    g_clear_pointer(&slower, FreeProfile);
-  }
-  return g_steal_pointer(&fastest);
-}
-
-static Profile *RecordSamples(const Study *study, const Step *step, GError **error) {
-  Plan plan = study->request->plan;
-  g_auto(Recorder) recorder = {.mode = "sample",
-                               .omits_lines = true,
-                               .runs = plan.runs * SAMPLED_RUNS_PER_TIMED,
-                               .enough_samples = ENOUGH_SAMPLES,
-                               .enough_seconds = plan.budget_seconds};
-  return RecordLink(study, step, &recorder, error);
-}
-
-static Profile *RecordGprof(const Study *study, const Step *step, GError **error) {
-  g_auto(Recorder) recorder = {.mode = "gprof"};
-  return RecordLink(study, step, &recorder, error);
+  return RecordLink(study, step, link, &recorder, checksum, error);
 }
 
 // The real command line names files in the scratch folder, which mean nothing later. Whoever reads
@@ -128,23 +90,29 @@ static void LabelProfile(const Study *study, const Step *step, Profile *profile)
   }
 }
 
-typedef Profile *Method(const Study *study, const Step *step, GError **error);
-
 // A timeout is no error, and leaves the recording empty.
-static bool RecordStep(const Study *study, const Step *step, Method *record, const char *suffix,
+static bool RecordStep(const Study *study, const Step *step, const char *mode, const char *suffix,
                        Recording *recording, GError **error) {
   recording->file_name = g_strdup_printf("%s%s.json", step->name, suffix);
   if (!IsMeasured(step))
     return true;
 
+  Plan plan = study->request->plan;
+  g_auto(Recorder)
+      recorder = {.mode = mode,
+                  .runs = g_str_equal(mode, "sample") ? plan.runs * SAMPLED_RUNS_PER_TIMED : 1,
+                  .enough_samples = ENOUGH_SAMPLES,
+                  .enough_seconds = plan.budget_seconds};
   g_autoptr(GError) failure = NULL;
-  Profile *profile = record(study, step, &failure);
+  g_autofree char *checksum = NULL;
+  Profile *profile = RecordLink(study, step, &study->trial->link, &recorder, &checksum, &failure);
   if (g_error_matches(failure, PROCESS_ERROR, PROCESS_ERROR_TIMEOUT))
     return true;
-  if (profile == NULL) {
-    g_propagate_error(error, g_steal_pointer(&failure));
-    return false;
-  }
+  if (profile == NULL)
+    return SetError(error, "%s", failure->message);
+  if (!g_str_equal(checksum, step->timing->checksum))
+    return SetError(error, "the outputs differ: the %s build of %s wrote SHA-256 %.16s, not %.16s",
+                    mode, step->name, checksum, step->timing->checksum);
   LabelProfile(study, step, profile);
   recording->totals = SumProfile(profile);
   return true;
@@ -179,11 +147,11 @@ static bool CombineRuns(const Study *study, Step *step, GError **error) {
 
 bool ProfileStudy(Study *study, GError **error) {
   FOR_EACH (Step, step, study->steps)
-    if (!RecordStep(study, step, RecordTrace, "", &step->trace, error) ||
-        !RecordStep(study, step, RecordSamples, SAMPLE_SUFFIX, &step->sample, error) ||
+    if (!RecordStep(study, step, "trace", "", &step->trace, error) ||
+        !RecordStep(study, step, "sample", SAMPLE_SUFFIX, &step->sample, error) ||
         !CombineRuns(study, step, error))
       return false;
-  return RecordStep(study, Baseline(study), RecordGprof, "-gprof", &study->gprof, error);
+  return RecordStep(study, Baseline(study), "gprof", "-gprof", &study->gprof, error);
 }
 
 static void AddIfRecorded(GPtrArray *recordings, const Recording *recording) {

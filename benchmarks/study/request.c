@@ -8,9 +8,9 @@
 #include "profiles/support/arrays.h"
 #include "profiles/support/dispatch.h"
 
-// The baseline's time grows with the square of this, and it links four times.
-#define DEFAULT_SCALE 0.5
-#define DEFAULT_RUNS 15
+// The baseline's time grows with the square of this, and it links nine times.
+#define DEFAULT_SCALE 0.4
+#define DEFAULT_RUNS 31
 #define DEFAULT_BUDGET 2
 #define DEFAULT_TIMEOUT 300
 
@@ -29,7 +29,7 @@ static const struct argp_option options[] = {
      "study only these, with commas between; the first is the baseline", 0},
     {"fact", OPTION_FACT, "KEY=VALUE", 0, "note this in the page and in every profile", 0},
     {"check", OPTION_CHECK, "DIR", 0,
-     "fail unless call counts equal those recorded in DIR and, at scale 1, the kit's goals are met",
+     "confirm the study recorded in DIR: its bytes, its call counts and the fall of the lookups",
      0},
     {NULL, 0, NULL, 0, "With no FILE:", 1},
     {"scale", OPTION_SCALE, "S", 0,
@@ -48,10 +48,10 @@ static const struct argp_option options[] = {
 static const char help[] =
     "Link one program with every back end under both schedules, and show where the time goes.\v"
     "With no FILE, the program is the generated workload. A FILE is a C, C++ or assembly source, "
-    "an object or an archive, and is linked statically with the C library. The defaults are --runs "
-    G_STRINGIFY(DEFAULT_RUNS) " --budget " G_STRINGIFY(DEFAULT_BUDGET) " --timeout "
-    G_STRINGIFY(DEFAULT_TIMEOUT) ". On a busy machine the study warns, and claims only the gains "
-    "that the noise cannot explain.\n\n"
+    "an object or an archive, and is linked statically with the C library. Each linker is "
+    "timed six times, and up to " G_STRINGIFY(DEFAULT_RUNS) " while that takes under "
+    G_STRINGIFY(DEFAULT_BUDGET) " s in all. --runs and --budget can ask for fewer. The default "
+    "--timeout is " G_STRINGIFY(DEFAULT_TIMEOUT) ".\n\n"
     "Example:\n"
     "  atpos study --scale 1\n"
     "  atpos study --out hello-study hello.c -lm";
@@ -126,17 +126,18 @@ static error_t ParseOption(int key, char *value, struct argp_state *state) {
 }
 
 Request ParseRequest(int argc, char **argv) {
-  Parsing parsing = {.request = {
-                         .out = "atpos-study",
-                         .scale = DEFAULT_SCALE,
-                         .seed = DEFAULT_SEED,
-                         .plan = {DEFAULT_RUNS, DEFAULT_BUDGET, DEFAULT_TIMEOUT},
-                         .files = g_ptr_array_new(),
-                         .compile_flags = g_ptr_array_new(),
-                         .link_flags = g_ptr_array_new(),
-                         .facts = NEW_GARRAY(Fact),
-                         .command = QuoteInvocation(argc, argv),
-                     }};
+  Parsing parsing = {
+      .request = {
+          .out = "atpos-study",
+          .scale = DEFAULT_SCALE,
+          .seed = DEFAULT_SEED,
+          .plan = {DEFAULT_RUNS, FEWEST_FOR_INTERVAL, DEFAULT_BUDGET, DEFAULT_TIMEOUT},
+          .files = g_ptr_array_new(),
+          .compile_flags = g_ptr_array_new(),
+          .link_flags = g_ptr_array_new(),
+          .facts = NEW_GARRAY(Fact),
+          .command = QuoteInvocation(argc, argv),
+      }};
   const struct argp_child children[] = {{&plan_parser, 0, "Timing:", 3}, {0}};
   struct argp parser = {options, ParseOption, "[FILE... -lLIB...]", help, children, NULL, NULL};
   argp_parse(&parser, argc, argv, 0, NULL, &parsing);

@@ -22,20 +22,6 @@ const char *StateTitle(const Study *study) {
   return SAY("How a linker got from %s to %s", TimeOf(Baseline(study)), TimeOf(best));
 }
 
-const char *StateSpeed(const Study *study) {
-  const Step *baseline = Baseline(study);
-  const Step *best = BestStep(study);
-  double timeout = study->request->plan.timeout_seconds;
-  if (best == NULL)
-    return SAY("No back end linked %s within %g s", study->trial->link.name, timeout);
-  const char *linking = SAY("%s links %s in %s", best->name, study->trial->link.name, TimeOf(best));
-  if (!IsMeasured(baseline))
-    return SAY("%s, while %s was stopped after %g s", linking, baseline->name, timeout);
-  if (best != baseline)
-    return SAY("%s, %s", linking, ClaimInWords(best->speed_up, baseline->name));
-  return SAY("%s%s", linking, study->steps->len > 1 ? ", and no step is detectably faster" : "");
-}
-
 const char *StateJob(const Study *study) {
   const Link *link = &study->trial->link;
   if (!IsGenerated(study->request))
@@ -89,43 +75,6 @@ const char *StateGain(const Study *study) {
              ClaimInWords(best->speed_up, Baseline(study)->name));
 }
 
-const char *StateSameBytes(const Study *study) {
-  if (study->witness == NULL)
-    return "There is no output to compare.";
-  unsigned count = 0;
-  FOR_EACH (Timing, timing, study->trial->timings)
-    count += timing->status == STATUS_MEASURED;
-  const char *bytes = CountOf(study->program->len, "byte");
-  const char *written = SAY("Every back end wrote the same %s under both schedules", bytes);
-  if (count < study->trial->timings->len)
-    written = SAY("Every link that finished wrote the same %s", bytes);
-  const Link *link = &study->trial->link;
-  if (link->expected_output == NULL)
-    return SAY("%s.", written);
-  if (!study->witness->was_executed)
-    return SAY("%s. That program was not run, because %s is not installed.", written,
-               link->toolchain->emulator);
-  return SAY("%s. That program prints the right checksum, %s, in the emulator %s.", written,
-             Keep(g_strchomp(g_strdup(link->expected_output))), link->toolchain->emulator);
-}
-
-const char *StateFewRuns(const Study *study) {
-  g_autoptr(GPtrArray) cases = g_ptr_array_new();
-  FOR_EACH (Timing, timing, study->trial->timings) {
-    guint runs = timing->seconds->len;
-    if (runs > 0 && runs < FEWEST_FOR_INTERVAL)
-      g_ptr_array_add(cases, (char *)SAY("%s of %s", runs == 1 ? "one run" : CountOf(runs, "run"),
-                                         timing->linker->name));
-  }
-  if (cases->len == 0)
-    return "";
-  return SAY(
-      FEW_RUNS_MARK
-      " marks a rough gain, from too few runs: %s. Its range is not measured but assumed, from how "
-      "much single runs can differ. A larger --budget or --runs of atpos study gives more runs.",
-      JoinWords(cases));
-}
-
 const char *StateOwnSchedules(const Study *study) {
   g_autoptr(GPtrArray) names = g_ptr_array_new();
   FOR_EACH (Contender, contender, study->contenders)
@@ -135,18 +84,6 @@ const char *StateOwnSchedules(const Study *study) {
   if (names->len == 0)
     return SAY("%s.", rule);
   return SAY("%s, except for %s, whose own schedule is pending.", rule, JoinWords(names));
-}
-
-const char *StateNoise(const Study *study) {
-  if (!IsNoisy(study))
-    return "";
-  GString *text = g_string_new(NULL);
-  for (guint i = 0; i < study->noise->len; i++)
-    g_string_append_printf(text, "%s ", (const char *)study->noise->pdata[i]);
-  g_string_append(text, "So times are too long, and each gain is cut down to what this noise "
-                        "cannot explain, and need not be the ratio of the two times. Run the "
-                        "study again on a quiet machine.");
-  return Keep(g_string_free(text, false));
 }
 
 // NULL if none finished.

@@ -36,7 +36,7 @@ const char *StatePrediction(const Step *step) {
   const char *aim = SAY("%s sets out to fix %s.", step->name, NameFixedFunctions(step));
   const StepPrediction *prediction = &step->prediction;
   if (isnan(prediction->share))
-    return SAY("%s There is no earlier profile, so it has no ceiling.", aim);
+    return SAY("%s There is no profile of what it builds on, so it has no ceiling.", aim);
   const char *share =
       SAY("That is %s of %s's time", SHARE(prediction->share), step->previous->name);
   if (isinf(prediction->ceiling.median))
@@ -52,45 +52,7 @@ const char *StateResult(const Study *study, const Step *step) {
     return SAY("%s.", time);
   Gain gain = step->gain;
   const char *result = SAY("%s, and is %s.", time, ClaimInWords(gain, step->previous->name));
-  if (!IsFaster(gain) || gain.is_bound || gain.rough != NULL)
+  if (!IsFaster(gain))
     return result;
-  return SAY("%s The runs allow %s.", result, StateRange(gain.least, gain.most));
-}
-
-static const char *CompareWithCeiling(const Step *step) {
-  bool passes = step->gain.claimed > step->prediction.ceiling.median;
-  if (step->prediction.verdict != VERDICT_WITHIN_ERROR)
-    return passes ? "The gain passes the ceiling" : "The gain falls far short of the ceiling";
-  if (step->gain.difference != DIFFERENCE_DETECTED)
-    return "The runs vary too much to test the prediction";
-  return passes ? "The gain passes the ceiling, but that may be error of measurement"
-                : "The gain seems far short of the ceiling, but that may be error of measurement";
-}
-
-const char *ExplainGain(const Step *step) {
-  const StepPrediction *prediction = &step->prediction;
-  const char *opening = CompareWithCeiling(step);
-  const char *change =
-      SAY("from %s to %s", SECONDS(prediction->seconds_before), SECONDS(prediction->seconds_after));
-  const char *excuse = step->left_out != NULL
-                           ? SAY("; the list is meant for a comparison with %s", step->left_out)
-                           : "";
-  switch (prediction->verdict) {
-  case VERDICT_WITHIN_ERROR:
-    return SAY("%s: the samples allow a ceiling of %s, and the timed runs a ratio of %s.", opening,
-               StateRange(prediction->ceiling.low, prediction->ceiling.high),
-               StateRange(step->gain.least, step->gain.most));
-  case VERDICT_REST_SHRANK:
-    return SAY("%s because the code that is not on the list got faster too, %s, most of all in "
-               "%s%s.",
-               opening, change, prediction->cause, excuse);
-  case VERDICT_REST_GREW:
-    return SAY("%s because the code that is not on the list got slower, %s, most of all in %s%s.",
-               opening, change, prediction->cause, excuse);
-  case VERDICT_FIXED_REMAINS:
-    return SAY("%s because the functions on the list did not become free: together they went %s.",
-               opening, change);
-  default:
-    return "";
-  }
+  return SAY("%s The runs allow %s.", result, StateRange(gain.low, gain.high));
 }

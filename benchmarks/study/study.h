@@ -1,15 +1,16 @@
 // The study: one link, done by every back end under both schedules, timed and profiled.
 //
 // request.c reads the command line, inputs.c turns it into a link, and ladder.c arranges the back
-// ends as steps. measure.c and profiles.c run them, and findings.c and prediction.c draw the
-// conclusions. The other files each present those in one way.
+// ends as steps. measure.c, profiles.c and work.c run them, and findings.c and prediction.c draw
+// the conclusions. The other files each present those in one way.
 //
 // Each kind of figure has one source. Times come from the timed runs of release builds, shares of a
-// time from samples, and counts from a trace, whose hooks would distort the other two.
+// time from samples, and calls from a trace, whose hooks would distort the other two. The work of
+// one call is counted by valgrind.
 #ifndef BENCHMARKS_STUDY_STUDY_H
 #define BENCHMARKS_STUDY_STUDY_H
 
-#include "benchmarks/measure/noise.h"
+#include "benchmarks/measure/trial.h"
 #include "profiles/analysis/totals.h"
 
 typedef struct {
@@ -44,22 +45,10 @@ typedef struct {
   Totals *totals;  // NULL if it, or the release build, timed out
 } Recording;
 
-// How a gain compares with its ceiling.
-typedef enum {
-  VERDICT_NONE,          // there is no ceiling or no gain, or the gain is fairly below the ceiling
-  VERDICT_WITHIN_ERROR,  // it is above or far below, but not by more than the measurements' error
-  VERDICT_REST_SHRANK,   // above, since code that the step does not name got faster too
-  VERDICT_REST_GREW,     // far below, since such code got slower
-  VERDICT_FIXED_REMAINS, // far below, since the functions that the step names still take time
-} Verdict;
-
 typedef struct {
   double share;     // of the previous step's time, in the fixed functions and their callees
   Estimate ceiling; // of the gain, if they took no time; with the interval that the samples allow
-  Verdict verdict;
-  double seconds_before; // of the part that the verdict is about: the rest, or the fixed functions
-  double seconds_after;
-  const char *cause; // the function of the rest that changed most, or NULL
+  const char *explanation; // why the gain passed that, or fell far short; else empty
 } StepPrediction;
 
 // What the linker asks of an index most: either of the two lookups, the position of a relocation or
@@ -71,9 +60,10 @@ typedef enum { QUESTION_LOOKUP, QUESTION_POSITION, QUESTION_CUT, QUESTION_COUNT 
 typedef struct {
   double calls; // in the whole counted link
   double instructions;
-  double reads;          // of memory
-  double misses;         // of a simulated first-level cache
-  double wrong_branches; // guesses of a simulated predictor
+  double reads;             // of memory
+  double misses;            // of a simulated first-level cache
+  double last_level_misses; // of the cache behind that; counter.h has the sizes
+  double wrong_branches;    // guesses of a simulated predictor
 } Work;
 
 // One change to the linker: another back end, another schedule, or threads.
@@ -83,9 +73,9 @@ typedef struct Step {
   const char *back_end;
   const char *description;
   const char *idea;      // the name of its file in ideas/
-  GStrv fixed_functions; // as declared; may be empty
+  GStrv fixed_functions; // its own, and those of steps left out since `previous`; may be empty
   const char *builds_on; // the step that it is to be compared with; NULL for the baseline
-  const char *left_out;  // the back end that it was written to improve on, if that is another
+  bool is_offshoot;      // it does not descend from that step, so its list says nothing of it
 
   const Timing *timing;
   Recording trace;
@@ -122,7 +112,7 @@ typedef struct {
   GArray *facts;        // Fact: machine, compiler and so on
   Trial *trial;         // of every contender in every way
   GPtrArray *series;    // Trial *: the back ends on the generated workload at growing scales
-  GPtrArray *noise;     // char *: warnings of a busy machine
+  char *noise;          // a warning of a busy machine, or NULL
   double start_seconds; // to start and end a linker that does nothing
   Recording gprof;      // of the baseline
   double counted_scale; // of the generated workload on which each step's work is counted
@@ -135,6 +125,9 @@ typedef struct {
   Totals *original;      // the 2008 profile
   GArray *disagreements; // Disagreement, the widest first
 } Study;
+
+// valgrind is slow, so work is counted on a small link: of this scale, or the study's if less.
+#define COUNTED_SCALE 0.1
 
 // The two functions that the kit is named after.
 extern const char *const lookups[2];
@@ -158,6 +151,17 @@ bool CheckProfiledBuilds(const Study *study, GError **error);
 bool TimeStudy(Study *study, const Link *link, GError **error);
 bool ProfileStudy(Study *study, GError **error);
 
+// Where valgrind cannot count, the study goes on, and `uncounted` says why.
+bool CountWork(Study *study, GError **error);
+
+// The command with which the step's build for this mode of the profiler makes a link.
+GStrv ProfiledCommand(const Step *step, const char *mode, const Link *link, const char *output);
+
+// Traces the step on any link, and sets `checksum` to that of the program. NULL after a timeout
+// too.
+Profile *TraceLink(const Study *study, const Step *step, const Link *link, char **checksum,
+                   GError **error);
+
 // Pointers to the recordings that did not time out.
 GPtrArray *ListRecordings(const Study *study);
 
@@ -165,6 +169,9 @@ void DrawConclusions(Study *study);
 
 // Needs the step's `previous` and `gain`.
 StepPrediction PredictStep(const Step *step);
+
+// Adds those of `names` that the step does not list yet.
+void AddFixedFunctions(Step *step, GStrv names);
 
 // An array of const Row *: the functions, the most self time first. The hot ones lead.
 GPtrArray *RankFunctions(const Totals *totals);
@@ -174,8 +181,8 @@ double InclusiveShare(const Totals *totals, const char *function);
 double LookupSeconds(const Totals *totals);
 double LookupShare(const Totals *totals);
 
-// The fastest step that is surely faster than the baseline, else the baseline. If that timed out,
-// the fastest of the others; NULL if none finished.
+// The fastest step, leaving out those that were tested against the baseline and are not detectably
+// faster; NULL if none finished.
 const Step *BestStep(const Study *study);
 
 // The gain of one of the trial's linkers over another.
@@ -190,7 +197,7 @@ static inline Step *Baseline(const Study *study) {
 }
 
 static inline bool IsNoisy(const Study *study) {
-  return study->noise->len > 0;
+  return study->noise != NULL;
 }
 
 static inline bool IsMeasured(const Step *step) {

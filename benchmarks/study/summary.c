@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "benchmarks/measure/export.h"
-#include "benchmarks/study/present.h"
+#include "benchmarks/study/results.h"
 #include "profiles/support/arrays.h"
 
 enum { SUMMARY_FORMAT_VERSION = 1 };
@@ -38,8 +38,8 @@ static void SetGain(json_t *object, const char *key, const char *short_key, Gain
   g_autofree char *high = g_strconcat(short_key, "_high", NULL);
   g_autofree char *detected = g_strconcat(short_key, "_detected", NULL);
   json_object_set_new(object, key, JsonNumber(gain.ratio));
-  json_object_set_new(object, low, JsonNumber(gain.least));
-  json_object_set_new(object, high, JsonNumber(gain.most));
+  json_object_set_new(object, low, JsonNumber(gain.low));
+  json_object_set_new(object, high, JsonNumber(gain.high));
   json_object_set_new(object, detected, DifferenceJson(gain.difference));
 }
 
@@ -47,13 +47,30 @@ static void SetPrediction(json_t *object, const Step *step) {
   json_t *functions = json_array();
   for (char **name = step->fixed_functions; *name != NULL; name++)
     json_array_append_new(functions, JsonText(*name));
-  const char *explanation = ExplainGain(step);
+  const char *explanation = step->prediction.explanation;
   json_object_set_new(object, "fixed_functions", functions);
   json_object_set_new(object, "fixed_share", JsonNumber(step->prediction.share));
   json_object_set_new(object, "predicted_ceiling", JsonNumber(step->prediction.ceiling.median));
   json_object_set_new(object, "ceiling_low", JsonNumber(step->prediction.ceiling.low));
   json_object_set_new(object, "ceiling_high", JsonNumber(step->prediction.ceiling.high));
   json_object_set_new(object, "explanation", JsonText(*explanation != '\0' ? explanation : NULL));
+}
+
+static json_t *WorkJson(Work work) {
+  return json_pack("{sosososososo}", "calls", JsonNumber(work.calls), "instructions",
+                   JsonNumber(work.instructions), "reads", JsonNumber(work.reads), "misses",
+                   JsonNumber(work.misses), "last_level_misses", JsonNumber(work.last_level_misses),
+                   "wrong_branches", JsonNumber(work.wrong_branches));
+}
+
+static void SetWork(json_t *object, const Work *work) {
+  json_object_set_new(object, "lookup_instructions",
+                      JsonNumber(work[QUESTION_LOOKUP].instructions));
+  json_object_set_new(object, "lookup_reads", JsonNumber(work[QUESTION_LOOKUP].reads));
+  json_object_set_new(object, "work",
+                      json_pack("{sososo}", "lookup", WorkJson(work[QUESTION_LOOKUP]), "position",
+                                WorkJson(work[QUESTION_POSITION]), "cut",
+                                WorkJson(work[QUESTION_CUT])));
 }
 
 static json_t *StepJson(const Step *step) {
@@ -64,6 +81,7 @@ static json_t *StepJson(const Step *step) {
   json_object_set_new(object, "sampled", ProfileJson(&step->sample, step->totals));
   json_object_set_new(object, "previous",
                       JsonText(step->previous != NULL ? step->previous->name : NULL));
+  SetWork(object, step->work);
   SetPrediction(object, step);
   SetGain(object, "measured_gain", "gain", step->gain);
   return object;
@@ -90,13 +108,6 @@ static json_t *GridJson(const Study *study) {
   return list;
 }
 
-static json_t *WarningsJson(const Study *study) {
-  json_t *list = json_array();
-  for (guint i = 0; i < study->noise->len; i++)
-    json_array_append_new(list, JsonText(study->noise->pdata[i]));
-  return list;
-}
-
 static json_t *CallersJson(const Study *study) {
   json_t *list = json_array();
   FOR_EACH (Disagreement, disagreement, study->disagreements)
@@ -108,7 +119,7 @@ static json_t *CallersJson(const Study *study) {
                    FileJson(&Baseline(study)->sample), "disagreements", list);
 }
 
-GString *WriteSummary(const Study *study, const GArray *goals) {
+GString *WriteSummary(const Study *study, const Check *check) {
   json_t *summary = json_pack("{si}", "format_version", SUMMARY_FORMAT_VERSION);
   json_object_set_new(summary, "command", JsonText(study->request->command));
   json_object_set_new(summary, "workload", JsonText(study->trial->link.name));
@@ -117,13 +128,15 @@ GString *WriteSummary(const Study *study, const GArray *goals) {
   json_object_set_new(summary, "sha256",
                       JsonText(study->witness != NULL ? study->witness->checksum : NULL));
   json_object_set_new(summary, "start_seconds", JsonNumber(study->start_seconds));
-  json_object_set_new(summary, "warnings", WarningsJson(study));
+  json_object_set_new(summary, "warnings",
+                      IsNoisy(study) ? json_pack("[o]", JsonText(study->noise)) : json_array());
+  json_object_set_new(summary, "counted_scale", JsonNumber(study->counted_scale));
   json_object_set_new(summary, "back_ends", StepsJson(study->steps, true));
   json_object_set_new(summary, "steps", StepsJson(study->steps, false));
   json_object_set_new(summary, "threads", StepsJson(study->thread_steps, false));
   json_object_set_new(summary, "grid", GridJson(study));
   json_object_set_new(summary, "callers", CallersJson(study));
   json_object_set_new(summary, "growth", SeriesJson(study->series));
-  json_object_set_new(summary, "goals", goals != NULL ? GoalsJson(goals) : json_null());
+  json_object_set_new(summary, "goals", check != NULL ? GoalsJson(check->goals) : json_null());
   return JsonFile(summary);
 }

@@ -9,7 +9,7 @@
 enum { LEAST_LEADERS = 5, MOST_LEADERS = 8 };
 
 static void AddGainCell(Table *table, Gain gain) {
-  AddFigureCell(table, gain.claimed, g_strdup(ClaimAsFigure(gain)));
+  AddFigureCell(table, gain.ratio, g_strdup(ClaimAsFigure(gain)));
 }
 
 Table *NewResultTable(const Study *study) {
@@ -44,8 +44,7 @@ Table *NewPredictionTable(const Study *study) {
     AddShareCell(table, step->prediction.share);
     AddFigureCell(table, ceiling, FormatGain(ceiling));
     AddGainCell(table, step->gain);
-    AddFigureCell(table, step->gain.least,
-                  g_strdup(IsMeasured(step) ? StateRange(step->gain.least, step->gain.most) : "-"));
+    AddFigureCell(table, step->gain.low, g_strdup(StateRange(step->gain.low, step->gain.high)));
   }
   return table;
 }

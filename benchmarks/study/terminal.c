@@ -1,70 +1,88 @@
-// The study on a terminal.
+// The study on a terminal: the result, and one table. The page has the rest.
 #include "profiles/report/terminal.h"
 
+#include <math.h>
+
 #include "benchmarks/measure/cells.h"
-#include "benchmarks/study/present.h"
+#include "benchmarks/study/results.h"
+#include "benchmarks/study/words.h"
 #include "profiles/support/arrays.h"
 #include "profiles/support/files.h"
 #include "profiles/support/text.h"
 
-static void AppendHeading(GString *out, const char *heading, bool colour) {
-  g_string_append_c(out, '\n');
-  AppendStyled(out, heading, STYLE_BOLD, colour);
-  g_string_append_c(out, '\n');
-}
-
 static void AppendSentence(GString *out, const char *sentence) {
-  if (*sentence != '\0')
+  if (sentence != NULL && *sentence != '\0')
     AppendParagraph(out, "%s", sentence);
 }
 
-// Frees the table.
-static void AppendPart(GString *out, const char *heading, Table *table, bool colour) {
-  if (CountRows(table) > 0) {
-    AppendHeading(out, heading, colour);
-    AppendTextTable(out, table, colour);
+static void AddStepRows(Table *table, const Study *study, const GArray *steps) {
+  FOR_EACH (Step, step, steps) {
+    Gain gain = step->gain;
+    double ceiling = step->prediction.ceiling.median;
+    AddTextCell(table, step->name);
+    AddMedianCell(table, step->timing, study->request->plan);
+    AddTimeCell(table, LookupSeconds(step->totals), "seconds");
+    AddTextCell(table, step->previous != NULL ? step->previous->name : NULL);
+    AddFigureCell(table, ceiling, FormatGain(ceiling));
+    AddFigureCell(table, gain.ratio,
+                  gain.difference == DIFFERENCE_UNDETECTED ? g_strdup("unclear")
+                                                           : FormatGain(gain.ratio));
+    AddFigureCell(table, gain.low, g_strdup(StateRange(gain.low, gain.high)));
+    AddCountCell(table, gain.rounds > 0 ? gain.rounds : UNKNOWN_COUNT);
   }
-  FreeTable(table);
 }
 
-static void AppendPredictions(GString *out, const Study *study, bool colour) {
-  AppendPart(out, "Each step's ceiling by Amdahl's law, and its measured gain",
-             NewPredictionTable(study), colour);
-  FOR_EACH (Step, step, study->steps)
-    if (*ExplainGain(step) != '\0')
-      AppendParagraph(out, "%s: %s", step->name, ExplainGain(step));
+static void AppendStepTable(GString *out, const Study *study, bool colour) {
+  g_autoptr(Table) table = NewTable();
+  AddColumn(table, "version", COLUMN_TEXT);
+  AddColumn(table, "time", COLUMN_FIGURE);
+  AddColumn(table, "two lookups", COLUMN_FIGURE);
+  AddColumn(table, "against", COLUMN_TEXT);
+  AddColumn(table, "ceiling", COLUMN_FIGURE);
+  AddColumn(table, "gain", COLUMN_FIGURE);
+  AddColumn(table, "95% interval", COLUMN_FIGURE);
+  AddColumn(table, "rounds", COLUMN_FIGURE);
+  AddStepRows(table, study, study->steps);
+  AddStepRows(table, study, study->thread_steps);
+  AppendTextTable(out, table, colour);
+}
+
+static const char *StateReads(const Study *study) {
+  g_autoptr(GPtrArray) figures = g_ptr_array_new();
+  FOR_EACH (Step, step, study->steps) {
+    double reads = step->work[QUESTION_LOOKUP].reads;
+    if (!isnan(reads))
+      g_ptr_array_add(figures,
+                      (char *)SAY("%s in %s", COUNT((uint64_t)llround(reads)), step->name));
+  }
+  if (figures->len == 0)
+    return "";
+  return SAY("Reads of memory in one lookup, counted on the workload at scale %g: %s.",
+             study->counted_scale, JoinWords(figures));
 }
 
 static void AppendFindings(GString *out, const Study *study, bool colour) {
-  AppendParagraph(out, "%s. %s", StateSpeed(study), StateSlowPart(study));
-  if (IsNoisy(study)) {
-    g_string_append_c(out, '\n');
-    AppendParagraph(out, "Warning: %s", StateNoise(study));
-  }
-  AppendPart(out, "Each version on one thread", NewResultTable(study), colour);
+  AppendParagraph(out, "%s.", StateSpeed(study));
+  g_string_append_c(out, '\n');
+  AppendStepTable(out, study, colour);
+  g_string_append_c(out, '\n');
   AppendSentence(out, StateFewRuns(study));
+  AppendSentence(out, StateReads(study));
+  FOR_EACH (Step, step, study->steps)
+    if (*step->prediction.explanation != '\0')
+      AppendParagraph(out, "%s: %s", step->name, step->prediction.explanation);
   AppendSentence(out, StateSameBytes(study));
-  AppendPredictions(out, study, colour);
-  AppendPart(out, "Index against schedule", NewGridTable(study), colour);
-  AppendPart(out, "The kernel's part, and threads", NewCostTable(study), colour);
-  FOR_EACH (Step, step, study->thread_steps)
-    AppendSentence(out, StateResult(study, step));
-
-  AppendHeading(out, "gprof beside real stacks", colour);
-  g_autoptr(Table) disagreements = NewDisagreementTable(study);
-  if (CountRows(disagreements) > 0)
-    AppendTextTable(out, disagreements, colour);
-  AppendSentence(out, StateDisagreement(study));
 }
 
-bool PrintStudy(const Study *study, const GArray *goals, GError **error) {
-  bool colour = WantsColour();
+bool PrintStudy(const Study *study, const Check *check, GError **error) {
   g_autoptr(GString) out = g_string_new(NULL);
-  AppendFindings(out, study, colour);
-  if (goals != NULL) {
-    AppendHeading(out, "Checks", colour);
-    AppendGoalTable(out, goals, colour);
-  }
+  if (check != NULL)
+    AppendCheck(out, study, check, WantsColour());
+  else
+    AppendFindings(out, study, WantsColour());
+  AppendSentence(out, study->uncounted);
+  if (IsNoisy(study))
+    AppendParagraph(out, "Warning: %s", StateNoise(study));
 
   // A path is there to be copied, so it is never wrapped or shortened.
   g_autofree char *page = g_build_filename(study->request->out, "report.html", NULL);

@@ -3,7 +3,7 @@
 #ifndef BENCHMARKS_STUDY_WORDS_H
 #define BENCHMARKS_STUDY_WORDS_H
 
-#include "benchmarks/measure/noise.h"
+#include "benchmarks/study/study.h"
 #include "profiles/report/units.h"
 
 // Frees `text`.
@@ -24,13 +24,15 @@ const char *JoinWords(const GPtrArray *words);
 // Of gains: "1.08× to 1.23×", "30.0× or more".
 const char *StateRange(double low, double high);
 
-// Marks a gain in a table or a picture that rests on too few runs for an interval.
-#define FEW_RUNS_MARK "†"
-
-// Every gain is stated by one of these two, so nothing claims more than JudgeGain allows.
-// For a cell: "8.20×", "at least 5.10×", "780×†", "no detectable difference".
+// For a cell: "8.20×", "no detectable difference".
 const char *ClaimAsFigure(Gain gain);
-// After "is": "about 780× as fast as naive (from one run of naive)".
+// After "is": "780× as fast as naive".
 const char *ClaimInWords(Gain gain, const char *other);
+
+// What every form of the study says. A sentence with nothing to say is empty.
+const char *StateSpeed(const Study *study); // a headline, with no full stop
+const char *StateSameBytes(const Study *study);
+const char *StateFewRuns(const Study *study);
+const char *StateNoise(const Study *study);
 
 #endif

@@ -6,8 +6,9 @@
 
 #include <cmocka.h>
 
+#include "benchmarks/measure/noise.h"
 #include "benchmarks/study/check.h"
-#include "benchmarks/study/present.h"
+#include "benchmarks/study/words.h"
 #include "tests/benchmarks/timings.h"
 
 #define ASSERT_NEAR(value, expected) assert_true(fabs((value) - (expected)) < 1e-9)
@@ -62,8 +63,7 @@ static Study NewStudy(void) {
                  .trial = trial,
                  .contenders = NEW_GARRAY(Contender),
                  .steps = NEW_GARRAY(Step),
-                 .thread_steps = NEW_GARRAY(Step),
-                 .noise = g_ptr_array_new()};
+                 .thread_steps = NEW_GARRAY(Step)};
 }
 
 // It builds on the step before it. With no runs it has timed out.
@@ -98,14 +98,10 @@ static void CeilingComesFromTheDeclaredFunctionsWithTheirCallees(void **state) {
   Study study;
   const Step *step = TakeStep(&study, LOOKUPS, (Costs){0.125, 0.125, 0.75, 0.25});
   ASSERT_NEAR(step->prediction.ceiling.median, 10);
-  assert_string_equal(StatePrediction(step),
-                      "hash sets out to fix FindRelocAtPos and FindSymbolAtPos. That is 90.0% of "
-                      "naive's time, so the ceiling is 10.0×.");
-  assert_string_equal(
-      StateResult(&study, step),
-      "hash takes 1.25 s, and is 8.00× as fast as naive. The runs allow 8.00× to 8.00×.");
-  assert_string_equal(ExplainGain(step), "");
-  ASSERT_SAYS(StateProfile(step), "1.25 s (7 timed runs), and CutRange leads with 60.0%");
+  ASSERT_NEAR(step->gain.low, 8);
+  ASSERT_NEAR(LookupSeconds(step->totals), 0.25);
+  assert_string_equal(step->prediction.explanation, "");
+  assert_string_equal(StateFewRuns(&study), "");
   assert_string_equal(StateSpeed(&study), "hash links it in 1.25 s, 8.00× as fast as naive");
 }
 
@@ -121,7 +117,6 @@ static void NestedAndUnknownFunctionsAddNothing(void **state) {
   Study study;
   const Step *step = TakeStep(&study, "FixCode CutRange Absent", naive_costs);
   ASSERT_NEAR(step->prediction.ceiling.median, 40);
-  ASSERT_SAYS(StatePrediction(step), "FixCode, CutRange and Absent");
 }
 
 static void StepThatDeclaresNothingHasNoCeiling(void **state) {
@@ -129,8 +124,7 @@ static void StepThatDeclaresNothingHasNoCeiling(void **state) {
   Study study;
   const Step *step = TakeStep(&study, "", (Costs){0, 0, 0.75, 0.25});
   assert_true(isnan(step->prediction.ceiling.median));
-  ASSERT_SAYS(StatePrediction(step), "no ceiling");
-  assert_string_equal(ExplainGain(step), "");
+  assert_string_equal(step->prediction.explanation, "");
 }
 
 static void GainOffItsCeilingIsExplainedFromTheData(void **state) {
@@ -142,47 +136,44 @@ static void GainOffItsCeilingIsExplainedFromTheData(void **state) {
       {{0.01, 0.01, 0.28, 0.2}, "faster too, from 1.00 s to 480 ms, most of all in CutRange."},
       {{0.01, 0.01, 0.75, 3}, "slower, from 1.00 s to 3.75 s, most of all in MergeSections."},
       {{2, 1, 0.75, 0.25}, "did not become free: together they went from 9.00 s to 3.00 s."},
-      {{0, 0, 0.7, 0.25}, "error of measurement: the samples allow a ceiling of 8.90× to 11.3×"},
   };
   Study study;
   for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
-    ASSERT_SAYS(ExplainGain(TakeStep(&study, LOOKUPS, cases[i].costs)), cases[i].words);
+    ASSERT_SAYS(TakeStep(&study, LOOKUPS, cases[i].costs)->prediction.explanation, cases[i].words);
+  // 10.5 is over the ceiling of 10, but within its interval.
+  assert_string_equal(TakeStep(&study, LOOKUPS, (Costs){0, 0, 0.7, 0.25})->prediction.explanation,
+                      "");
 }
 
 static void SlowerStepIsNotCalledAGain(void **state) {
   (void)state;
   Study study;
   const Step *step = TakeStep(&study, LOOKUPS, (Costs){10, 9, 0.75, 0.25});
-  ASSERT_SAYS(StateResult(&study, step), "slower than naive, and takes 2.00× as long");
+  ASSERT_SAYS(ClaimInWords(step->gain, "naive"), "slower than naive, and takes 2.00× as long");
   assert_string_equal(StateSpeed(&study),
                       "naive links it in 10.00 s, and no step is detectably faster");
 }
 
-static void GainFromOneRunSaysSo(void **state) {
+static void GainFromOneRoundHasNoIntervalAndSaysSo(void **state) {
   (void)state;
   Study study = NewStudy();
   AddStep(&study, "naive", "", naive_costs, 1);
-  const Step *copy = AddStep(&study, "copy", "", (Costs){4, 3, 0.75, 0.25}, 1);
+  const Step *step = AddStep(&study, "hash", LOOKUPS, (Costs){0, 0, 0.25, 0.25}, RUNS);
   DrawConclusions(&study);
-  ASSERT_SAYS(StateResult(&study, copy), "not detectably faster or slower than naive (from one");
-  ASSERT_SAYS(StateSpeed(&study), "no step is detectably faster");
-
-  AddStep(&study, "hash", "", (Costs){0, 0, 0.75, 0.25}, RUNS);
-  DrawConclusions(&study);
-  ASSERT_SAYS(StateSpeed(&study), "about 10× as fast as naive (from one run of naive)");
-  ASSERT_SAYS(StateGain(&study), "(from one run of naive)");
-  assert_string_equal(CellAt(NewResultTable(&study), 2, 4)->text, "10×†");
-  ASSERT_SAYS(StateFewRuns(&study), "one run of naive and one run of copy");
+  assert_true(isnan(step->gain.low) && step->gain.difference == DIFFERENCE_UNTESTED);
+  assert_string_equal(step->prediction.explanation, "");
+  ASSERT_SAYS(StateSpeed(&study), "perhaps 20.0× as fast as naive");
+  ASSERT_SAYS(StateFewRuns(&study), "naive had only 1 timed run");
 }
 
-static void BusyMachineGetsOnlyTheLeastGain(void **state) {
+static void LinkThatWaitsIsWarnedOfButAProcessStartIsNot(void **state) {
   (void)state;
-  Study study;
-  TakeStep(&study, LOOKUPS, (Costs){0, 0, 0.75, 0.25});
-  g_ptr_array_add(study.noise, "It was busy.");
-  DrawConclusions(&study);
-  ASSERT_SAYS(StateSpeed(&study), "at least 6.40× as fast as naive");
-  ASSERT_SAYS(StateNoise(&study), "It was busy.");
+  Trial trial = {.timings = NEW_GARRAY(Timing)};
+  g_array_append_vals(trial.timings, NewTiming("flat", (double[]){0.004}, (double[]){0.002}, 1), 1);
+  g_array_append_vals(trial.timings, NewTiming("stopped", NULL, NULL, 0), 1);
+  assert_null(WarnOfWaiting(&trial));
+  g_array_append_vals(trial.timings, NewTiming("hash", (double[]){0.2}, (double[]){0.098}, 1), 1);
+  ASSERT_SAYS(WarnOfWaiting(&trial), "hash spent 50%");
 }
 
 static void TimeoutIsNeverTurnedIntoAFigure(void **state) {
@@ -200,27 +191,11 @@ static void StepBehindATimeoutIsComparedWithTheLastThatFinished(void **state) {
   (void)state;
   Study study = NewStudy();
   AddStep(&study, "naive", "", naive_costs, RUNS);
-  AddStep(&study, "cursor", "", naive_costs, 0);
-  const Step *step = AddStep(&study, "hash", LOOKUPS, (Costs){0, 0, 1, 1}, RUNS);
+  AddStep(&study, "cursor", LOOKUPS, naive_costs, 0);
+  const Step *step = AddStep(&study, "hash", "CutRange", (Costs){0, 0, 1, 1}, RUNS);
   DrawConclusions(&study);
-  ASSERT_SAYS(StateResult(&study, step), "5.00× as fast as naive");
-}
-
-static void LeadersSayWhatTheyLeaveOutAndAddUpToTheWhole(void **state) {
-  (void)state;
-  enum { FUNCTIONS = 21 };
-  Profile *profile = NewProfile("sample");
-  profile->total_seconds = FUNCTIONS;
-  for (int i = 0; i < FUNCTIONS; i++)
-    AddCall(profile, NO_PATH, g_strdup_printf("F%d", i), 1);
-  Table *table = NewLeaderTable(SumProfile(profile));
-  assert_int_equal(CountRows(table), 10);
-  assert_string_equal(CellAt(table, 8, 0)->text, "9 more that are hot");
-  assert_string_equal(CellAt(table, 9, 0)->text, "4 others");
-  double sum = 0;
-  for (size_t row = 0; row < CountRows(table); row++)
-    sum += CellAt(table, row, 1)->value;
-  ASSERT_NEAR(sum, 1);
+  ASSERT_NEAR(step->gain.ratio, 5);
+  ASSERT_NEAR(step->prediction.ceiling.median, 40);
 }
 
 static Study StudyWithGprof(Costs estimate) {
@@ -237,8 +212,7 @@ static void DisagreementsAreFoundFromTheDataWidestFirst(void **state) {
   assert_int_equal(study.disagreements->len, 3);
   assert_string_equal(g_array_index(study.disagreements, Disagreement, 2).function,
                       "FindRelocAtPos");
-  ASSERT_SAYS(StateDisagreement(&study), "33.5% under MergeSections, where the trace shows 2.5%");
-  ASSERT_SAYS(StateDisagreement(&study), "66.5% under FixCode, where the trace shows 97.5%");
+  ASSERT_NEAR(g_array_index(study.disagreements, Disagreement, 2).gprof_share, 0.2);
 }
 
 static void GapFarBelowTheWidestIsLeftOut(void **state) {
@@ -249,34 +223,32 @@ static void GapFarBelowTheWidestIsLeftOut(void **state) {
     assert_string_not_equal(found->function, "FindSymbolAtPos");
 }
 
-static const Goal *FindGoal(const GArray *goals, const char *what) {
-  FOR_EACH (Goal, goal, goals)
-    if (g_str_equal(goal->what, what))
-      return goal;
-  fail_msg("no goal '%s'", what);
-  return NULL;
+// Against a naive whose lookup takes 4,000 instructions.
+static const char *JudgeHash(Costs naive, Costs hash, double instructions) {
+  Study study = NewStudy();
+  AddStep(&study, "naive", "", naive, RUNS)->work[QUESTION_LOOKUP].instructions = 4000;
+  AddStep(&study, "hash", "", hash, RUNS)->work[QUESTION_LOOKUP].instructions = instructions;
+  DrawConclusions(&study);
+  Check check = {.repeats = NEW_GARRAY(Repeat)};
+  JudgeClaims(&check, &study);
+  assert_int_equal(CountMissed(check.goals) > 0, strstr(check.verdicts->str, "NOT") != NULL);
+  return g_strdelimit(check.verdicts->str, "\n", ' ');
 }
 
-static void GoalsAtScaleOneCanBeMetAndMissed(void **state) {
+static void CheckHoldsHoweverTheLookupsSplitTheTime(void **state) {
   (void)state;
-  Study study = NewStudy();
-  AddStep(&study, "naive", "", (Costs){2.5, 6, 1, 0.5}, RUNS);
-  AddStep(&study, "hash", "", (Costs){0.06, 0, 0, 0}, RUNS);
-  AddStep(&study, "tree", "", (Costs){0.06, 0, 0, 0}, RUNS);
-  AddStep(&study, "btree", "", (Costs){0.04, 0, 0, 0}, RUNS);
-  DrawConclusions(&study);
-  GArray *goals = CheckStudy(&study, g_hash_table_new(g_str_hash, g_str_equal));
-  assert_false(IsMet(FindGoal(goals, "hash: speed-up over naive")));
-  assert_true(IsMet(FindGoal(goals, "tree: speed-up over naive")));
-  assert_true(IsMet(FindGoal(goals, "btree: speed-up over hash")));
-  assert_false(IsMet(FindGoal(goals, "btree: speed-up over tree")));
-  assert_false(IsMet(FindGoal(goals, "naive: share of FindRelocAtPos")));
-  assert_true(IsMet(FindGoal(goals, "naive: share of FindSymbolAtPos")));
-  assert_true(IsMet(FindGoal(goals, "naive: rank of CutRange")));
-  assert_false(IsMet(FindGoal(goals, "naive: rank of ResolveLocation")));
-  assert_true(IsMet(FindGoal(goals, "naive: share under FixCode, by trace")));
-  assert_false(IsMet(FindGoal(goals, "naive: share under MergeSections, by gprof")));
-  ASSERT_NEAR(FindGoal(goals, "naive: calls of CutRange, over 2008's")->value, 1.0 / 3979);
+  const Costs hash = {0.05, 0.05, 0.1, 0.1};
+  assert_null(strstr(JudgeHash(naive_costs, hash, 200), "NOT"));
+  assert_null(strstr(JudgeHash((Costs){1.5, 15, 1, 0.5}, hash, 200), "NOT"));
+}
+
+static void CheckNamesTheClaimThatFails(void **state) {
+  (void)state;
+  const Costs hash = {0.05, 0.05, 0.1, 0.1};
+  ASSERT_SAYS(JudgeHash(naive_costs, hash, 2000), "naive's, in instructions: 2, and at least 10");
+  ASSERT_SAYS(JudgeHash(naive_costs, hash, NAN), "in instructions: not measured");
+  ASSERT_SAYS(JudgeHash(naive_costs, (Costs){2, 1, 0.1, 0.1}, 200), "naive's, in time: 3,");
+  ASSERT_SAYS(JudgeHash((Costs){0.5, 9, 1, 0.1}, hash, 200), "rank of FindRelocAtPos: 4,");
 }
 
 int main(void) {
@@ -287,14 +259,14 @@ int main(void) {
       cmocka_unit_test(StepThatDeclaresNothingHasNoCeiling),
       cmocka_unit_test(GainOffItsCeilingIsExplainedFromTheData),
       cmocka_unit_test(SlowerStepIsNotCalledAGain),
-      cmocka_unit_test(GainFromOneRunSaysSo),
-      cmocka_unit_test(BusyMachineGetsOnlyTheLeastGain),
+      cmocka_unit_test(GainFromOneRoundHasNoIntervalAndSaysSo),
+      cmocka_unit_test(LinkThatWaitsIsWarnedOfButAProcessStartIsNot),
       cmocka_unit_test(TimeoutIsNeverTurnedIntoAFigure),
       cmocka_unit_test(StepBehindATimeoutIsComparedWithTheLastThatFinished),
-      cmocka_unit_test(LeadersSayWhatTheyLeaveOutAndAddUpToTheWhole),
       cmocka_unit_test(DisagreementsAreFoundFromTheDataWidestFirst),
       cmocka_unit_test(GapFarBelowTheWidestIsLeftOut),
-      cmocka_unit_test(GoalsAtScaleOneCanBeMetAndMissed),
+      cmocka_unit_test(CheckHoldsHoweverTheLookupsSplitTheTime),
+      cmocka_unit_test(CheckNamesTheClaimThatFails),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

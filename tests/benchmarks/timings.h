@@ -12,9 +12,7 @@ static inline Timing *NewTiming(const char *name, const double *wall_seconds,
                    .status = runs > 0 ? STATUS_MEASURED : STATUS_TIMED_OUT,
                    .seconds = g_array_append_vals(NEW_GARRAY(double), wall_seconds, (guint)runs),
                    .time = EstimateMedian(wall_seconds, (size_t)runs),
-                   .usages = NEW_GARRAY(Usage)};
-  for (int run = 0; run < runs; run++)
-    g_array_append_vals(timing.usages, &(Usage){.cpu_seconds = cpu_seconds[run]}, 1);
+                   .usage.cpu_seconds = EstimateMedian(cpu_seconds, (size_t)runs).median};
   return g_memdup2(&timing, sizeof timing);
 }
 

@@ -1,0 +1,10 @@
+// The study's results for a terminal and for scripts. `check` is NULL without --check.
+#ifndef BENCHMARKS_STUDY_RESULTS_H
+#define BENCHMARKS_STUDY_RESULTS_H
+
+#include "benchmarks/study/check.h"
+
+bool PrintStudy(const Study *study, const Check *check, GError **error);
+GString *WriteSummary(const Study *study, const Check *check);
+
+#endif
