@@ -21,12 +21,10 @@
 // A small helper whose time belongs to its caller. Hooks fire even in inlined functions, and would
 // cost more than the helper does. The sample mode leaves out inlined code that is "artificial".
 // Under -pg a helper that is not inlined keeps its hook, or gprof would not know who called it.
-#if defined(ATPOS_PROBES)
-#define ATPOS_HELPER static inline __attribute__((no_instrument_function, artificial))
-#elif defined(ATPOS_PROFILED)
+#if defined(ATPOS_PROFILED) && !defined(ATPOS_PROBES)
 #define ATPOS_HELPER static inline __attribute__((artificial))
 #else
-#define ATPOS_HELPER static inline __attribute__((no_instrument_function))
+#define ATPOS_HELPER static inline __attribute__((no_instrument_function, artificial))
 #endif
 
 #ifdef __cplusplus

@@ -7,6 +7,9 @@
 #include "profiles/support/names.h"
 #include "profiles/support/queues.h"
 
+// With fewer samples on both sides together, even a doubled time would go unseen.
+enum { FEWEST_TO_TELL = 30 };
+
 // Each round pairs what the one before left over, on less evidence.
 typedef enum { SAME_PATH, SAME_FILE_NAME, SAME_NAME, SAME_BARE_NAME, ROUND_COUNT } Round;
 
@@ -64,11 +67,6 @@ static int CompareChanges(const void *left_change, const void *right_change) {
   return order != 0 ? order : strcmp(left->name, right->name);
 }
 
-bool AreTimesComparable(const Profile *before, const Profile *after) {
-  return !isnan(before->total_seconds) && !isnan(after->total_seconds) &&
-         g_str_equal(before->unit, after->unit);
-}
-
 GArray *DiffProfiles(const Totals *before, const Totals *after) {
   g_autoptr(View) before_view = SelectRows(before, (Selection){0});
   g_autoptr(View) after_view = SelectRows(after, (Selection){0});
@@ -96,6 +94,45 @@ GArray *DiffProfiles(const Totals *before, const Totals *after) {
   }
   g_array_sort(changes, CompareChanges);
   return changes;
+}
+
+// Counted instructions are exact.
+static Estimate EstimateSelfShare(const Profile *profile, const Row *function) {
+  double share = fmin(ShareOf(profile, SelfTime(function)), 1);
+  return profile->samples == UNKNOWN_COUNT ? (Estimate){share, share, share}
+                                           : EstimateShare(share, (double)profile->samples);
+}
+
+// Whether `high` times `factor` lies clear above `low`.
+static bool Exceeds(Estimate high, double factor, Estimate low) {
+  return high.low * factor > low.high;
+}
+
+// A machine that speeds up shortens every function's time, but leaves the shares alone. So a time
+// has fallen if it fell further than the machine could explain, or if its share fell too.
+static bool HasFallen(Estimate from, Estimate to, double gain, double margin) {
+  return Exceeds(from, gain / margin, to) || (Exceeds(from, 1, to) && Exceeds(from, gain, to));
+}
+
+void TestChanges(GArray *changes, const Profile *before, const Profile *after,
+                 const Verdict *verdict) {
+  bool is_counted = g_str_equal(before->mode, "instructions");
+  bool is_sampled = before->samples != UNKNOWN_COUNT && after->samples != UNKNOWN_COUNT;
+  if (verdict->kind == VERDICT_INCOMPARABLE || !(is_counted || is_sampled))
+    return;
+  double gain = before->total_seconds / after->total_seconds;
+  double margin = sqrt(verdict->high / verdict->low);
+  FOR_EACH (Change, change, changes) {
+    Estimate old = EstimateSelfShare(before, change->before);
+    Estimate new = EstimateSelfShare(after, change->after);
+    double samples = old.median * (double)before->samples + new.median *(double)after->samples;
+    // Two counts of one program differ a little, and that may all fall in one small function.
+    bool is_slight = is_counted && fabs(change->seconds) < (margin - 1) * after->total_seconds;
+    if (!is_slight && (HasFallen(old, new, gain, margin) || HasFallen(new, old, 1 / gain, margin)))
+      change->difference = DIFFERENCE_DETECTED;
+    else if (is_counted || samples >= FEWEST_TO_TELL)
+      change->difference = DIFFERENCE_UNDETECTED;
+  }
 }
 
 bool IsRoughChange(const Change *change) {

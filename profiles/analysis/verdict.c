@@ -9,12 +9,10 @@
 
 #include <math.h>
 
-#include "profiles/analysis/diff.h"
 #include "profiles/analysis/student.h"
 #include "profiles/analysis/totals.h"
 #include "profiles/support/arrays.h"
 
-#define CONFIDENCE 0.95
 #define LEAST_DRIFT 1.05
 
 // A margin wider than the first factor, or one that hides a change by the second, is no basis for
@@ -29,26 +27,36 @@
 #define SHORT_RUN_SECONDS 0.1
 #define SHORT_RUN_SAMPLES 100
 
+// Samples hold CPU time, which a new sleep does not add to. So the clock has the last word where it
+// shows a slow-down that is this many times as large.
+#define FAR_SLOWER_BY_CLOCK 1.5
+
 typedef struct {
   double count;
   double variance; // of the mean, as a fraction of the mean's square; NAN of a single run
-  double shortest, longest;
+  double mean, shortest, longest;
 } Runs;
+
+bool AreTimesComparable(const Profile *before, const Profile *after) {
+  return !isnan(before->total_seconds) && !isnan(after->total_seconds) &&
+         g_str_equal(before->unit, after->unit);
+}
 
 unsigned CountRuns(const Profile *profile) {
   return MAX(profile->runs->len, 1);
 }
 
-static Runs SummariseRuns(const Profile *profile) {
-  double mean = profile->total_seconds;
-  Runs runs = {CountRuns(profile), NAN, mean, mean};
+static Runs SummariseRuns(const Profile *profile, bool is_by_clock) {
+  double mean = is_by_clock ? profile->wall_seconds : profile->total_seconds;
+  Runs runs = {CountRuns(profile), NAN, mean, mean, mean};
   if (runs.count < 2)
     return runs;
   double squares = 0;
   FOR_EACH (RunTotals, run, profile->runs) {
-    squares += pow(run->total_seconds / mean - 1, 2);
-    runs.shortest = fmin(runs.shortest, run->total_seconds);
-    runs.longest = fmax(runs.longest, run->total_seconds);
+    double seconds = is_by_clock ? run->wall_seconds : run->total_seconds;
+    squares += pow(seconds / mean - 1, 2);
+    runs.shortest = fmin(runs.shortest, seconds);
+    runs.longest = fmax(runs.longest, seconds);
   }
   runs.variance = squares / (runs.count - 1) / runs.count;
   return runs;
@@ -88,8 +96,6 @@ static const char *FindObstacle(const Profile *before, const Profile *after) {
     return "they have no times in one unit";
   if (!g_str_equal(before->mode, after->mode))
     return "they were recorded in different modes, which do not measure the same time";
-  if (before->total_seconds == 0 || after->total_seconds == 0)
-    return "one of them holds no time";
   if (DiffersInFact(before, after, "exit_status"))
     return "the two commands ended with different exit statuses";
   if (GetFact(before, "machine") != NULL && GetFact(after, "machine") != NULL &&
@@ -98,35 +104,34 @@ static const char *FindObstacle(const Profile *before, const Profile *after) {
   return NULL;
 }
 
-static bool IsFarSlower(const Profile *profile, Runs slower, Runs faster, double crowding) {
-  double least = g_str_equal(profile->unit, "seconds") ? SHORT_RUN_SECONDS : SHORT_RUN_SAMPLES;
-  return slower.shortest >= least &&
-         slower.shortest > faster.longest * BEYOND_ALL_NOISE * exp(crowding);
+// Cycles and other events say how long a run was only by their number of samples.
+static bool IsLongRun(const Profile *profile, Runs runs, const char *unit) {
+  if (g_str_equal(unit, "seconds"))
+    return runs.shortest >= SHORT_RUN_SECONDS;
+  return (profile->samples != UNKNOWN_COUNT ? (double)profile->samples / runs.count
+                                            : runs.shortest) >= SHORT_RUN_SAMPLES;
 }
 
-Verdict JudgeChange(const Profile *before, const Profile *after) {
-  Verdict verdict = {VERDICT_INCOMPARABLE,
-                     FindObstacle(before, after),
-                     g_intern_string(before->unit),
-                     before->total_seconds,
-                     after->total_seconds,
-                     NAN,
-                     NAN,
-                     NAN};
-  if (!AreTimesComparable(before, after))
-    verdict.before_seconds = verdict.after_seconds = NAN;
-  if (verdict.obstacle != NULL)
+static Verdict JudgeTimes(const Profile *before, const Profile *after, bool is_by_clock) {
+  Runs old = SummariseRuns(before, is_by_clock);
+  Runs new = SummariseRuns(after, is_by_clock);
+  const char *unit = is_by_clock ? "seconds" : g_intern_string(before->unit);
+  Verdict verdict = {VERDICT_INCOMPARABLE, NULL, unit, old.mean, new.mean, NAN, NAN, NAN,
+                     is_by_clock};
+  if (!(old.mean > 0 && new.mean > 0)) {
+    verdict.obstacle = "one of them holds no time";
     return verdict;
-  verdict.gain = before->total_seconds / after->total_seconds;
-  Runs old = SummariseRuns(before);
-  Runs new = SummariseRuns(after);
+  }
+  verdict.gain = old.mean / new.mean;
   double crowding = fabs(log(Crowding(before) / Crowding(after)));
   double margin = SpreadMargin(old, new) + DriftMargin(old, new) + crowding;
 
   double change = fabs(log(verdict.gain));
   bool is_beyond_margin = change > margin;
-  if (!is_beyond_margin &&
-      (IsFarSlower(before, old, new, crowding) || IsFarSlower(after, new, old, crowding))) {
+  Runs slower = verdict.gain > 1 ? old : new;
+  Runs faster = verdict.gain > 1 ? new : old;
+  if (!is_beyond_margin && IsLongRun(verdict.gain > 1 ? before : after, slower, unit) &&
+      slower.shortest > faster.longest * BEYOND_ALL_NOISE * exp(crowding)) {
     verdict.kind = VERDICT_DIFFERENCE;
     return verdict;
   }
@@ -135,12 +140,37 @@ Verdict JudgeChange(const Profile *before, const Profile *after) {
   if (is_beyond_margin)
     verdict.kind = VERDICT_DIFFERENCE;
   else if (isnan(margin))
-    verdict.kind = VERDICT_SINGLE_RUN;
+    verdict.kind = VERDICT_FEW_RUNS;
   else if (margin > log(WIDEST_USEFUL_MARGIN) || change - crowding > log(LARGEST_DISMISSED_CHANGE))
     verdict.kind = VERDICT_TOO_NOISY;
   else
     verdict.kind = VERDICT_NO_DIFFERENCE;
   return verdict;
+}
+
+Verdict JudgeRecordings(const Profile *before, const Profile *after) {
+  Verdict verdict = JudgeTimes(before, after, false);
+  const char *obstacle = FindObstacle(before, after);
+  if (obstacle != NULL) {
+    if (!AreTimesComparable(before, after))
+      verdict.before_seconds = verdict.after_seconds = NAN;
+    verdict.kind = VERDICT_INCOMPARABLE;
+    verdict.obstacle = obstacle;
+    verdict.gain = verdict.low = verdict.high = NAN;
+    return verdict;
+  }
+  Verdict clock = JudgeTimes(before, after, true);
+  double shown = verdict.kind == VERDICT_DIFFERENCE ? fmin(verdict.gain, 1) : 1;
+  bool leads = clock.kind == VERDICT_DIFFERENCE && clock.gain * FAR_SLOWER_BY_CLOCK <= shown;
+  return leads ? clock : verdict;
+}
+
+Verdict VerdictOfGain(Gain gain, double before, double after, const char *unit) {
+  static const VerdictKind kinds[] = {[DIFFERENCE_UNTESTED] = VERDICT_FEW_RUNS,
+                                      [DIFFERENCE_UNDETECTED] = VERDICT_NO_DIFFERENCE,
+                                      [DIFFERENCE_DETECTED] = VERDICT_DIFFERENCE};
+  return (Verdict){
+      kinds[gain.difference], NULL, unit, before, after, gain.ratio, gain.low, gain.high, false};
 }
 
 bool IsDecided(const Verdict *verdict) {

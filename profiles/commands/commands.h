@@ -6,6 +6,7 @@ int RunCc(int argc, char **argv);
 int RunCxx(int argc, char **argv);
 int RunRecord(int argc, char **argv);
 int RunReport(int argc, char **argv);
+int RunCompare(int argc, char **argv);
 int RunDiff(int argc, char **argv);
 int RunAmdahl(int argc, char **argv);
 int RunAnnotate(int argc, char **argv);

@@ -6,7 +6,8 @@ static const Command commands[] = {
     {"record", RunRecord, "run any program and save its profile"},
     {"report", RunReport, "show where the time went, or export a profile"},
     {"annotate", RunAnnotate, "show the time or count of each line"},
-    {"diff", RunDiff, "compare two profiles"},
+    {"compare", RunCompare, "run two commands, and say which is faster and why"},
+    {"diff", RunDiff, "compare two profiles that were recorded earlier"},
     {"amdahl", RunAmdahl, "predict the gain from speeding up some functions"},
     {"growth", RunGrowth, "predict which function will hurt at a larger size"},
     {"cc", RunCc, "build a C program whose calls are counted"},
@@ -18,6 +19,7 @@ static const Program program = {
     .summary = "Profile a program, or read a profile from gprof or perf.",
     .example = "  atpos-prof record -o demo.json -- ./demo\n"
                "  atpos-prof report demo.json\n"
+               "  atpos-prof compare ./demo ./faster-demo\n"
                "  atpos-prof growth --sizes 1000,2000,4000 -- ./demo {n}\n",
     .commands = commands,
     .command_count = G_N_ELEMENTS(commands),

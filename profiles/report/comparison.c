@@ -1,23 +1,33 @@
-// The verdict in words, the table of changes, and their form for a terminal.
+// The tables of a comparison, and its form for a terminal.
 #include "profiles/report/comparison.h"
 
 #include <math.h>
 
-#include "profiles/analysis/focus.h"
 #include "profiles/report/terminal.h"
 #include "profiles/report/units.h"
 
-// Rows that move less than this share of the longer run stay uncoloured.
-#define LEAST_COLOURED_SHARE 0.01
+// Stands after a change that is more than noise.
+#define CHANGE_MARK " *"
 
-// Reruns often differ by less than this factor, which is then not worth naming.
-#define LEAST_NOTABLE_FACTOR (4.0 / 3)
+static bool IsCounted(const Profile *profile) {
+  return g_str_equal(profile->mode, "instructions");
+}
 
-#define RECORD_AGAIN "record both with 'atpos-prof record --runs %d'."
+// Three columns have no room for the word "instructions".
+static char *FormatCost(double cost, const Profile *profile) {
+  if (!IsCounted(profile) || isnan(cost))
+    return FormatTime(cost, profile->unit);
+  g_autofree char *count = FormatCount((uint64_t)fabs(cost));
+  return g_strconcat(cost < 0 ? "-" : "", count, NULL);
+}
 
-enum { ADVISED_RUNS = 5, MANY_RUNS = 20 };
+// Only counts of calls show that a function did not run. Samples may just have missed it.
+static const char *NameAbsence(const Change *change, bool counts_calls) {
+  const Row *present = change->after != NULL ? change->after : change->before;
+  return counts_calls && present->calls != UNKNOWN_COUNT ? ChangeStatus(change) : "not seen";
+}
 
-static void AddSideCells(Table *table, const Totals *totals, const Row *function,
+static void AddSideCells(Table *table, const Profile *profile, const Row *function,
                          const char *if_absent) {
   if (function == NULL) {
     AddFigureCell(table, NAN, g_strdup(if_absent));
@@ -25,27 +35,28 @@ static void AddSideCells(Table *table, const Totals *totals, const Row *function
     AddCountCell(table, UNKNOWN_COUNT);
     return;
   }
-  AddRoughTimeCell(table, function->self_seconds, totals->profile->unit,
-                   IsMostlyHookCost(function));
-  AddShareCell(table, ShareOf(totals->profile, function->self_seconds));
+  g_autofree char *cost = FormatCost(function->self_seconds, profile);
+  AddFigureCell(table, function->self_seconds,
+                g_strconcat(IsMostlyHookCost(function) ? ROUGH_MARK : "", cost, NULL));
+  AddShareCell(table, ShareOf(profile, function->self_seconds));
   AddCountCell(table, function->calls);
 }
 
-static void AddChangeRow(Table *table, const Comparison *comparison, const Change *change) {
+static void AddChangeRow(Table *table, const Comparison *comparison, const Change *change,
+                         const bool counts_calls[2]) {
   const Profile *before = comparison->before->profile;
-  const Profile *after = comparison->after->profile;
   g_autofree char *label = FunctionLabel(change->after != NULL ? change->after : change->before);
-  g_autofree char *time = FormatTime(change->seconds, before->unit);
+  g_autofree char *time = FormatCost(change->seconds, before);
   bool is_rough = !isnan(change->seconds) && IsRoughChange(change);
+  bool is_detected = change->difference == DIFFERENCE_DETECTED;
   AddTextCell(table, label);
-  AddFigureCell(
-      table, change->seconds,
-      g_strconcat(is_rough ? ROUGH_MARK : "", change->seconds > 0 ? "+" : "", time, NULL));
-  AddSideCells(table, comparison->before, change->before, ChangeStatus(change));
-  AddSideCells(table, comparison->after, change->after, ChangeStatus(change));
-  if (comparison->verdict.kind == VERDICT_DIFFERENCE &&
-      fabs(change->seconds) >
-          LEAST_COLOURED_SHARE * fmax(before->total_seconds, after->total_seconds))
+  AddFigureCell(table, change->seconds,
+                g_strconcat(is_rough ? ROUGH_MARK : "", change->seconds > 0 ? "+" : "", time,
+                            is_detected ? CHANGE_MARK : "", NULL));
+  AddSideCells(table, before, change->before, NameAbsence(change, counts_calls[0]));
+  AddSideCells(table, comparison->after->profile, change->after,
+               NameAbsence(change, counts_calls[1]));
+  if (is_detected)
     SetRowTone(table, change->seconds < 0 ? TONE_BETTER : TONE_WORSE);
 }
 
@@ -59,24 +70,31 @@ Table *NewChangeTable(const Comparison *comparison, Medium medium) {
   AddColumn(table, "after", COLUMN_FIGURE);
   AddColumn(table, medium == FOR_PAGE ? "share after" : "share", COLUMN_SHARE);
   AddColumn(table, medium == FOR_PAGE ? "calls after" : "calls", COLUMN_FIGURE);
+  const bool counts_calls[] = {SumRun(comparison->before->profile).calls != UNKNOWN_COUNT,
+                               SumRun(comparison->after->profile).calls != UNKNOWN_COUNT};
   for (size_t i = 0; i < MIN(comparison->changes->len, comparison->top); i++)
-    AddChangeRow(table, comparison, &g_array_index(comparison->changes, Change, i));
+    AddChangeRow(table, comparison, &g_array_index(comparison->changes, Change, i), counts_calls);
   return table;
 }
 
 char *DescribeChangeTable(const Comparison *comparison) {
   GArray *changes = comparison->changes;
   bool has_rough_rows = false;
+  bool has_marks = false;
   double left_out = NAN;
   for (guint i = 0; i < changes->len; i++) {
     const Change *change = &g_array_index(changes, Change, i);
-    if (i < comparison->top)
-      has_rough_rows |= IsRoughChange(change);
-    else
+    if (i >= comparison->top) {
       left_out = AddTimes(left_out, change->seconds);
+      continue;
+    }
+    has_rough_rows |= IsRoughChange(change);
+    has_marks |= change->difference == DIFFERENCE_DETECTED;
   }
   GString *text = g_string_new(has_rough_rows ? ROUGH_LEGEND " " : "");
-  g_autofree char *time = FormatTime(left_out, comparison->before->profile->unit);
+  if (has_marks)
+    g_string_append(text, "* more than noise. ");
+  g_autofree char *time = FormatCost(left_out, comparison->before->profile);
   if (comparison->top < changes->len)
     g_string_append_printf(text, "%zu of %u functions are shown. ", comparison->top, changes->len);
   if (!isnan(left_out))
@@ -85,98 +103,58 @@ char *DescribeChangeTable(const Comparison *comparison) {
   return g_strchomp(g_string_free(text, false));
 }
 
-// The larger of a gain and its inverse.
-static double FactorOf(double gain) {
-  return fmax(gain, 1 / gain);
-}
-
-static void AppendFactor(GString *text, const Verdict *verdict) {
-  g_autofree char *factor = FormatGain(FactorOf(verdict->gain));
-  g_string_append_printf(text, ": %s %s", factor, verdict->gain > 1 ? "faster" : "slower");
-}
-
-static void AppendDifference(GString *text, const Verdict *verdict) {
-  AppendFactor(text, verdict);
-  g_string_append(text, ". That is more than noise");
-  g_autofree char *least = FormatGain(fmin(FactorOf(verdict->low), FactorOf(verdict->high)));
-  g_autofree char *most = FormatGain(fmax(FactorOf(verdict->low), FactorOf(verdict->high)));
-  if (!isnan(verdict->low))
-    g_string_append_printf(text, ": the factor is likely %s to %s", least, most);
-  g_string_append_c(text, '.');
-}
-
-char *DescribeVerdict(const Verdict *verdict) {
-  g_autofree char *from = FormatTime(verdict->before_seconds, verdict->unit);
-  g_autofree char *to = FormatTime(verdict->after_seconds, verdict->unit);
-  GString *text = g_string_new(NULL);
-  if (!isnan(verdict->before_seconds))
-    g_string_printf(text, "The profiled run went from %s to %s", from, to);
-  double noise = 100 * (verdict->high / verdict->gain - 1);
-  switch (verdict->kind) {
-  case VERDICT_INCOMPARABLE:
-    g_string_append_printf(text, "%s recordings cannot be compared: %s.",
-                           text->len > 0 ? ", but these" : "These", verdict->obstacle);
-    break;
-  case VERDICT_SINGLE_RUN:
-    if (FactorOf(verdict->gain) >= LEAST_NOTABLE_FACTOR) {
-      AppendFactor(text, verdict);
-      g_string_append(text, ", unless that is noise");
-    }
-    g_string_append_printf(text, ". One run cannot tell a change from noise; " RECORD_AGAIN,
-                           ADVISED_RUNS);
-    break;
-  case VERDICT_TOO_NOISY:
-    g_string_append_printf(text,
-                           ", but noise of %.0f%% is so much that these recordings cannot tell. "
-                           "On a quiet machine, " RECORD_AGAIN,
-                           noise, MANY_RUNS);
-    break;
-  case VERDICT_NO_DIFFERENCE:
-    g_string_append_printf(text, ". No difference detected: noise could explain up to %.0f%%.",
-                           noise);
-    break;
-  case VERDICT_DIFFERENCE:
-    AppendDifference(text, verdict);
-    break;
+Table *NewSideTable(const Comparison *comparison) {
+  Table *table = NewTable();
+  AddColumn(table, "side", COLUMN_TEXT);
+  AddColumn(table, "by the clock", COLUMN_FIGURE);
+  AddColumn(table, "CPU time", COLUMN_FIGURE);
+  AddColumn(table, "peak memory", COLUMN_FIGURE);
+  AddColumn(table, "samples", COLUMN_COUNTER);
+  for (size_t side = 0; side < 2; side++) {
+    const Profile *profile = (side == 0 ? comparison->before : comparison->after)->profile;
+    AddTextCell(table, side == 0 ? "before" : "after");
+    AddTimeCell(table, profile->wall_seconds, "seconds");
+    AddTimeCell(table, profile->cpu_seconds, "seconds");
+    AddBytesCell(table, comparison->pairing->peak_bytes[side]);
+    AddCountCell(table, profile->samples);
   }
-  return g_string_free(text, false);
+  return table;
 }
 
-char *DescribeScope(const Comparison *comparison) {
-  const Profile *before = comparison->before->profile;
-  const Profile *after = comparison->after->profile;
-  if (!AreTimesComparable(before, after))
-    return g_strdup("Changes are ranked by calls.");
-  if (comparison->verdict.kind == VERDICT_INCOMPARABLE)
-    return g_strdup("Go by the shares and calls, not by the times.");
-
-  GString *text = g_string_new(NULL);
-  if (GetFact(before, FOCUS_FACT) != NULL)
-    g_string_append(text, "That is of the whole program, not of the focus. ");
-  if (g_str_equal(before->mode, "sample"))
-    g_string_append(text, "These times are CPU time. ");
-  else if (g_strv_contains((const char *[]){"trace", "light", "gprof", NULL}, before->mode))
-    g_string_append(text, "These times are of builds with hooks; without them, the program may "
-                          "change by another factor. ");
-  g_autofree char *from = FormatSeconds(before->wall_seconds);
-  g_autofree char *to = FormatSeconds(after->wall_seconds);
-  double wall_gain = before->wall_seconds / after->wall_seconds;
-  if (FactorOf(wall_gain / comparison->verdict.gain) >= LEAST_NOTABLE_FACTOR)
-    g_string_append_printf(text, "By the clock, the whole command went from %s to %s.", from, to);
-  return g_strchomp(g_string_free(text, false));
+static void AppendSideText(GString *out, const char *side, const Profile *profile) {
+  AppendParagraph(out, "%s: %s", side, GetFact(profile, "command"));
+  for (guint i = 0; i < profile->warnings->len; i++)
+    AppendParagraph(out, "warning: %s", (const char *)profile->warnings->pdata[i]);
 }
 
 void AppendTextComparison(GString *out, const Comparison *comparison) {
-  g_autofree char *verdict = DescribeVerdict(&comparison->verdict);
+  const Profile *before = comparison->before->profile;
+  const Profile *after = comparison->after->profile;
+  g_autofree char *verdict = DescribeVerdict(comparison);
   g_autofree char *scope = DescribeScope(comparison);
-  g_autofree char *legend = DescribeChangeTable(comparison);
-  g_autoptr(Table) table = NewChangeTable(comparison, FOR_TERMINAL);
-  AppendRunText(out, "Before", comparison->before_title, comparison->before->profile);
-  AppendRunText(out, "After", comparison->after_title, comparison->after->profile);
+  if (comparison->pairing == NULL) {
+    AppendRunText(out, "Before", comparison->before_title, before);
+    AppendRunText(out, "After", comparison->after_title, after);
+  } else {
+    AppendSideText(out, "Before", before);
+    AppendSideText(out, "After", after);
+  }
   g_string_append_c(out, '\n');
   AppendParagraph(out, "%s %s", verdict, scope);
+  if (comparison->pairing != NULL) {
+    g_autoptr(Table) sides = NewSideTable(comparison);
+    g_string_append_c(out, '\n');
+    AppendTextTable(out, sides, comparison->colour);
+  }
+  if (comparison->changes->len == 0)
+    return;
+
+  g_autofree char *legend = DescribeChangeTable(comparison);
+  g_autoptr(Table) table = NewChangeTable(comparison, FOR_TERMINAL);
+  g_autofree char *heading = g_strconcat(IsCounted(before) ? "Own instructions" : "Self time",
+                                         ", the largest change first", NULL);
   g_string_append_c(out, '\n');
-  AppendStyled(out, "Self time, the largest change first", STYLE_BOLD, comparison->colour);
+  AppendStyled(out, heading, STYLE_BOLD, comparison->colour);
   g_string_append_c(out, '\n');
   AppendTextTable(out, table, comparison->colour);
   if (*legend != '\0')

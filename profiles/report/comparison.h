@@ -11,10 +11,13 @@ Table *NewChangeTable(const Comparison *comparison, Medium medium);
 // What that table leaves out, and what its marks mean.
 char *DescribeChangeTable(const Comparison *comparison);
 
-// Whether the whole run became faster or slower, as far as the recordings can tell.
-char *DescribeVerdict(const Verdict *verdict);
+// Each side's times and memory. Needs `pairing`.
+Table *NewSideTable(const Comparison *comparison);
 
-// Which time that verdict is about, and what it does not show; may be empty.
+// Whether the whole run became faster or slower, as far as the runs can tell.
+char *DescribeVerdict(const Comparison *comparison);
+
+// What goes with that verdict: which time it is about, or whether the outputs agree; may be empty.
 char *DescribeScope(const Comparison *comparison);
 
 #endif

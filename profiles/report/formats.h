@@ -1,4 +1,4 @@
-// The formats of `atpos-prof report` and `atpos-prof diff`. Each appends a whole document.
+// The formats of `atpos-prof report`, and of `diff` and `compare`. Each appends a whole document.
 #ifndef PROFILES_REPORT_FORMATS_H
 #define PROFILES_REPORT_FORMATS_H
 
@@ -22,6 +22,20 @@ bool AppendFoldedReport(GString *out, const Report *report, GError **error);
 bool AppendSpeedscopeReport(GString *out, const Report *report, GError **error);
 bool AppendCallgrindReport(GString *out, const Report *report, GError **error);
 
+typedef enum { METHOD_TURNS, METHOD_TOGETHER, METHOD_INSTRUCTIONS } Method;
+
+static const char *const method_names[] = {"turns", "together", "instructions"};
+
+typedef enum { OUTPUT_SAME, OUTPUT_NONE, OUTPUT_DIFFERS, OUTPUT_VARIES } Agreement;
+
+// What only `compare` knows. Each side's clock time and CPU time are in its profile.
+typedef struct {
+  Method method;
+  size_t rounds;
+  Agreement agreement; // of what the two print
+  uint64_t peak_bytes[2];
+} Pairing;
+
 typedef struct {
   const char *before_title;
   const char *after_title;
@@ -31,6 +45,7 @@ typedef struct {
   GArray *changes; // Change
   size_t top;      // how many of them to show
   bool colour;
+  const Pairing *pairing; // NULL for two recordings
 } Comparison;
 
 void AppendTextComparison(GString *out, const Comparison *comparison);

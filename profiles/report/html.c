@@ -104,7 +104,7 @@ void AppendHtmlComparison(GString *out, const Comparison *comparison) {
   g_autofree char *after_title = g_filename_display_basename(comparison->after_title);
   g_autofree char *before_run = DescribeRun(before);
   g_autofree char *after_run = DescribeRun(after);
-  g_autofree char *headline = DescribeVerdict(&comparison->verdict);
+  g_autofree char *headline = DescribeVerdict(comparison);
   g_autofree char *scope = DescribeScope(comparison);
   g_autofree char *before_command = DescribeCommand(before_title, before);
   g_autofree char *after_command = DescribeCommand(after_title, after);

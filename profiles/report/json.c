@@ -124,17 +124,34 @@ static json_t *JsonSide(const Totals *totals, const Row *function) {
   return function != NULL ? FunctionRow(totals->profile, function) : json_null();
 }
 
+static json_t *JsonDetected(bool is_tested, bool is_detected) {
+  return is_tested ? json_boolean(is_detected) : json_null();
+}
+
 static json_t *ChangeRow(const Comparison *comparison, const Change *change) {
   // clang-format off
-  return json_pack("{so so so ss so so so}",
+  return json_pack("{so so so ss so so so so}",
                    "name", JsonText(change->symbol),
                    "demangled_name", JsonText(change->name),
                    "module", JsonText(change->module),
                    "status", ChangeStatus(change),
                    "change_seconds", JsonNumber(change->seconds),
+                   "change_detected", JsonDetected(change->difference != DIFFERENCE_UNTESTED,
+                                                   change->difference == DIFFERENCE_DETECTED),
                    "before", JsonSide(comparison->before, change->before),
                    "after", JsonSide(comparison->after, change->after));
   // clang-format on
+}
+
+static void AddPairing(json_t *root, const Pairing *pairing) {
+  json_object_set_new(root, "method", JsonText(method_names[pairing->method]));
+  json_object_set_new(root, "rounds", JsonCount(pairing->rounds));
+  json_object_set_new(
+      root, "same_output",
+      json_boolean(pairing->agreement == OUTPUT_SAME || pairing->agreement == OUTPUT_NONE));
+  for (size_t side = 0; side < 2; side++)
+    json_object_set_new(json_object_get(root, side == 0 ? "before" : "after"), "peak_bytes",
+                        JsonCount(pairing->peak_bytes[side]));
 }
 
 void AppendJsonComparison(GString *out, const Comparison *comparison) {
@@ -143,9 +160,8 @@ void AppendJsonComparison(GString *out, const Comparison *comparison) {
   for (guint i = 0; i < MIN(changes->len, comparison->top); i++)
     json_array_append_new(functions, ChangeRow(comparison, &g_array_index(changes, Change, i)));
   const Verdict *verdict = &comparison->verdict;
-  g_autofree char *sentence = DescribeVerdict(verdict);
-  json_t *is_detected =
-      IsDecided(verdict) ? json_boolean(verdict->kind == VERDICT_DIFFERENCE) : json_null();
+  g_autofree char *sentence = DescribeVerdict(comparison);
+  json_t *is_detected = JsonDetected(IsDecided(verdict), verdict->kind == VERDICT_DIFFERENCE);
   // clang-format off
   json_t *root = json_pack("{so so so so so so so so so}",
                            "difference_detected", is_detected,
@@ -158,6 +174,8 @@ void AppendJsonComparison(GString *out, const Comparison *comparison) {
                            "functions", functions,
                            "omitted_functions", JsonCount(changes->len - json_array_size(functions)));
   // clang-format on
+  if (comparison->pairing != NULL)
+    AddPairing(root, comparison->pairing);
   AppendJson(out, root, JSON_INDENT(2));
   g_string_append_c(out, '\n');
 }

@@ -106,11 +106,12 @@ static int RunSupervised(const Job *job, Channels channels, Outcome *outcome) {
   return supervision.finished ? supervision.start_error : ECANCELED;
 }
 
-static char *ReadCaptured(int file) {
+static char *ReadCaptured(int file, size_t *length) {
   size_t size = (size_t)CLAMP(lseek(file, 0, SEEK_END), 0, MAX_CAPTURED_BYTES);
   char *text = g_malloc(size + 1);
-  ssize_t length = pread(file, text, size, 0);
-  text[MAX(length, 0)] = '\0';
+  ssize_t read = pread(file, text, size, 0);
+  *length = (size_t)MAX(read, 0);
+  text[*length] = '\0';
   return text;
 }
 
@@ -128,8 +129,8 @@ bool RunJob(const Job *job, Outcome *outcome, GError **error) {
   Channels channels = {OpenChannel(), OpenChannel(), OpenChannel()};
   int failure = channels.errors < 0 ? errno : RunSupervised(job, channels, outcome);
   if (job->captures) {
-    outcome->output = ReadCaptured(channels.output);
-    outcome->errors = ReadCaptured(channels.errors);
+    outcome->output = ReadCaptured(channels.output, &outcome->output_bytes);
+    outcome->errors = ReadCaptured(channels.errors, &(size_t){0});
   }
   close(channels.supervision);
   close(channels.output);

@@ -52,6 +52,7 @@ typedef struct {
   uint64_t peak_bytes; // resident, of its largest process
   char *output;        // stdout and stderr, if captured
   char *errors;
+  size_t output_bytes; // for output that is not text
 } Outcome;
 
 // Fails only if the command cannot be started. Either way, pass `outcome` to ClearOutcome.

@@ -27,8 +27,8 @@ static inline void UseProfile(const Profile *profile, size_t input_size) {
   g_autoptr(GArray) changes = DiffProfiles(totals, totals);
   g_assert(changes->len == profile->functions->len);
   AppendChangeFlameGraphs(out, profile, profile);
-  AppendTextComparison(out, &(Comparison){"a", "b", totals, totals, JudgeChange(profile, profile),
-                                          changes, .top = 3});
+  AppendTextComparison(out, &(Comparison){"a", "b", totals, totals,
+                                          JudgeRecordings(profile, profile), changes, .top = 3});
 
   const char *name =
       profile->functions->len > 0 && input_size & 4 ? FunctionAt(profile, 0)->name : NULL;

@@ -16,6 +16,7 @@ changes() {
 ["Poll","appeared",0.5,null,0.5]'
   atpos-prof diff "$FIXTURE" edited.json >out.txt
   grep '10.00 s to 7.00 s: 1.43× faster' out.txt
+  grep -E '^=Wait .* vanished' out.txt
   grep -E '^Parse +\+1.50 s +1.00 s +10.0% .* 2 +2.50 s +35.7% .* 2$' out.txt
   atpos-prof diff "$FIXTURE" edited.json --format csv | grep -x "'=Wait,app/main.c,vanished,-2,2,0.2,3,,,"
 }
@@ -46,7 +47,8 @@ changes() {
 # recorded FILE SECONDS... saves the fixture as samples of runs of these lengths.
 recorded() {
   jq --argjson runs "[$(IFS=,; echo "${*:2}")]" '.mode = "sample" | .paths[][4] = null
-    | .total_seconds = ($runs | add / length) | .runs = [$runs[] | [., ., .]]' "$FIXTURE" >"$1"
+    | ($runs | add / length) as $mean | .paths[][3] *= $mean / 10
+    | (.total_seconds, .wall_seconds, .cpu_seconds) = $mean | .runs = [$runs[] | [., ., .]]' "$FIXTURE" >"$1"
 }
 
 @test "one run of each side is no evidence of a change, unless that is huge" {
@@ -55,6 +57,7 @@ recorded() {
   same "$(changes '[.difference_detected, .speed_up_low]' a.json b.json)" '[null,null]'
   atpos-prof diff a.json b.json >out.txt
   grep 'from 1.00 s to 1.08 s. One run cannot tell' out.txt
+  grep "compare'" out.txt
   recorded b.json 10
   same "$(changes '[.difference_detected, .speed_up]' a.json b.json)" '[true,0.1]'
   recorded a.json 0.001
@@ -110,6 +113,54 @@ recorded() {
   for percent in -1 ten '' 2,5 inf; do
     refuses 2 'a percentage' atpos-prof diff a.json b.json --fail-over "$percent"
   done
+}
+
+@test "the gate says when the noise is wider than it is, and points to compare" {
+  recorded a.json 1 1.02 0.98
+  recorded b.json 1.11 1.13 1.09
+  atpos-prof diff a.json b.json --fail-over 3 2>err.txt
+  grep 'noise is wider than the gate of 3%.*atpos-prof compare' err.txt
+  atpos-prof diff a.json b.json --fail-over 50 2>err.txt
+  [ ! -s err.txt ]
+}
+
+@test "a run that got far slower by the clock leads the verdict and fails the gate" {
+  recorded a.json 0.2 0.21 0.19
+  for cpu in 1 0.5 0; do
+    jq --argjson cpu "$cpu" '.total_seconds *= $cpu | .paths[][3] *= $cpu | .wall_seconds *= 9
+      | .runs[][0] *= $cpu | .runs[][2] *= 9' a.json >b.json
+    run -1 atpos-prof diff a.json b.json --fail-over 10
+    [[ $output == *'The time by the clock went from 200 ms to 1.80 s: 9.00× slower'* ]]
+  done
+}
+
+@test "each function's share is tested, even where the whole run is not" {
+  printf 'main;%s\n' 'small 157' 'large 1440' 'rare 3' >a.txt
+  printf 'main;%s\n' 'small 83' 'large 1440' >b.txt
+  same "$(changes '[.difference_detected, (.functions[:3][] | .name, .change_detected)]' a.txt b.txt)" \
+    '[null,"small",true,"rare",null,"large",false]'
+  atpos-prof diff a.txt b.txt >out.txt
+  grep -E '^small +-74 samples \* ' out.txt
+  grep -E '^rare .* not seen' out.txt
+  atpos-prof diff a.txt b.txt --format html >out.html
+  grep -q 'not seen' out.html
+  run -1 grep -q '>vanished<' out.html
+}
+
+@test "a faster machine changes no function, and one that kept its time is not blamed for its share" {
+  printf 'main;%s\n' 'one 6000' 'two 4000' >a.txt
+  printf 'main;%s\n' 'one 4800' 'two 3200' >b.txt
+  same "$(changes '[.functions[:2][].change_detected]' a.txt b.txt)" '[false,false]'
+  printf 'main;%s\n' 'one 60' 'two 4000' >b.txt
+  same "$(changes '[.functions[:2][] | .name, .change_detected]' a.txt b.txt | cut -c 1-11)" '["one",true'
+  same "$(changes '.functions[] | select(.name == "two").change_detected' a.txt b.txt)" false
+}
+
+@test "a few samples of cycles are no verdict" {
+  sample='demo 100 10.001000: 750000 cycles: 401130 work+0x10 (/opt/demo)'
+  echo "$sample" >a.txt
+  printf '%s\n' "$sample" "$sample" "$sample" "$sample" >b.txt
+  same "$(changes .difference_detected a.txt b.txt)" null
 }
 
 @test "diff shows both commands, rough times, and what --top leaves out" {

@@ -37,7 +37,7 @@ static int CountDifferences(int runs, double slow_down, double noise) {
   for (int trial = 0; trial < TRIALS; trial++) {
     g_autoptr(Profile) before = NewRecording(random, runs, 1, noise);
     g_autoptr(Profile) after = NewRecording(random, runs, slow_down, noise);
-    count += JudgeChange(before, after).kind == VERDICT_DIFFERENCE;
+    count += JudgeRecordings(before, after).kind == VERDICT_DIFFERENCE;
   }
   return count;
 }
