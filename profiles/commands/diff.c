@@ -6,20 +6,14 @@
 #include "profiles/commands/comparing.h"
 #include "profiles/support/error.h"
 
-static const struct argp_child children[] = {{.argp = &comparing_parser}, {0}};
-
-// With no function of its own, a parser hands its input to its first child.
-static const struct argp parser = {
-    .children = children,
-    .args_doc = "BEFORE AFTER",
-    .doc = "Say whether a program became faster or slower between two recordings, and show the "
-           "largest changes first. Where you can still run both, 'compare' sees far smaller ones.\v"
-           "Formats: text html json csv\n\n"
-           "Example:\n"
-           "  atpos-prof record --runs 5 -o before.json -- ./old\n"
-           "  atpos-prof record --runs 5 -o after.json -- ./new\n"
-           "  atpos-prof diff before.json after.json --top 10",
-};
+static const char documentation[] =
+    "Say whether a program became faster or slower between two recordings, and show the largest "
+    "changes first. Where you can still run both, 'compare' sees far smaller ones.\v"
+    "Formats: text html json csv\n\n"
+    "Example:\n"
+    "  atpos-prof record --runs 5 -o before.json -- ./old\n"
+    "  atpos-prof record --runs 5 -o after.json -- ./new\n"
+    "  atpos-prof diff before.json after.json --top 10";
 
 // The change may have removed the function, or brought it in, so one side may lack it.
 static bool FocusBoth(Profile **before, Profile **after, const char *name, GError **failure) {
@@ -40,6 +34,9 @@ static bool FocusBoth(Profile **before, Profile **after, const char *name, GErro
 int RunDiff(int argc, char **argv) {
   ComparingOptions options = {.top = SIZE_MAX, .fail_over = NAN};
   CommonOptions common = {.least_operands = 2, .most_operands = 2};
+  struct argp parser = comparing_parser;
+  parser.args_doc = "BEFORE AFTER";
+  parser.doc = documentation;
   ParseOptions(&parser, argc, argv, &options, &common);
   CheckComparingFormat(common.format);
 

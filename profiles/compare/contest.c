@@ -150,6 +150,10 @@ static void WarnOfRunningTogether(Profile *profile, const Run *run, const Run *o
 static void FinishProfile(const Tally *tally, size_t side) {
   Profile *profile = tally->contest->sides[side].profile;
   bool is_together = tally->contest->pairing.method == METHOD_TOGETHER;
+  if (profile->total_seconds < profile->cpu_seconds / 2 - NEGLIGIBLE_SECONDS &&
+      profile->warnings->len == 0)
+    AddWarning(profile,
+               "it was timed, but most of it could not be sampled; is it linked statically?");
   ScaleToRun(profile, Median(tally->cpu[side]));
   profile->wall_seconds = is_together ? tally->first[side].wall_seconds : Median(tally->wall[side]);
   if (is_together)

@@ -99,6 +99,10 @@ void AppendHtmlComparison(GString *out, const Comparison *comparison) {
   AppendWarnings(warnings, "After", after);
   AppendChangeFlameGraphs(flame_graphs, before, after);
   AppendHtmlTable(table_html, table);
+  g_autoptr(GString) sides = g_string_new(NULL);
+  g_autoptr(Table) side_table = comparison->pairing != NULL ? NewSideTable(comparison) : NULL;
+  if (side_table != NULL)
+    AppendHtmlTable(sides, side_table);
 
   g_autofree char *before_title = g_filename_display_basename(comparison->before_title);
   g_autofree char *after_title = g_filename_display_basename(comparison->after_title);
@@ -112,8 +116,9 @@ void AppendHtmlComparison(GString *out, const Comparison *comparison) {
   g_autoptr(GString) body = g_string_new(NULL);
   FILL_SLOTS(body, comparison_page_html, {"before_title", before_title},
              {"after_title", after_title}, {"headline", headline}, {"scope", scope},
-             {"before_command", before_command}, {"after_command", after_command},
-             {"before_run", before_run}, {"after_run", after_run}, {"warnings", warnings->str},
-             {"flame_graphs", flame_graphs->str}, {"omitted", omitted}, {"table", table_html->str});
+             {"sides", sides->str}, {"before_command", before_command},
+             {"after_command", after_command}, {"before_run", before_run}, {"after_run", after_run},
+             {"warnings", warnings->str}, {"flame_graphs", flame_graphs->str}, {"omitted", omitted},
+             {"table", table_html->str});
   AppendPage(out, headline, body->str, NULL);
 }
