@@ -2,9 +2,7 @@
 #include "benchmarks/study/page.h"
 
 #include "benchmarks/study/words.h"
-#include "profiles/report/descriptions.h"
-#include "profiles/report/flame_graph.h"
-#include "profiles/report/profile_tables.h"
+#include "profiles/report/explorer.h"
 #include "profiles/support/arrays.h"
 #include "profiles/support/embed.h"
 
@@ -78,20 +76,22 @@ static const char *ReplayHtml(Page *page) {
 }
 
 static void AppendOwnFlameGraph(GString *out, const Step *step) {
-  AppendFlameGraph(out, step->totals->profile);
+  g_autoptr(View) view = SelectRows(step->totals, (Selection){.top = MOST_TABLE_ROWS});
+  AppendExplorer(out, step->name, view);
 }
 
 static void AppendChangeGraphs(GString *out, const Step *step) {
-  if (step->previous != NULL && step->previous->totals != NULL)
-    AppendChangeFlameGraphs(out, step->previous->totals->profile, step->totals->profile);
-}
-
-static void AppendTables(GString *out, const Step *step) {
-  g_autoptr(View) view = SelectRows(step->totals, (Selection){.top = MOST_TABLE_ROWS});
-  g_autofree char *omission = DescribeOmission(view);
-  if (omission != NULL)
-    AppendHtml(out, "<p class=\"note\">%s All are in %s.</p>\n", omission, step->sample.file_name);
-  AppendHtmlTables(out, view);
+  if (step->previous == NULL || step->previous->totals == NULL)
+    return;
+  const Totals *before = step->previous->totals;
+  g_autoptr(GArray) changes = DiffProfiles(before, step->totals);
+  AppendChangeExplorer(
+      out, SAY("to-%s", step->name),
+      &(Comparison){.before = before,
+                    .after = step->totals,
+                    .changes = changes,
+                    .verdict = JudgeRecordings(before->profile, step->totals->profile),
+                    .top = MOST_TABLE_ROWS});
 }
 
 // A fold for each step that has a profile, and for which `append` has something.
@@ -156,7 +156,6 @@ static const char *BodyHtml(Page *page) {
       {"callers", CallersHtml(page)},
       {"flame_graphs", FoldsHtml(page, AppendOwnFlameGraph)},
       {"change_graphs", FoldsHtml(page, AppendChangeGraphs)},
-      {"tables", FoldsHtml(page, AppendTables)},
       {"facts", FactsHtml(page)},
       {"command", study->request->command});
   // clang-format on

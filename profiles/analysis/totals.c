@@ -76,6 +76,7 @@ static GHashTable *NewRowIds(void) {
 
 static void AddFunctionsAndModules(Totals *totals) {
   g_autoptr(GHashTable) module_ids = NewRowIds();
+  g_autoptr(GHashTable) twin_counts = NewRowIds();
   g_autoptr(GHashTable) function_ids = g_hash_table_new(g_str_hash, g_str_equal);
   FOR_EACH (Function, function, totals->profile->functions) {
     const char *name = function->module != NULL ? function->module : UNKNOWN_MODULE;
@@ -91,6 +92,10 @@ static void AddFunctionsAndModules(Totals *totals) {
       RowAt(totals->functions, GPOINTER_TO_UINT(namesake))->has_namesake = true;
     }
     g_hash_table_insert(function_ids, function->name, GUINT_TO_POINTER(row->id));
+
+    char *place = g_strdup_printf("%u %s", row->module_id, row->name);
+    row->twins = GPOINTER_TO_UINT(g_hash_table_lookup(twin_counts, place));
+    g_hash_table_insert(twin_counts, place, GUINT_TO_POINTER(row->twins + 1));
   }
 }
 
@@ -215,7 +220,10 @@ const Row *FindFunction(const Totals *totals, const char *name) {
 }
 
 char *FunctionLabel(const Row *function) {
+  GString *label = g_string_new(function->name);
   if (function->has_namesake && function->module != NULL)
-    return g_strdup_printf("%s (%s)", function->name, function->module);
-  return g_strdup(function->name);
+    g_string_append_printf(label, " (%s)", function->module);
+  if (function->twins > 0)
+    g_string_append_printf(label, " #%u", function->twins + 1);
+  return g_string_free(label, false);
 }

@@ -33,6 +33,7 @@ typedef struct {
   uint32_t module_id; // the row of its module, where `module` applies
   bool is_hot;
   bool has_namesake; // another function has the same name
+  uint32_t twins;    // how many before it have the same name and module
 } Row;
 
 typedef struct {
@@ -53,7 +54,8 @@ Row SumRun(const Profile *profile);
 // The function of this name with the most self time, or NULL. Takes linear time.
 const Row *FindFunction(const Totals *totals, const char *name);
 
-// A function's name, followed by its module where that tells namesakes apart. The caller frees it.
+// A function's name, followed by its module, and then a number, where that tells namesakes apart.
+// The caller frees it.
 char *FunctionLabel(const Row *function);
 
 // `seconds` as a fraction of the whole run; NAN if either is unknown or the run took no time.

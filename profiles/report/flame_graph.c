@@ -1,7 +1,7 @@
 // Draws a tree of call paths as rows of boxes. The boxes are HTML, not SVG, so that their labels
 // keep their size at any width of the screen.
 //
-// The paths of one or two profiles are first merged by function name into one tree. A function
+// The paths of one or two profiles are first merged, by the roster, into one tree. A function
 // that calls itself is one box, so that recursion does not push the work out of the picture.
 #include "profiles/report/flame_graph.h"
 
@@ -17,16 +17,14 @@
 EMBED_FILE(flame_graph_html, "profiles/report/flame_graph.html");
 
 // These keep a graph to a few hundred kilobytes, however large its profile is.
-enum { MAX_BOXES = 1000, MAX_ROWS = 64, MAX_NAME_WIDTH = 160 };
+enum { MAX_BOXES = 1000, MAX_ROWS = 64, MAX_NAME_WIDTH = 60 };
 #define NARROWEST_SHARE 1e-4
 
 // A change below this share of the longer run gets no colour and no arrow.
 #define LEAST_MARKED_CHANGE 0.01
 
-typedef enum { WIDTHS_BEFORE, WIDTHS_AFTER } Widths;
-
 typedef struct {
-  double self[2]; // by Widths
+  double self[2]; // by Side
   double total[2];
   double start;       // in seconds from the left edge
   double next_callee; // where its next callee starts
@@ -34,11 +32,11 @@ typedef struct {
 } Box;
 
 typedef struct {
-  Profile *tree; // only its paths' shape and its functions' names are used; path 0 is the root
-  GHashTable *function_ids;
+  const Roster *roster;
+  Profile *tree; // only its paths' shape is used, with entries for functions; path 0 is the root
   GArray *boxes; // Box, by PathId
   const char *unit;
-  Widths widths;
+  Side widths;       // whose times set them
   bool shows_change; // in its colours, which are otherwise the functions' own
   bool has_recursion;
 } Flame;
@@ -47,28 +45,24 @@ static Box *BoxAt(const Flame *flame, PathId id) {
   return &g_array_index(flame->boxes, Box, id);
 }
 
-static PathId InternBox(Flame *flame, PathId parent, const char *name) {
-  gpointer known = NULL;
-  if (!g_hash_table_lookup_extended(flame->function_ids, name, NULL, &known)) {
-    known = GUINT_TO_POINTER(AddFunction(flame->tree, name, NULL, 0));
-    g_hash_table_insert(flame->function_ids, (void *)name, known);
-  }
-  if (PathAt(flame->tree, parent)->function == GPOINTER_TO_UINT(known)) {
+static PathId InternBox(Flame *flame, PathId parent, uint32_t entry) {
+  if (PathAt(flame->tree, parent)->function == entry) {
     flame->has_recursion = true;
     return parent;
   }
-  PathId id = InternPath(flame->tree, parent, GPOINTER_TO_UINT(known));
+  PathId id = InternPath(flame->tree, parent, entry);
   g_array_set_size(flame->boxes, flame->tree->paths->len);
   BoxAt(flame, id)->depth = BoxAt(flame, parent)->depth + 1;
   return id;
 }
 
-static void MergeProfile(Flame *flame, const Profile *profile, Widths side) {
+static void MergeProfile(Flame *flame, Side side) {
+  const Profile *profile = flame->roster->totals[side]->profile;
   g_autofree PathId *merged = NEW_ZEROED(PathId, profile->paths->len);
   for (PathId id = 0; id < profile->paths->len; id++) {
     const CallPath *path = PathAt(profile, id);
     merged[id] = InternBox(flame, path->parent == NO_PATH ? 0 : merged[path->parent],
-                           FunctionAt(profile, path->function)->name);
+                           flame->roster->numbers[side][path->function]);
     Box *box = BoxAt(flame, merged[id]);
     box->self[side] = AddTimes(box->self[side], path->self_seconds);
   }
@@ -85,7 +79,7 @@ static double WidthOf(const Flame *flame, PathId id) {
 }
 
 static double SelfChange(const Box *box) {
-  return box->self[WIDTHS_AFTER] - box->self[WIDTHS_BEFORE];
+  return box->self[AFTER] - box->self[BEFORE];
 }
 
 static int CompareWidths(const void *left, const void *right, void *flame) {
@@ -109,7 +103,7 @@ static int CompareStarts(const void *left, const void *right, void *flame) {
                          BoxAt(flame, *(const PathId *)left)->start);
 }
 
-// Leaves `chosen` in depth-first order, from which page.js rebuilds the tree.
+// Leaves `chosen` in depth-first order, from which flame_graph.js rebuilds the tree.
 static void PlaceBoxes(Flame *flame, GArray *chosen) {
   FOR_EACH (PathId, id, chosen) {
     if (*id == 0)
@@ -133,10 +127,10 @@ static Colour ColourOfChange(double change) {
 }
 
 static char *DescribeBox(const Flame *flame, const Box *box, double share) {
-  g_autofree char *before = FormatTime(box->total[WIDTHS_BEFORE], flame->unit);
-  g_autofree char *after = FormatTime(box->total[WIDTHS_AFTER], flame->unit);
-  g_autofree char *self_before = FormatTime(box->self[WIDTHS_BEFORE], flame->unit);
-  g_autofree char *self_after = FormatTime(box->self[WIDTHS_AFTER], flame->unit);
+  g_autofree char *before = FormatTime(box->total[BEFORE], flame->unit);
+  g_autofree char *after = FormatTime(box->total[AFTER], flame->unit);
+  g_autofree char *self_before = FormatTime(box->self[BEFORE], flame->unit);
+  g_autofree char *self_after = FormatTime(box->self[AFTER], flame->unit);
   g_autofree char *percent = FormatShare(share);
   if (!flame->shows_change)
     return g_strdup_printf("%s, %s of the run; self %s", before, percent, self_before);
@@ -145,19 +139,24 @@ static char *DescribeBox(const Flame *flame, const Box *box, double share) {
 
 static void AppendBox(GString *out, const Flame *flame, PathId id) {
   const Box *box = BoxAt(flame, id);
-  const char *full_name = FunctionAt(flame->tree, PathAt(flame->tree, id)->function)->name;
+  const Entry *entry = id > 0 ? &flame->roster->entries[PathAt(flame->tree, id)->function]
+                              : &(Entry){NO_FUNCTION, "whole run", "whole run", {NULL}};
   double share = WidthOf(flame, id) / WidthOf(flame, 0);
   const double *runs = BoxAt(flame, 0)->total;
-  double change = SelfChange(box) / fmax(runs[WIDTHS_BEFORE], runs[WIDTHS_AFTER]);
+  double change = SelfChange(box) / fmax(runs[BEFORE], runs[AFTER]);
   bool is_marked = flame->shows_change && fabs(change) >= LEAST_MARKED_CHANGE;
-  Colour colour = flame->shows_change ? ColourOfChange(change) : ColourOf(full_name);
-  g_autofree char *name = ShortenName(full_name, MAX_NAME_WIDTH);
+  Colour colour = flame->shows_change ? ColourOfChange(change) : ColourOf(entry->name);
+  // A narrow box shows only the start of its text, so that must not be a namespace.
+  g_autofree char *own_name = OwnName(entry->name);
+  g_autofree char *text = ShortenName(own_name, MAX_NAME_WIDTH);
   g_autofree char *description = DescribeBox(flame, box, share);
   AppendHtml(out,
-             "<button class=\"frame\" style=\"--depth:%u;left:%.5f%%;width:%.5f%%;background:%s;"
-             "color:%s\" data-name=\"%s\" title=\"%s: %s\"><span>%s%s</span></button>\n",
+             "<button class=\"frame\" style=\"--depth:%u;--left:%.5f;--width:%.5f;background:%s;"
+             "color:%s\" data-function=\"%d\" data-name=\"%s\" title=\"%s: %s\"><span>%s%s</span>"
+             "</button>\n",
              box->depth, 100 * box->start / WidthOf(flame, 0), 100 * share, colour.fill, colour.ink,
-             name, name, description, is_marked ? (change < 0 ? "▼ " : "▲ ") : "", name);
+             (int)entry->number, entry->label, entry->label, description,
+             is_marked ? (change < 0 ? "▼ " : "▲ ") : "", text);
 }
 
 static char *DescribeOmissions(const Flame *flame, size_t drawn) {
@@ -167,7 +166,7 @@ static char *DescribeOmissions(const Flame *flame, size_t drawn) {
   g_autofree char *count = FormatCount(timed - drawn);
   if (timed == drawn)
     return g_strdup("");
-  return g_strdup_printf(" Boxes too narrow or too deep to draw or search: %s. Their time is in "
+  return g_strdup_printf(" Boxes too narrow or too deep to draw: %s. Their time is in "
                          "their callers' boxes.",
                          count);
 }
@@ -194,55 +193,50 @@ const char *WhyNoStacks(const Profile *profile) {
   if (isnan(profile->total_seconds))
     return "this profile has counts but no times";
   if (!profile->has_stacks)
-    return "gprof keeps no call stacks, only counts of calls from one function to another";
+    return g_str_equal(profile->mode, "gprof")
+               ? "gprof keeps no call stacks, only counts of calls from one function to another"
+               : "this profile has no call stacks";
   FOR_EACH (CallPath, path, profile->paths)
     if (path->self_seconds > 0)
       return NULL;
   return "the run was too short for any time to be recorded";
 }
 
-static void AppendAbsence(GString *out, const char *reason) {
-  AppendHtml(out, "<p class=\"absent\">There is no flame graph: %s.</p>\n", reason);
+static const char *WhyNoGraphs(const Roster *roster) {
+  for (Side side = BEFORE; side < roster->sides; side++)
+    if (WhyNoStacks(roster->totals[side]->profile) != NULL)
+      return WhyNoStacks(roster->totals[side]->profile);
+  if (roster->sides > 1 &&
+      !AreTimesComparable(roster->totals[BEFORE]->profile, roster->totals[AFTER]->profile))
+    return "the two profiles count time in different units";
+  return NULL;
 }
 
-static void DrawFlame(GString *out, const Profile *before, const Profile *after, Widths widths,
-                      const char *caption) {
+static void DrawFlame(GString *out, const Roster *roster, Side widths) {
+  const Profile *profile = roster->totals[widths]->profile;
   g_autoptr(Profile) tree = NewProfile("");
-  g_autoptr(GHashTable) function_ids = g_hash_table_new(g_str_hash, g_str_equal);
   g_autoptr(GArray) boxes = g_array_set_size(NEW_GARRAY(Box), 1);
-  InternPath(tree, NO_PATH, AddFunction(tree, "whole run", NULL, 0));
-  Flame flame = {tree, function_ids, boxes, before->unit, widths, after != NULL, false};
-  MergeProfile(&flame, before, WIDTHS_BEFORE);
-  if (after != NULL)
-    MergeProfile(&flame, after, WIDTHS_AFTER);
-  AppendBoxes(out, &flame, caption);
+  InternPath(tree, NO_PATH, NO_FUNCTION);
+  Flame flame = {roster, tree, boxes, profile->unit, widths, roster->sides > 1, false};
+  for (Side side = BEFORE; side < roster->sides; side++)
+    MergeProfile(&flame, side);
+
+  g_autofree char *total = FormatTime(profile->total_seconds, profile->unit);
+  if (flame.shows_change)
+    AppendHtml(out, "<h3>%s: %s</h3>\n", widths == BEFORE ? "Before" : "After", total);
+  g_autofree char *caption = g_strdup_printf("Width is %s time; each box calls those below it.",
+                                             BasisName(profile->total_basis));
+  AppendBoxes(out, &flame,
+              flame.shows_change
+                  ? "Blue ▼ boxes lost self time and orange ▲ boxes gained it. The three strengths "
+                    "of colour start at 1%, 5% and 25% of the longer run."
+                  : caption);
 }
 
-void AppendFlameGraph(GString *out, const Profile *profile) {
-  if (WhyNoStacks(profile) != NULL) {
-    AppendAbsence(out, WhyNoStacks(profile));
-    return;
-  }
-  g_autofree char *caption =
-      g_strdup_printf("Width is %s time; each box calls those below it. Click one to zoom.",
-                      BasisName(profile->total_basis));
-  DrawFlame(out, profile, NULL, WIDTHS_BEFORE, caption);
-}
-
-void AppendChangeFlameGraphs(GString *out, const Profile *before, const Profile *after) {
-  const char *reason = WhyNoStacks(before) != NULL ? WhyNoStacks(before) : WhyNoStacks(after);
-  if (reason == NULL && !AreTimesComparable(before, after))
-    reason = "the two profiles count time in different units";
-  if (reason != NULL) {
-    AppendAbsence(out, reason);
-    return;
-  }
-  for (Widths widths = WIDTHS_BEFORE; widths <= WIDTHS_AFTER; widths++) {
-    const Profile *shown = widths == WIDTHS_BEFORE ? before : after;
-    g_autofree char *total = FormatTime(shown->total_seconds, shown->unit);
-    AppendHtml(out, "<h3>%s: %s</h3>\n", widths == WIDTHS_BEFORE ? "Before" : "After", total);
-    DrawFlame(out, before, after, widths,
-              "Blue ▼ boxes lost self time and orange ▲ boxes gained it. The three strengths of "
-              "colour start at 1%, 5% and 25% of the longer run.");
-  }
+void AppendFlameGraphs(GString *out, const Roster *roster) {
+  const char *reason = WhyNoGraphs(roster);
+  if (reason != NULL)
+    AppendHtml(out, "<p class=\"absent\">There is no flame graph: %s.</p>\n", reason);
+  for (Side side = BEFORE; side < roster->sides && reason == NULL; side++)
+    DrawFlame(out, roster, side);
 }

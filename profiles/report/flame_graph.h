@@ -4,13 +4,12 @@
 #ifndef PROFILES_REPORT_FLAME_GRAPH_H
 #define PROFILES_REPORT_FLAME_GRAPH_H
 
-#include "profiles/analysis/totals.h"
+#include "profiles/report/roster.h"
 
-void AppendFlameGraph(GString *out, const Profile *profile);
-
-// Each profile's graph, coloured by how each box's self time changed: blue and ▼ for less, orange
-// and ▲ for more. What vanished shows only in the first, and what appeared only in the second.
-void AppendChangeFlameGraphs(GString *out, const Profile *before, const Profile *after);
+// A graph of each side. Those of a comparison are coloured by how each box's self time changed:
+// blue and ▼ for less, orange and ▲ for more. What vanished shows only in the first, and what
+// appeared only in the second.
+void AppendFlameGraphs(GString *out, const Roster *roster);
 
 // Why the profile has no timed stacks, as a clause, or NULL if it has them.
 const char *WhyNoStacks(const Profile *profile);

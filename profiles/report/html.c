@@ -1,20 +1,18 @@
 // A profile, or a comparison of two, as one page.
-#include "profiles/report/call_graph.h"
+#include <math.h>
+
 #include "profiles/report/comparison.h"
-#include "profiles/report/flame_graph.h"
+#include "profiles/report/explorer.h"
 #include "profiles/report/page.h"
-#include "profiles/report/profile_tables.h"
 #include "profiles/report/units.h"
 #include "profiles/support/arrays.h"
 #include "profiles/support/embed.h"
-#include "profiles/support/error.h"
 #include "profiles/support/names.h"
 
 EMBED_FILE(profile_page_html, "profiles/report/report.html");
 EMBED_FILE(comparison_page_html, "profiles/report/comparison.html");
 
-// Longer tables make a page slow and large. --top chooses another length.
-enum { PAGE_ROWS = 1000 };
+#define EXPLORER_ID "function"
 
 enum { HEADLINE_NAME_WIDTH = 60 };
 
@@ -33,17 +31,6 @@ static void AppendFacts(GString *out, const Profile *profile) {
   g_string_append(out, "</dl>\n");
 }
 
-// The rest of the page is worth having without Graphviz.
-static void AppendGraphOrReason(GString *out, const Totals *totals) {
-  g_autoptr(GError) error = NULL;
-  if (!totals->profile->has_stacks && totals->profile->arcs->len == 0)
-    SetError(&error, "this profile does not say who called whom");
-  else
-    AppendCallGraph(out, &(CallGraph){.totals = totals}, &error);
-  if (error != NULL)
-    AppendHtml(out, "<p class=\"absent\">There is no call graph: %s.</p>\n", error->message);
-}
-
 static char *Headline(const Totals *totals) {
   g_autofree char *hot = DescribeHotFunctions(totals);
   if (hot == NULL)
@@ -57,48 +44,42 @@ static char *Headline(const Totals *totals) {
 
 bool AppendHtmlReport(GString *out, const Report *report, G_GNUC_UNUSED GError **error) {
   const Totals *totals = report->view->totals;
-  Selection selection = report->view->selection;
-  selection.top = selection.top > 0 ? selection.top : PAGE_ROWS;
-  g_autoptr(View) view = SelectRows(totals, selection);
-
   g_autoptr(GString) warnings = g_string_new(NULL);
-  g_autoptr(GString) flame_graph = g_string_new(NULL);
-  g_autoptr(GString) tables = g_string_new(NULL);
-  g_autoptr(GString) call_graph = g_string_new(NULL);
+  g_autoptr(GString) explorer = g_string_new(NULL);
   g_autoptr(GString) facts = g_string_new(NULL);
   AppendWarnings(warnings, "Warning", totals->profile);
-  AppendFlameGraph(flame_graph, totals->profile);
-  AppendHtmlTables(tables, view);
-  AppendGraphOrReason(call_graph, totals);
+  AppendExplorer(explorer, EXPLORER_ID, report->view);
   AppendFacts(facts, totals->profile);
 
   g_autofree char *title = g_filename_display_basename(report->title);
   g_autofree char *headline = Headline(totals);
   g_autofree char *run = DescribeRun(totals->profile);
-  g_autofree char *omitted = DescribeOmission(view);
-  g_autofree char *hot_mark = DescribeHotMark(totals);
   g_autoptr(GString) body = g_string_new(NULL);
   FILL_SLOTS(body, profile_page_html, {"title", title}, {"headline", headline}, {"run", run},
-             {"warnings", warnings->str}, {"flame_graph", flame_graph->str}, {"omitted", omitted},
-             {"hot_mark", hot_mark}, {"tables", tables->str}, {"call_graph", call_graph->str},
-             {"facts", facts->str});
+             {"warnings", warnings->str}, {"explorer", explorer->str}, {"facts", facts->str});
   AppendPage(out, title, body->str, NULL);
   return true;
+}
+
+// NULL where the two times are not known to differ, or do not measure the same.
+static char *DescribeSaving(const Verdict *verdict) {
+  double saved = verdict->before_seconds - verdict->after_seconds;
+  if (verdict->kind == VERDICT_INCOMPARABLE || verdict->kind == VERDICT_NO_DIFFERENCE || saved == 0)
+    return NULL;
+  g_autofree char *time = FormatTime(fabs(saved), verdict->unit);
+  return g_strdup_printf(
+      "%s %s: %s a run%s.", g_str_equal(verdict->unit, "seconds") ? "Time" : "Work",
+      saved > 0 ? "saved" : "added", time, IsDecided(verdict) ? "" : ", which may be noise");
 }
 
 void AppendHtmlComparison(GString *out, const Comparison *comparison) {
   const Profile *before = comparison->before->profile;
   const Profile *after = comparison->after->profile;
   g_autoptr(GString) warnings = g_string_new(NULL);
-  g_autoptr(GString) flame_graphs = g_string_new(NULL);
-  g_autoptr(GString) table_html = g_string_new(NULL);
-  Comparison shown = *comparison;
-  shown.top = shown.top < SIZE_MAX ? shown.top : PAGE_ROWS;
-  g_autoptr(Table) table = NewChangeTable(&shown, FOR_PAGE);
+  g_autoptr(GString) explorer = g_string_new(NULL);
   AppendWarnings(warnings, "Before", before);
   AppendWarnings(warnings, "After", after);
-  AppendChangeFlameGraphs(flame_graphs, before, after);
-  AppendHtmlTable(table_html, table);
+  AppendChangeExplorer(explorer, EXPLORER_ID, comparison);
   g_autoptr(GString) sides = g_string_new(NULL);
   g_autoptr(Table) side_table = comparison->pairing != NULL ? NewSideTable(comparison) : NULL;
   if (side_table != NULL)
@@ -112,13 +93,12 @@ void AppendHtmlComparison(GString *out, const Comparison *comparison) {
   g_autofree char *scope = DescribeScope(comparison);
   g_autofree char *before_command = DescribeCommand(before_title, before);
   g_autofree char *after_command = DescribeCommand(after_title, after);
-  g_autofree char *omitted = DescribeChangeTable(&shown);
+  g_autofree char *saving = DescribeSaving(&comparison->verdict);
   g_autoptr(GString) body = g_string_new(NULL);
   FILL_SLOTS(body, comparison_page_html, {"before_title", before_title},
              {"after_title", after_title}, {"headline", headline}, {"scope", scope},
              {"sides", sides->str}, {"before_command", before_command},
              {"after_command", after_command}, {"before_run", before_run}, {"after_run", after_run},
-             {"warnings", warnings->str}, {"flame_graphs", flame_graphs->str}, {"omitted", omitted},
-             {"table", table_html->str});
+             {"warnings", warnings->str}, {"saving", saving}, {"explorer", explorer->str});
   AppendPage(out, headline, body->str, NULL);
 }

@@ -5,9 +5,6 @@
 #include "profiles/report/palette.h"
 #include "profiles/report/table.h"
 #include "profiles/support/arrays.h"
-#include "profiles/support/names.h"
-
-enum { MAX_NAME_WIDTH = 100 };
 
 static const char *const tone_classes[] = {
     [TONE_PLAIN] = "plain",   [TONE_HOT] = "hot",     [TONE_GROUP] = "group",
@@ -19,7 +16,14 @@ static const char *const kind_classes[] = {
     [COLUMN_FIGURE] = "figure", [COLUMN_COUNTER] = "figure", [COLUMN_SHARE] = "figure share",
 };
 
-static void AppendCell(GString *out, const Cell *cell, ColumnKind kind) {
+static size_t FunctionColumn(const Table *table) {
+  for (size_t column = 0; column < table->columns->len; column++)
+    if (ColumnAt(table, column)->kind == COLUMN_FUNCTION)
+      return column;
+  return 0;
+}
+
+static void AppendCell(GString *out, const Cell *cell, ColumnKind kind, const char *label) {
   AppendHtml(out, "<td class=\"%s\"", kind_classes[kind]);
   if (!isnan(cell->value))
     AppendHtml(out, " data-value=\"%.15g\"", fmin(cell->value, G_MAXFLOAT));
@@ -27,14 +31,11 @@ static void AppendCell(GString *out, const Cell *cell, ColumnKind kind) {
     AppendHtml(out, " style=\"--share:%.3f\"", fmin(cell->value, 1));
   if (kind == COLUMN_FUNCTION)
     AppendHtml(out, " style=\"--swatch:%s\"", ColourOf(cell->text).fill);
-  g_autofree char *text =
-      kind == COLUMN_FUNCTION ? ShortenName(cell->text, MAX_NAME_WIDTH) : g_strdup(cell->text);
-  if (!g_str_equal(text, cell->text))
-    AppendHtml(out, " title=\"%s\"", cell->text);
-  AppendHtml(out, ">%s</td>", text);
+  AppendHtml(out, ">%s</td>", kind == COLUMN_FUNCTION ? label : cell->text);
 }
 
-void AppendHtmlTable(GString *out, const Table *table) {
+void AppendSelectableTable(GString *out, const Table *table, const Roster *roster) {
+  g_auto(GStrv) labels = LabelColumn(table, FunctionColumn(table), PAGE_LABEL_WIDTH);
   g_autofree bool *is_empty = NEW_ZEROED(bool, table->columns->len);
   g_string_append(out, "<div class=\"scroller\"><table class=\"sortable\">\n<thead><tr>");
   for (size_t column = 0; column < table->columns->len; column++) {
@@ -45,11 +46,23 @@ void AppendHtmlTable(GString *out, const Table *table) {
   }
   g_string_append(out, "</tr></thead>\n<tbody>\n");
   for (size_t row = 0; row < CountRows(table); row++) {
-    AppendHtml(out, "<tr class=\"%s\">", tone_classes[CellAt(table, row, 0)->tone]);
+    const char *name = CellAt(table, row, FunctionColumn(table))->text;
+    const Entry *entry = roster != NULL ? g_hash_table_lookup(roster->by_name, name) : NULL;
+    AppendHtml(out, "<tr class=\"%s\"", tone_classes[CellAt(table, row, 0)->tone]);
+    if (entry != NULL)
+      AppendHtml(out, " data-function=\"%u\"", entry->number);
+    else if (!g_str_equal(name, labels[row]))
+      AppendHtml(out, " title=\"%s\"", name);
+    g_string_append_c(out, '>');
     for (size_t column = 0; column < table->columns->len; column++)
       if (!is_empty[column])
-        AppendCell(out, CellAt(table, row, column), ColumnAt(table, column)->kind);
+        AppendCell(out, CellAt(table, row, column), ColumnAt(table, column)->kind,
+                   entry != NULL ? entry->label : labels[row]);
     g_string_append(out, "</tr>\n");
   }
   g_string_append(out, "</tbody></table></div>\n");
+}
+
+void AppendHtmlTable(GString *out, const Table *table) {
+  AppendSelectableTable(out, table, NULL);
 }

@@ -8,6 +8,8 @@
 EMBED_FILE(shell_html, "profiles/report/page.html");
 EMBED_FILE(shell_css, "profiles/report/page.css");
 EMBED_FILE(shell_js, "profiles/report/page.js");
+EMBED_FILE(flame_graph_js, "profiles/report/flame_graph.js");
+EMBED_FILE(explorer_js, "profiles/report/explorer.js");
 
 void AppendHtml(GString *out, const char *format, ...) {
   va_list arguments;
@@ -41,5 +43,6 @@ void FillSlots(GString *out, const char *html, const Slot *slots) {
 
 void AppendPage(GString *out, const char *title, const char *body, const char *extra_style) {
   FILL_SLOTS(out, shell_html, {"title", title}, {"style", shell_css}, {"extra_style", extra_style},
-             {"body", body}, {"script", shell_js});
+             {"body", body}, {"script", shell_js}, {"flame_graph", flame_graph_js},
+             {"explorer", explorer_js});
 }

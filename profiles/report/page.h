@@ -17,8 +17,8 @@ typedef struct {
 void FillSlots(GString *out, const char *html, const Slot *slots);
 #define FILL_SLOTS(out, html, ...) FillSlots(out, html, (const Slot[]){__VA_ARGS__, {NULL, NULL}})
 
-// The whole page round `body`, with page.css, then `extra_style` (or NULL), and the script that
-// sorts tables and drives flame graphs.
+// The whole page round `body`, with page.css, then `extra_style` (or NULL), and the scripts that
+// sort tables and drive explorers.
 void AppendPage(GString *out, const char *title, const char *body, const char *extra_style);
 
 #endif

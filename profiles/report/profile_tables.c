@@ -4,7 +4,6 @@
 #include <math.h>
 
 #include "profiles/analysis/join.h"
-#include "profiles/report/page.h"
 #include "profiles/report/units.h"
 #include "profiles/support/arrays.h"
 
@@ -99,9 +98,8 @@ Table *NewFunctionTable(const View *view, Medium medium) {
       AddTimeRow(&builder, module, module->name, NULL, TONE_GROUP);
 
     // A terminal has room only for a file's own name; the module table has its path.
-    g_autofree char *name = is_nested            ? g_strconcat(NESTING, function->name, NULL)
-                            : medium == FOR_PAGE ? g_strdup(function->name)
-                                                 : FunctionLabel(function);
+    g_autofree char *label = FunctionLabel(function);
+    g_autofree char *name = g_strconcat(is_nested ? NESTING : "", label, NULL);
     const char *file = is_nested ? NULL : function->module;
     if (file != NULL && medium == FOR_TERMINAL && strrchr(file, '/') != NULL)
       file = strrchr(file, '/') + 1;
@@ -148,26 +146,4 @@ bool KnowsModules(const Totals *totals) {
     if (module->module != NULL)
       return true;
   return false;
-}
-
-void AppendHtmlTables(GString *out, const View *view) {
-  const struct {
-    const char *heading;
-    Table *table;
-    bool is_wanted;
-  } parts[] = {
-      {"Functions", NewFunctionTable(view, FOR_PAGE), true},
-      {"Modules", NewModuleTable(view, FOR_PAGE), KnowsModules(view->totals)},
-      {"Types", NewTypeTable(view, FOR_PAGE), true},
-  };
-  g_autofree char *hook_cost = DescribeHookCost(view);
-  if (hook_cost != NULL)
-    AppendHtml(out, "<p class=\"note\">%s</p>\n", hook_cost);
-  for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
-    if (parts[i].is_wanted && CountRows(parts[i].table) > 0) {
-      AppendHtml(out, "<h3>%s</h3>\n", parts[i].heading);
-      AppendHtmlTable(out, parts[i].table);
-    }
-    FreeTable(parts[i].table);
-  }
 }

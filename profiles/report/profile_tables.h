@@ -13,9 +13,6 @@ Table *NewFunctionTable(const View *view, Medium medium);
 Table *NewModuleTable(const View *view, Medium medium);
 Table *NewTypeTable(const View *view, Medium medium);
 
-// The three as sortable HTML tables under <h3> headings, without those that have nothing to show.
-void AppendHtmlTables(GString *out, const View *view);
-
 bool KnowsModules(const Totals *totals);
 
 #endif

@@ -5,6 +5,7 @@
 
 #include "profiles/report/units.h"
 #include "profiles/support/arrays.h"
+#include "profiles/support/names.h"
 #include "profiles/support/text.h"
 
 Table *NewTable(void) {
@@ -31,12 +32,20 @@ void AddColumn(Table *table, const char *heading, ColumnKind kind) {
 }
 
 void AddTextCell(Table *table, const char *text) {
-  Cell cell = {PrintableText(text != NULL ? text : ""), NAN, TONE_PLAIN};
+  Cell cell = {PrintableText(text != NULL ? text : ""), NAN, TONE_PLAIN, 0};
+  cell.indent = strspn(cell.text, " ");
+  g_array_append_val(table->cells, cell);
+}
+
+void AddNameCell(Table *table, const char *indent, const Row *function) {
+  g_autofree char *label = FunctionLabel(function);
+  g_autofree char *text = g_strconcat(indent, label, NULL);
+  Cell cell = {PrintableText(text), NAN, TONE_PLAIN, strlen(indent)};
   g_array_append_val(table->cells, cell);
 }
 
 void AddFigureCell(Table *table, double value, char *text) {
-  Cell cell = {PrintableText(text), value, TONE_PLAIN};
+  Cell cell = {PrintableText(text), value, TONE_PLAIN, 0};
   g_array_append_val(table->cells, cell);
   g_free(text);
 }
@@ -97,4 +106,23 @@ bool IsColumnEmpty(const Table *table, size_t column) {
       return false;
   }
   return true;
+}
+
+GStrv LabelColumn(const Table *table, size_t column, size_t width) {
+  g_autofree const char **names = NEW_ZEROED(const char *, CountRows(table));
+  size_t indent = 0;
+  for (size_t row = 0; row < CountRows(table); row++) {
+    const Cell *cell = CellAt(table, row, column);
+    names[row] = cell->text + cell->indent;
+    indent = MAX(indent, cell->indent);
+  }
+  GStrv labels = LabelNames(names, CountRows(table), width - MIN(indent, width));
+  for (size_t row = 0; row < CountRows(table); row++) {
+    const Cell *cell = CellAt(table, row, column);
+    g_autofree char *label = labels[row];
+    labels[row] = TextWidth(cell->text) <= width
+                      ? g_strdup(cell->text)
+                      : g_strdup_printf("%.*s%s", (int)cell->indent, cell->text, label);
+  }
+  return labels;
 }

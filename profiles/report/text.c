@@ -20,9 +20,7 @@ static void AppendPart(GString *out, const char *heading, Table *table, bool col
 
 static void AddCallRow(Table *table, const Totals *totals, const char *role, const Row *function,
                        double seconds, uint64_t calls, bool is_rough) {
-  g_autofree char *label = FunctionLabel(function);
-  g_autofree char *text = g_strconcat(role, label, NULL);
-  AddTextCell(table, text);
+  AddNameCell(table, role, function);
   AddRoughTimeCell(table, seconds, totals->profile->unit, is_rough);
   AddShareCell(table, ShareOf(totals->profile, seconds));
   AddCountCell(table, calls);

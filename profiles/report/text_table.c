@@ -91,10 +91,11 @@ static Layout FitToTerminal(const Table *table, size_t *widths) {
   return layout;
 }
 
-static void AppendCell(GString *line, const Layout *layout, size_t column, const Cell *cell) {
+static void AppendCell(GString *line, const Layout *layout, size_t column, const Cell *cell,
+                       const char *label) {
   ColumnKind kind = ColumnAt(layout->table, column)->kind;
-  bool is_name = kind == COLUMN_FUNCTION || kind == COLUMN_ASIDE;
-  g_autofree char *text = (is_name ? ShortenName : ShortenText)(cell->text, layout->widths[column]);
+  g_autofree char *text = (kind == COLUMN_ASIDE ? ShortenName : ShortenText)(
+      kind == COLUMN_FUNCTION && label != NULL ? label : cell->text, layout->widths[column]);
   size_t padding = layout->widths[column] - TextWidth(text);
   bool is_figure = HoldsFigures(ColumnAt(layout->table, column));
   AppendSpaces(line, (line->len > 0 ? layout->gap : 0) + (is_figure ? padding : 0));
@@ -106,12 +107,13 @@ static void AppendCell(GString *line, const Layout *layout, size_t column, const
   }
 }
 
-static void AppendLine(GString *out, const Layout *layout, const Cell *cells, const char *style,
-                       bool colour) {
+// `label` stands for the row's function, if it has one.
+static void AppendLine(GString *out, const Layout *layout, const Cell *cells, const char *label,
+                       const char *style, bool colour) {
   g_autoptr(GString) line = g_string_new(NULL);
   for (size_t column = 0; column < layout->table->columns->len; column++)
     if (layout->widths[column] > 0)
-      AppendCell(line, layout, column, &cells[column]);
+      AppendCell(line, layout, column, &cells[column], label);
   AppendStyled(out, g_strchomp(line->str), style, colour);
   g_string_append_c(out, '\n');
 }
@@ -130,8 +132,12 @@ void AppendTextTable(GString *out, const Table *table, bool colour) {
   }
 
   Layout layout = FitToTerminal(table, widths);
-  AppendLine(out, &layout, headings, STYLE_FAINT, colour);
+  g_auto(GStrv) labels = NULL;
+  for (size_t column = 0; column < table->columns->len && labels == NULL; column++)
+    if (ColumnAt(table, column)->kind == COLUMN_FUNCTION)
+      labels = LabelColumn(table, column, widths[column]);
+  AppendLine(out, &layout, headings, NULL, STYLE_FAINT, colour);
   for (size_t row = 0; row < CountRows(table); row++)
-    AppendLine(out, &layout, CellAt(table, row, 0), tone_styles[CellAt(table, row, 0)->tone],
-               colour);
+    AppendLine(out, &layout, CellAt(table, row, 0), labels != NULL ? labels[row] : NULL,
+               tone_styles[CellAt(table, row, 0)->tone], colour);
 }

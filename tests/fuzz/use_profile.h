@@ -7,13 +7,12 @@
 #include "profiles/analysis/join.h"
 #include "profiles/analysis/profile_file.h"
 #include "profiles/report/annotation.h"
-#include "profiles/report/flame_graph.h"
 #include "profiles/report/formats.h"
 
-// All but the page, which starts Graphviz. An input's size picks its format, to keep runs short.
+// An input's size picks its format, to keep runs short.
 static bool (*const report_formats[])(GString *, const Report *, GError **) = {
     AppendTextReport,   AppendJsonReport,       AppendCsvReport,       AppendDotReport,
-    AppendFoldedReport, AppendSpeedscopeReport, AppendCallgrindReport,
+    AppendFoldedReport, AppendSpeedscopeReport, AppendCallgrindReport, AppendHtmlReport,
 };
 
 static inline void UseProfile(const Profile *profile, size_t input_size) {
@@ -26,9 +25,9 @@ static inline void UseProfile(const Profile *profile, size_t input_size) {
 
   g_autoptr(GArray) changes = DiffProfiles(totals, totals);
   g_assert(changes->len == profile->functions->len);
-  AppendChangeFlameGraphs(out, profile, profile);
-  AppendTextComparison(out, &(Comparison){"a", "b", totals, totals,
-                                          JudgeRecordings(profile, profile), changes, .top = 3});
+  Comparison comparison = {"a",     "b",     totals, totals, JudgeRecordings(profile, profile),
+                           changes, .top = 3};
+  (input_size & 8 ? AppendHtmlComparison : AppendTextComparison)(out, &comparison);
 
   const char *name =
       profile->functions->len > 0 && input_size & 4 ? FunctionAt(profile, 0)->name : NULL;

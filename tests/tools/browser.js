@@ -22,6 +22,7 @@ const PHONE = 390;
 const PAPER_INCHES = { A4: [8.27, 11.69], Letter: [8.5, 11] };
 const FIGURE = /\d+(?:[.,]\d+)*/g;
 const WORD_WITH_A_LETTER = /\S*\p{L}\S*/gu;
+const KEY_CODES = { Tab: 9, Enter: 13, Escape: 27, " ": 32, ArrowLeft: 37, ArrowUp: 38, ArrowRight: 39, ArrowDown: 40 };
 const TIMEOUT_MILLISECONDS = 120_000;
 
 const FLAGS = [
@@ -72,8 +73,8 @@ class Page {
     return result;
   }
 
-  /** @param {string} file @returns {Promise<void>} */
-  async open(file) {
+  /** @param {string} file @param {string} [hash] such as "#part", of a file that is not yet open @returns {Promise<void>} */
+  async open(file, hash = "") {
     if (this.sessionId === undefined) {
       const { targetId } = await this.send("Target.createTarget", { url: "about:blank" });
       this.sessionId = (await this.send("Target.attachToTarget", { targetId, flatten: true })).sessionId;
@@ -82,7 +83,7 @@ class Page {
     }
     this.url = pathToFileURL(fs.realpathSync(file)).href;
     const loaded = new Promise((resolve) => this.waiting.set("Page.loadEventFired", resolve));
-    await this.send("Page.navigate", { url: this.url });
+    await this.send("Page.navigate", { url: this.url + hash });
     await loaded;
     await this.settle();
   }
@@ -92,9 +93,9 @@ class Page {
     for (let frame = 0; frame < 3; frame++) await this.evaluate(() => new Promise(requestAnimationFrame));
   }
 
-  /** @param {number} width @returns {Promise<void>} */
-  async resize(width) {
-    await this.send("Emulation.setDeviceMetricsOverride", { width, height: 1080, deviceScaleFactor: 1, mobile: false });
+  /** @param {number} width @param {number} [height] @returns {Promise<void>} */
+  async resize(width, height = 1080) {
+    await this.send("Emulation.setDeviceMetricsOverride", { width, height, deviceScaleFactor: 1, mobile: false });
     await this.settle();
   }
 
@@ -129,6 +130,15 @@ class Page {
     const { x, y, width, height } = await this.box(selector);
     for (const type of ["mousePressed", "mouseReleased"])
       await this.send("Input.dispatchMouseEvent", { type, x: x + width / 2, y: y + height / 2, button: "left", clickCount: 1 });
+    await this.settle();
+  }
+
+  /** @returns {Promise<void>} as the browser's Back does, within the page */
+  async back() {
+    await this.evaluate(() => new Promise((resolve) => {
+      addEventListener("hashchange", () => resolve(), { once: true });
+      history.back();
+    }));
   }
 
   /** @param {string} selector @param {string} text replaces the field's text @returns {Promise<void>} */
@@ -138,10 +148,12 @@ class Page {
     await this.send("Input.insertText", { text });
   }
 
-  /** @param {string} key such as "Tab" @param {number} code its virtual key code @returns {Promise<void>} */
-  async press(key, code) {
+  /** @param {string} key such as "Tab" @param {number} [code] its virtual key code @returns {Promise<void>} */
+  async press(key, code = KEY_CODES[key]) {
+    const text = { Enter: "\r", " ": " " }[key];
     for (const type of ["keyDown", "keyUp"])
-      await this.send("Input.dispatchKeyEvent", { type, key, windowsVirtualKeyCode: code });
+      await this.send("Input.dispatchKeyEvent", { type, key, text, windowsVirtualKeyCode: code });
+    await this.settle();
   }
 
   /** @param {function(): Promise<*>} look called with every fold open @returns {Promise<*>} its result */

@@ -1,0 +1,218 @@
+// An explorer's markup, and the JSON from which explorer.js shows a function. The types at the top
+// of that script describe the JSON.
+#include "profiles/report/explorer.h"
+
+#include "profiles/analysis/call_tree.h"
+#include "profiles/analysis/order.h"
+#include "profiles/report/comparison.h"
+#include "profiles/report/flame_graph.h"
+#include "profiles/report/listing.h"
+#include "profiles/report/page.h"
+#include "profiles/support/arrays.h"
+#include "profiles/support/embed.h"
+#include "profiles/support/json.h"
+#include "profiles/support/text.h"
+
+EMBED_FILE(explorer_html, "profiles/report/explorer.html");
+
+// These keep a page small and quick, however large its profiles are. Each list has the most time
+// first, and loses its end. A search still finds the functions that have no row.
+enum { MOST_ROWS = 1000, MOST_EDGES = 50000, MOST_NAME_BYTES = 2000000, MOST_LINE_BYTES = 1500000 };
+enum { BYTES_A_ROW = 50, BYTES_A_TEXT = 10 }; // about what JSON adds to a line's text
+
+// A line is shown with those that follow it, and back towards the start of its function.
+enum { LINES_AFTER = 2, LINES_BEFORE = 12, MAX_LINE_WIDTH = 200 };
+
+static json_t *PackFunctions(const Roster *roster) {
+  json_t *functions = json_array();
+  size_t bytes = 0;
+  for (const Entry *entry = roster->entries; entry < roster->entries + roster->count; entry++) {
+    bool is_shortened = !g_str_equal(entry->name, entry->label);
+    bytes += is_shortened ? strlen(entry->name) : 0;
+    const char *name = is_shortened && bytes <= MOST_NAME_BYTES ? entry->name : NULL;
+    json_array_append_new(functions, json_pack("[ss*]", entry->label, name));
+  }
+  return functions;
+}
+
+static json_t *PackFigures(const Profile *profile, const Row *row) {
+  if (row == NULL)
+    return json_null();
+  return json_pack("[ooooiII]", JsonNumber(row->self_seconds), JsonNumber(row->total_seconds),
+                   JsonNumber(row->system_seconds), JsonCount(row->calls), IsMostlyHookCost(row),
+                   (json_int_t)row->module_id, (json_int_t)FunctionAt(profile, row->id)->line);
+}
+
+static int ComparePlaces(const void *left_row, const void *right_row) {
+  const LineRow *left = left_row;
+  const LineRow *right = right_row;
+  int order = LargerCountFirst(left->function, right->function);
+  order = order != 0 ? order : LargerCountFirst(left->source, right->source);
+  return order != 0 ? order : LargerCountFirst(left->number, right->number);
+}
+
+static int CompareHeat(const void *left, const void *right) {
+  return LargerTimeFirst(((const LineRow *)left)->heat, ((const LineRow *)right)->heat);
+}
+
+// A LineRow for each line of each function, the hottest first.
+static GArray *ListFunctionLines(const Profile *profile) {
+  g_autoptr(GArray) rows = NEW_GARRAY(LineRow);
+  FOR_EACH (LineTime, time, profile->line_times)
+    g_array_append_val(
+        rows,
+        ((LineRow){time->source, time->line, PathAt(profile, time->path)->function, UNKNOWN_COUNT,
+                   time->self_seconds, NAN, time->total_seconds, time->total_seconds}));
+  for (uint32_t source = 0; source < profile->sources->len; source++)
+    FOR_EACH (LineCount, line, g_array_index(profile->sources, SourceFile, source).lines)
+      if (line->function != NO_FUNCTION && profile->line_times->len == 0)
+        g_array_append_val(rows, ((LineRow){source, line->line, line->function, line->count, NAN,
+                                            NAN, NAN, (double)line->count}));
+  g_array_sort(rows, ComparePlaces);
+
+  GArray *sums = NEW_GARRAY(LineRow);
+  FOR_EACH (LineRow, row, rows) {
+    LineRow *last = sums->len > 0 ? &g_array_index(sums, LineRow, sums->len - 1) : NULL;
+    if (last == NULL || ComparePlaces(last, row) != 0) {
+      g_array_append_val(sums, *row);
+    } else {
+      last->self_seconds += row->self_seconds;
+      last->heat = last->total_seconds += row->total_seconds;
+    }
+  }
+  g_array_sort(sums, CompareHeat);
+  return sums;
+}
+
+// Adds the text from line `first` to a little past `line`, and returns about how many bytes that
+// took.
+static size_t AddTexts(json_t *by_number, SourceTexts *texts, LineRow line, uint32_t first) {
+  size_t bytes = 0;
+  for (uint64_t number = first, last = (uint64_t)line.number + LINES_AFTER; number <= last;
+       number++) {
+    line.number = (uint32_t)number;
+    g_autofree char *key = g_strdup_printf("%u", line.number);
+    g_autofree char *text = ShortenText(TextOfLine(texts, &line), MAX_LINE_WIDTH);
+    if (*text != '\0' && json_object_get(by_number, key) == NULL) {
+      json_object_set_new(by_number, key, JsonText(text));
+      bytes += strlen(text) + BYTES_A_TEXT;
+    }
+  }
+  return bytes;
+}
+
+// Returns whether all lines had room.
+static bool PackLines(json_t *lines, json_t *sources, const Roster *roster, Side side) {
+  const Profile *profile = roster->totals[side]->profile;
+  FOR_EACH (SourceFile, source, profile->sources)
+    json_array_append_new(sources, json_pack("[o{}]", JsonText(source->path)));
+  g_autoptr(SourceTexts) texts = NewSourceTexts(profile);
+  g_autoptr(GArray) rows = ListFunctionLines(profile);
+  size_t bytes = 0;
+  FOR_EACH (LineRow, row, rows) {
+    if (bytes > MOST_LINE_BYTES / roster->sides)
+      return false;
+    uint32_t start = FunctionAt(profile, row->function)->line;
+    uint32_t reach = start > 0 && start <= row->number ? MIN(row->number - start, LINES_BEFORE)
+                                                       : MIN(row->number - 1, LINES_AFTER);
+    json_t *by_number = json_array_get(json_array_get(sources, row->source), 1);
+    bytes += AddTexts(by_number, texts, *row, row->number - reach) + BYTES_A_ROW;
+    json_array_append_new(lines,
+                          json_pack("[iiIiooo]", roster->numbers[side][row->function], row->source,
+                                    (json_int_t)row->number, reach, JsonNumber(row->self_seconds),
+                                    JsonNumber(row->total_seconds), JsonCount(row->count)));
+  }
+  return true;
+}
+
+static json_t *PackSide(const Roster *roster, Side side) {
+  const Profile *profile = roster->totals[side]->profile;
+  json_t *figures = json_array();
+  for (size_t i = 0; i < roster->count; i++)
+    json_array_append_new(figures, PackFigures(profile, roster->entries[i].rows[side]));
+  json_t *modules = json_array();
+  FOR_EACH (Row, module, roster->totals[side]->modules)
+    json_array_append_new(modules, JsonText(module->module));
+
+  json_t *calls = json_array();
+  g_autoptr(GArray) edges = ListEdges(profile);
+  FOR_EACH (Edge, edge, edges)
+    if (json_array_size(calls) < MOST_EDGES / roster->sides)
+      json_array_append_new(calls, json_pack("[iioo]", roster->numbers[side][edge->caller],
+                                             roster->numbers[side][edge->callee],
+                                             JsonNumber(edge->seconds), JsonCount(edge->calls)));
+  json_t *lines = json_array();
+  json_t *sources = json_array();
+  bool is_whole = PackLines(lines, sources, roster, side) && json_array_size(calls) == edges->len;
+  return json_pack("{ss so sb sb so so so so so}", "unit", profile->unit, "whole",
+                   JsonNumber(profile->total_seconds), "isEstimated",
+                   profile->total_basis == BASIS_ESTIMATED, "isCut", !is_whole, "figures", figures,
+                   "modules", modules, "calls", calls, "lines", lines, "sources", sources);
+}
+
+static void AppendFrame(GString *out, const char *id, const Roster *roster, const char *tables) {
+  if (roster->count == 0) {
+    g_string_append(out, "<p class=\"absent\">No function was recorded.</p>\n");
+    return;
+  }
+  json_t *sides = json_array();
+  for (Side side = BEFORE; side < roster->sides; side++)
+    json_array_append_new(sides, PackSide(roster, side));
+  g_autoptr(GString) json = g_string_new(NULL);
+  AppendJson(json, json_pack("{so so}", "functions", PackFunctions(roster), "sides", sides),
+             JSON_COMPACT);
+
+  // Only "</" and "<!" mean anything inside a script element.
+  g_autoptr(GString) data = g_string_new(NULL);
+  for (const char *at = json->str; *at != '\0'; at++)
+    if (at[0] == '<' && (at[1] == '/' || at[1] == '!'))
+      g_string_append(data, "\\u003c");
+    else
+      g_string_append_c(data, *at);
+
+  g_autoptr(GString) flame_graphs = g_string_new(NULL);
+  AppendFlameGraphs(flame_graphs, roster);
+  FILL_SLOTS(out, explorer_html, {"id", id}, {"flame_graphs", flame_graphs->str},
+             {"tables", tables}, {"data", data->str});
+}
+
+// Frees the table.
+static void AppendPart(GString *out, const char *heading, const char *note, Table *table,
+                       const Roster *roster) {
+  g_autoptr(Table) owned = table;
+  if (CountRows(table) == 0 && note == NULL)
+    return;
+  AppendHtml(out, "<h3>%s</h3>\n", heading);
+  if (note != NULL)
+    AppendHtml(out, "<p class=\"note\">%s</p>\n", note);
+  AppendSelectableTable(out, table, roster);
+}
+
+void AppendExplorer(GString *out, const char *id, const View *asked) {
+  Selection selection = asked->selection;
+  selection.top = selection.top > 0 ? selection.top : MOST_ROWS;
+  g_autoptr(View) view = SelectRows(asked->totals, selection);
+  g_autoptr(Roster) roster = NewRoster(view->totals, NULL);
+  g_autofree char *hot_mark = DescribeHotMark(view->totals);
+  g_autofree char *hook_cost = DescribeHookCost(view);
+  g_autofree char *omitted = DescribeOmission(view);
+  g_autofree char *note = g_strdup_printf("Bold rows are %s. %s %s", hot_mark,
+                                          omitted ? omitted : "", hook_cost ? hook_cost : "");
+  g_autoptr(GString) tables = g_string_new(NULL);
+  AppendPart(tables, "Functions", note, NewFunctionTable(view, FOR_PAGE), roster);
+  if (KnowsModules(view->totals))
+    AppendPart(tables, "Modules", NULL, NewModuleTable(view, FOR_PAGE), NULL);
+  AppendPart(tables, "Types", NULL, NewTypeTable(view, FOR_PAGE), NULL);
+  AppendFrame(out, id, roster, tables->str);
+}
+
+void AppendChangeExplorer(GString *out, const char *id, const Comparison *comparison) {
+  Comparison shown = *comparison;
+  shown.top = shown.top < SIZE_MAX ? shown.top : MOST_ROWS;
+  g_autoptr(Roster) roster = NewRoster(shown.before, shown.after);
+  g_autofree char *omitted = DescribeChangeTable(&shown);
+  g_autofree char *note = g_strconcat("Each function without its callees, the largest change first. ", omitted, NULL);
+  g_autoptr(GString) table = g_string_new(NULL);
+  AppendPart(table, "Functions", note, NewChangeTable(&shown, FOR_PAGE), roster);
+  AppendFrame(out, id, roster, table->str);
+}
