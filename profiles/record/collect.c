@@ -31,13 +31,6 @@ static const char *const loss_warnings[LOSS_KINDS] = {
                            "same time; the trace and light modes do not",
 };
 
-const char *ObjectPath(const Region *region, uint32_t object) {
-  if (object > MAX_OBJECTS || !OBSERVE(region->objects[object].is_ready))
-    return NULL;
-  const char *path = region->objects[object].path;
-  return memchr(path, '\0', PATH_MAX) ? path : NULL;
-}
-
 bool IsMuchUnseen(const Recording *recording, const Profile *profile) {
   double unseen_seconds = recording->cpu_seconds - profile->total_seconds;
   return unseen_seconds > NOTABLE_SECONDS &&

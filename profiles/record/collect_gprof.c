@@ -6,18 +6,18 @@
 #include "profiles/import/gprof_text.h"
 #include "profiles/record/debug_info.h"
 #include "profiles/support/arrays.h"
+#include "profiles/support/error.h"
 
 // gprof reads one executable. That is the first which wrote a file, with all its runs.
-static const char *FindRuns(const Recording *recording, GStrvBuilder *files, uint32_t *left_out) {
+static uint32_t FindRuns(const Recording *recording, GStrvBuilder *files, uint32_t *left_out) {
   const Region *region = recording->region;
-  const char *executable = NULL;
+  uint32_t executable = 0;
   for (uint32_t index = 1; index <= MIN(region->last_process, MAX_PROCESSES); index++) {
     const SharedProcess *process = &region->processes[index];
-    const char *path = ObjectPath(region, process->object);
     g_autofree char *file = g_strdup_printf("%s/gmon.%d", recording->directory, process->id);
-    if (path && g_file_test(file, G_FILE_TEST_EXISTS) &&
-        (!executable || g_str_equal(executable, path))) {
-      executable = path;
+    if (ObjectPath(region, process->object) && g_file_test(file, G_FILE_TEST_EXISTS) &&
+        (!executable || executable == process->object)) {
+      executable = process->object;
       g_strv_builder_add(files, file);
     } else {
       ++*left_out;
@@ -85,9 +85,15 @@ static void DescribeEmptyRun(Profile *profile) {
 bool CollectGprof(Recording *recording, Profile *profile, GError **error) {
   g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
   uint32_t left_out = 0;
-  const char *executable = FindRuns(recording, builder, &left_out);
-  if (!executable)
+  uint32_t object = FindRuns(recording, builder, &left_out);
+  if (!object)
     return FailAsNotFlushed(recording, error);
+  g_auto(Resolver) resolver = NewResolver(profile, recording->object_files, recording->region);
+  ObjectFile *file = FindObjectFile(&resolver, object);
+  const char *executable = ObjectPath(recording->region, object);
+  if (!file->elf)
+    return SetError(error, "%s was rebuilt or deleted during the recording, and gprof needs it",
+                    executable);
 
   // gprof refuses to print a call graph for a program that made no calls.
   g_auto(GStrv) files = g_strv_builder_end(builder);
@@ -95,7 +101,6 @@ bool CollectGprof(Recording *recording, Profile *profile, GError **error) {
   if (!text && !(text = RunGprof("-bp", executable, files, error)))
     return false;
   g_autoptr(Profile) parsed = ParseGprofText(text, strlen(text), NULL);
-  ObjectFile *file = CachedObjectFile(recording->object_files, executable);
   if (parsed) {
     Profile empty = *profile;
     *profile = *parsed;

@@ -25,8 +25,7 @@ typedef struct {
 } Merge;
 
 static FunctionId FunctionOfPath(Merge *merge, const SharedPath *shared) {
-  ObjectFile *file =
-      FindObjectFile(&merge->resolver, ObjectPath(merge->recording->region, shared->object));
+  ObjectFile *file = FindObjectFile(&merge->resolver, shared->object);
   Symbol *symbol = SymbolAtAddress(file, shared->address);
   if (symbol)
     return FunctionOfSymbol(&merge->resolver, file, symbol);
@@ -146,7 +145,7 @@ bool CollectPaths(Recording *recording, Profile *profile, GError **error) {
   Merge merge = {
       .recording = recording,
       .profile = profile,
-      .resolver = NewResolver(profile, recording->object_files),
+      .resolver = NewResolver(profile, recording->object_files, recording->region),
       .last_path = MIN(last_path, MAX_PATHS),
       .seconds_per_tick = 1 / AtposMeasureFrequency(recording->clock, recording->start),
   };

@@ -28,9 +28,7 @@ static GArray *ReadStack(Collection *collection, uint32_t index) {
   GArray *places = NEW_GARRAY(Place);
   while (index > 0 && places->len < MAX_SAMPLE_DEPTH) {
     SharedFrame frame = collection->region->frames[index];
-    Place place = {
-        FindObjectFile(&collection->resolver, ObjectPath(collection->region, frame.object)),
-        frame.address};
+    Place place = {FindObjectFile(&collection->resolver, frame.object), frame.address};
     // The sampler's stand-in for a function of libc is no caller.
     if (places->len == 0 || !g_str_equal(place.file->name, SAMPLER_NAME))
       g_array_prepend_val(places, place);
@@ -112,8 +110,8 @@ static void AddWarnings(const Recording *recording, Profile *profile) {
   if (IsMuchUnseen(recording, profile))
     AddWarning(profile,
                "the samples cover %.2f s of %.2f s on the CPU: they miss the start and exit of "
-               "each process, and programs that are linked statically, are set-user-ID, handle "
-               "SIGURG or are run without $LD_PRELOAD",
+               "each process, and programs that are linked statically, are set-user-ID "
+               "or are run without $LD_PRELOAD",
                profile->total_seconds, recording->cpu_seconds);
   for (BuildKind build = 0; build < BUILD_KINDS; build++) {
     if (build == BUILD_SAMPLE || !region->seen[build])
@@ -130,7 +128,8 @@ bool CollectSamples(Recording *recording, Profile *profile, GError **error) {
   (void)error;
   g_autoptr(Sources) sources = recording->recorder->omits_lines ? NULL : NewSources(profile);
   g_autoptr(LineSums) line_sums = NewLineSums(profile);
-  Collection collection = {recording->region, NewResolver(profile, recording->object_files),
+  Collection collection = {recording->region,
+                           NewResolver(profile, recording->object_files, recording->region),
                            sources, line_sums};
   profile->has_stacks = true;
   profile->self_basis = profile->total_basis = BASIS_SAMPLED;
@@ -142,10 +141,10 @@ bool CollectSamples(Recording *recording, Profile *profile, GError **error) {
     SharedFrame frame = recording->region->frames[index];
     if (frame.samples == 0)
       continue;
-    double seconds = (double)frame.nanoseconds / 1e9;
+    double seconds = (double)frame.time.all / 1e9;
     g_autoptr(GArray) stack = ReadStack(&collection, index);
     DropStartUp(stack);
-    AddStack(&collection, stack, seconds, (double)frame.system_nanoseconds / 1e9);
+    AddStack(&collection, stack, seconds, (double)MIN(frame.time.system, frame.time.all) / 1e9);
     profile->samples += frame.samples;
     profile->total_seconds += seconds;
   }

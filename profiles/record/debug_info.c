@@ -31,9 +31,7 @@ static void FreeSymbol(void *symbol) {
   g_free(symbol);
 }
 
-void FreeDebugInfo(DebugInfo *debug) {
-  if (!debug)
-    return;
+static void FreeDebugInfo(DebugInfo *debug) {
   g_array_unref(debug->ranges);
   g_hash_table_unref(debug->read_units);
   g_hash_table_unref(debug->sources);
@@ -70,6 +68,7 @@ static DebugInfo *OpenDebugInfo(ObjectFile *file) {
   if (file->debug)
     return file->debug;
   Dwarf_Addr bias;
+  file->free_debug = FreeDebugInfo;
   file->debug = g_new(DebugInfo, 1);
   *file->debug = (DebugInfo){
       .ranges = ListRanges(dwfl_module_getdwarf(file->module, &bias)),

@@ -22,6 +22,4 @@ void PlaceSymbol(ObjectFile *file, Symbol *symbol);
 // CodeLine: the function at this address, and then each that was inlined into the one before.
 const GArray *LinesAtAddress(ObjectFile *file, uint64_t address);
 
-void FreeDebugInfo(DebugInfo *debug);
-
 #endif

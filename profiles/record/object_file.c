@@ -1,7 +1,6 @@
 // Reads symbols from ELF files with libdwfl.
 #include "profiles/record/object_file.h"
 
-#include "profiles/record/debug_info.h"
 #include "profiles/support/arrays.h"
 
 #include <fcntl.h>
@@ -97,7 +96,8 @@ ObjectFile *LoadObjectFile(const char *path) {
 }
 
 void FreeObjectFile(ObjectFile *file) {
-  FreeDebugInfo(file->debug);
+  if (file->debug)
+    file->free_debug(file->debug);
   dwfl_end(file->session);
   g_array_set_clear_func(file->symbols, ClearSymbol);
   g_array_unref(file->symbols);

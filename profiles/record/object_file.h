@@ -29,7 +29,8 @@ typedef struct {
   Elf *elf;        // NULL if the file cannot be read
   Dwfl *session;   // which finds the separate debug file
   Dwfl_Module *module;
-  DebugInfo *debug; // private to debug_info.c
+  DebugInfo *debug; // private to debug_info.c, which also says how to free it
+  void (*free_debug)(DebugInfo *debug);
 } ObjectFile;
 
 // A file that cannot be read has no symbols.

@@ -65,7 +65,4 @@ bool FailAsNotCompiled(const Recording *recording, GError **error);
 // The error for a tool that wrote no file.
 bool FailAsNotFlushed(const Recording *recording, GError **error);
 
-// The path of an entry in the region's table of objects, or NULL if there is no such entry.
-const char *ObjectPath(const Region *region, uint32_t object);
-
 #endif

@@ -5,14 +5,14 @@
 
 #include <sys/stat.h>
 
-#define UNKNOWN_FILE "/dev/null/unknown"
+#define NOWHERE "/dev/null" // no file can be below it
 
 GHashTable *NewObjectFileCache(void) {
   return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)FreeObjectFile);
 }
 
 ObjectFile *CachedObjectFile(GHashTable *cache, const char *path) {
-  path = path ? path : UNKNOWN_FILE;
+  path = path ? path : NOWHERE "/unknown";
   struct stat status = {0};
   stat(path, &status);
   g_autofree char *key =
@@ -25,28 +25,47 @@ ObjectFile *CachedObjectFile(GHashTable *cache, const char *path) {
   return file;
 }
 
-Resolver NewResolver(Profile *profile, GHashTable *cache) {
+Resolver NewResolver(Profile *profile, GHashTable *cache, const Region *region) {
   return (Resolver){.profile = profile,
                     .cache = cache,
-                    .by_path = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                    .region = region,
                     .by_symbol = g_hash_table_new(NULL, NULL),
                     .by_identity = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
 }
 
 void ClearResolver(Resolver *resolver) {
-  g_hash_table_unref(resolver->by_path);
   g_hash_table_unref(resolver->by_symbol);
   g_hash_table_unref(resolver->by_identity);
 }
 
-ObjectFile *FindObjectFile(Resolver *resolver, const char *path) {
-  path = path ? path : UNKNOWN_FILE;
-  ObjectFile *file = g_hash_table_lookup(resolver->by_path, path);
-  if (!file) {
-    file = CachedObjectFile(resolver->cache, path);
-    g_hash_table_insert(resolver->by_path, g_strdup(path), file);
+const char *ObjectPath(const Region *region, uint32_t object) {
+  if (object > MAX_OBJECTS || !OBSERVE(region->objects[object].is_ready))
+    return NULL;
+  const char *path = region->objects[object].path;
+  return memchr(path, '\0', PATH_MAX) ? path : NULL;
+}
+
+static bool IsUnchanged(const ObjectFile *file, const char head[HEAD_BYTES]) {
+  size_t size = 0;
+  const char *bytes = elf_rawfile(file->elf, &size);
+  return head[0] == '\0' || (bytes && memcmp(bytes, head, MIN(size, HEAD_BYTES)) == 0);
+}
+
+ObjectFile *FindObjectFile(Resolver *resolver, uint32_t object) {
+  const char *path = ObjectPath(resolver->region, object);
+  ObjectFile **file = &resolver->files[path ? object : 0];
+  if (*file)
+    return *file;
+  *file = CachedObjectFile(resolver->cache, path);
+  if (path && g_path_is_absolute(path) && !IsUnchanged(*file, resolver->region->heads[object])) {
+    AddWarning(resolver->profile,
+               "%s was rebuilt or deleted during the recording, so what ran before has lost its "
+               "names; build it first, and leave it in place",
+               path);
+    g_autofree char *nowhere = g_build_filename(NOWHERE, path, NULL);
+    *file = CachedObjectFile(resolver->cache, nowhere);
   }
-  return file;
+  return *file;
 }
 
 // Namesakes in one module are told apart by their lines or, without those, by their addresses.

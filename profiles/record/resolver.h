@@ -7,13 +7,15 @@
 
 #include "profiles/analysis/profile.h"
 #include "profiles/record/object_file.h"
+#include "profiles/runtime/region.h"
 
 typedef struct {
   Profile *profile;
-  GHashTable *cache;       // borrowed
-  GHashTable *by_path;     // path to ObjectFile
-  GHashTable *by_symbol;   // Symbol * to FunctionId
-  GHashTable *by_identity; // name, module and line to FunctionId
+  GHashTable *cache; // borrowed
+  const Region *region;
+  ObjectFile *files[MAX_OBJECTS + 1]; // by the region's index; NULL until asked for
+  GHashTable *by_symbol;              // Symbol * to FunctionId
+  GHashTable *by_identity;            // name, module and line to FunctionId
 } Resolver;
 
 GHashTable *NewObjectFileCache(void);
@@ -22,12 +24,15 @@ GHashTable *NewObjectFileCache(void);
 // no known file.
 ObjectFile *CachedObjectFile(GHashTable *cache, const char *path);
 
-Resolver NewResolver(Profile *profile, GHashTable *cache);
+Resolver NewResolver(Profile *profile, GHashTable *cache, const Region *region);
 void ClearResolver(Resolver *resolver);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Resolver, ClearResolver)
 
-// The same, but looks at each file only once.
-ObjectFile *FindObjectFile(Resolver *resolver, const char *path);
+// The path of an entry in the region's table of objects, or NULL if there is no such entry.
+const char *ObjectPath(const Region *region, uint32_t object);
+
+// The file of such an entry. One that has changed since it ran has no symbols, and gets a warning.
+ObjectFile *FindObjectFile(Resolver *resolver, uint32_t object);
 
 // A symbol without debug information has its object file for a module.
 FunctionId FunctionOfSymbol(Resolver *resolver, ObjectFile *file, Symbol *symbol);

@@ -3,14 +3,14 @@
 
 #include <dlfcn.h>
 #include <link.h>
+#include <sys/auxv.h>
 #include <sys/mman.h>
 #include <sys/shm.h>
 #include <unistd.h>
 
 Region *atpos_region;
+uint16_t atpos_executable;
 void (*atpos_before_exit)(void);
-
-static uint16_t executable;
 
 uint32_t AtposTakeIndex(uint32_t *last, uint32_t limit) {
   uint32_t taken = OBSERVE(*last);
@@ -21,24 +21,29 @@ uint32_t AtposTakeIndex(uint32_t *last, uint32_t limit) {
   return 0;
 }
 
-// Two threads may both add a path, which does no harm.
-static uint16_t InternAbsolutePath(const char *path) {
+// `start` is where the file is mapped. Two threads may both add a file, which does no harm.
+static uint16_t InternAbsolutePath(const char *path, const char *start) {
+  static const char no_head[HEAD_BYTES];
+  const char *head = memcmp(start, ELFMAG, SELFMAG) == 0 ? start : no_head;
   Region *region = atpos_region;
   for (uint32_t index = 1; index <= OBSERVE(region->last_object); index++)
-    if (OBSERVE(region->objects[index].is_ready) && strcmp(region->objects[index].path, path) == 0)
+    if (OBSERVE(region->objects[index].is_ready) &&
+        strcmp(region->objects[index].path, path) == 0 &&
+        memcmp(region->heads[index], head, HEAD_BYTES) == 0)
       return (uint16_t)index;
 
   size_t size = strlen(path) + 1;
   uint32_t index = size <= PATH_MAX ? AtposTakeIndex(&region->last_object, MAX_OBJECTS) : 0;
   if (index) {
     memcpy(region->objects[index].path, path, size);
+    memcpy(region->heads[index], head, HEAD_BYTES);
     PUBLISH(region->objects[index].is_ready, true);
   }
   return (uint16_t)index;
 }
 
-// Apart, so that only a library opened by a relative name needs this much of a handler's stack.
-__attribute__((noinline)) static uint16_t InternRelativePath(const char *name) {
+// Apart, so that only a library opened by a relative name needs this much of a hook's stack.
+__attribute__((noinline)) static uint16_t InternRelativePath(const char *name, const char *start) {
   char path[PATH_MAX];
   size_t size = strlen(name) + 1;
   if (size >= sizeof path || !getcwd(path, sizeof path - size))
@@ -46,15 +51,15 @@ __attribute__((noinline)) static uint16_t InternRelativePath(const char *name) {
   char *end = strchr(path, '\0');
   *end = '/';
   memcpy(end + 1, name, size);
-  return InternAbsolutePath(path);
+  return InternAbsolutePath(path, start);
 }
 
-uint16_t AtposInternObject(const char *name) {
+static uint16_t InternObject(const char *name, const char *start) {
   if (name[0] == '\0')
-    return executable;
+    return atpos_executable;
   // The kernel's own library is no file.
-  return name[0] == '/' || strcmp(name, "linux-vdso.so.1") == 0 ? InternAbsolutePath(name)
-                                                                : InternRelativePath(name);
+  return name[0] == '/' || strcmp(name, "linux-vdso.so.1") == 0 ? InternAbsolutePath(name, start)
+                                                                : InternRelativePath(name, start);
 }
 
 // Unlike dladdr, _dl_find_object takes no lock.
@@ -63,7 +68,7 @@ CodePlace AtposLocate(const void *address) {
   CodePlace place = {0};
   struct dl_find_object found;
   if (_dl_find_object((void *)address, &found) == 0) {
-    place.object = AtposInternObject(found.dlfo_link_map->l_name);
+    place.object = InternObject(found.dlfo_link_map->l_name, found.dlfo_map_start);
     place.address = (uint32_t)((uintptr_t)address - found.dlfo_link_map->l_addr);
   }
   errno = saved_errno;
@@ -92,7 +97,8 @@ bool AtposAttach(BuildKind build) {
     atpos_region = region;
     char path[PATH_MAX] = "";
     if (readlink("/proc/self/exe", path, sizeof path - 1) > 0)
-      executable = InternAbsolutePath(path);
+      atpos_executable =
+          InternAbsolutePath(path, (const char *)(getauxval(AT_PHDR) & -getauxval(AT_PAGESZ)));
   }
   errno = saved_errno;
   return atpos_region != NULL;

@@ -18,6 +18,9 @@ typedef struct {
 // NULL unless a recorder wants this build.
 extern Region *atpos_region;
 
+// This process's program, in the region's table of objects.
+extern uint16_t atpos_executable;
+
 // If set, runs when the program calls _exit, which skips the handlers that exit runs.
 extern void (*atpos_before_exit)(void);
 
@@ -26,9 +29,6 @@ bool AtposAttach(BuildKind build);
 
 // Takes the next index of a table. If the table is full, that is 0.
 uint32_t AtposTakeIndex(uint32_t *last, uint32_t limit);
-
-// The index of the object that the loader knows by this name, or 0. The executable's name is "".
-uint16_t AtposInternObject(const char *name);
 
 // Where code in this process comes from. All zero if the loader knows nothing of it.
 CodePlace AtposLocate(const void *address);

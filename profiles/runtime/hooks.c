@@ -10,8 +10,6 @@
 #define HOOK __attribute__((aligned(CACHE_LINE))) void
 #define RARELY_CALLED __attribute__((noinline)) static
 
-__thread Tracer *atpos_tracer;
-
 static inline uint32_t *CacheEntry(Tracer *tracer, uint32_t caller, uintptr_t function) {
   return &tracer->path_cache[((function >> 4) + caller * 37U) % PATH_CACHE_SIZE];
 }

@@ -15,7 +15,7 @@ static CodePlace Locate(uintptr_t function) {
   CodePlace place = AtposLocate((const void *)function);
   // In a static executable, the loader knows only the first segment.
   if (!place.address)
-    place = (CodePlace){AtposInternObject(""), (uint32_t)(function - _r_debug.r_map->l_addr)};
+    place = (CodePlace){atpos_executable, (uint32_t)(function - _r_debug.r_map->l_addr)};
   return place;
 }
 

@@ -36,6 +36,7 @@ enum {
   MAX_PROCESSES = 4096,
   MAX_OBJECTS = 1024,
   MAX_TYPE_NAME = 220,
+  HEAD_BYTES = 1024,
   CACHE_LINE = 64,
 };
 
@@ -96,6 +97,12 @@ typedef struct {
   _Alignas(CACHE_LINE) pthread_mutex_t life;
 } SharedThread;
 
+// In nanoseconds.
+typedef struct {
+  uint64_t all;
+  uint64_t system; // the kernel's part
+} CpuTime;
+
 // One frame of the sampled stacks. They form a tree that hangs from frame 0.
 typedef struct {
   uint32_t parent;
@@ -103,9 +110,8 @@ typedef struct {
   uint32_t next_sibling;
   uint32_t address; // of an instruction, as its ELF file gives it
   uint16_t object;
-  uint32_t samples;            // in which this frame was the innermost
-  uint64_t nanoseconds;        // of CPU time, that those stand for
-  uint64_t system_nanoseconds; // the kernel's part of that
+  uint32_t samples; // in which this frame was the innermost
+  CpuTime time;     // that those stand for
 } SharedFrame;
 
 // An executable or a shared library.
@@ -166,6 +172,10 @@ typedef struct {
   SharedAllocation allocations[MAX_ALLOCATIONS + 1];
   SharedProcess processes[MAX_PROCESSES + 1];
   SharedObject objects[MAX_OBJECTS + 1];
+
+  // How each object's file began when it was loaded, or zeros. That holds its build id and the
+  // sizes of its parts, and so tells whether the file is still the same.
+  char heads[MAX_OBJECTS + 1][HEAD_BYTES];
 
   // From the sampler.
   bool has_cut_stacks;       // at MAX_SAMPLE_DEPTH

@@ -16,7 +16,9 @@ PRODUCTS += $(RUNTIME)
 $(RUNTIME_OBJECTS) $(SAMPLER_OBJECTS): private override SANITIZERS :=
 $(RUNTIME_OBJECTS) $(SAMPLER_OBJECTS): private override CFLAGS += -O2 -fno-lto -fno-sanitize=all
 $(filter-out $(SAMPLER_OBJECTS),$(RUNTIME_OBJECTS)): private override CFLAGS += -fPIE
-$(SAMPLER_OBJECTS): private override CFLAGS += -fPIC -ftls-model=initial-exec
+# side_stack.c jumps between stacks, which these two checks would take for a fault.
+$(SAMPLER_OBJECTS): private override CFLAGS += -fPIC -ftls-model=initial-exec \
+  -fno-stack-clash-protection -Wp,-U_FORTIFY_SOURCE
 
 # gperftools brings libunwind along. With libgcc_s ahead of it, the program's exceptions stay libgcc's.
 $(SAMPLER): $(SAMPLER_OBJECTS)
@@ -24,7 +26,13 @@ $(SAMPLER): $(SAMPLER_OBJECTS)
 	$(call step,link) $(CC) $(LDFLAGS) -shared -Wl,-z,now,-z,initfirst,--no-as-needed -o $@ $^ \
 	  -lgcc_s -lprofiler
 
-$(RUNTIME_LIBRARY): $(RUNTIME_OBJECTS)
+# Nothing calls start.c, so a program gets it as one member with threads.c.
+STARTING_OBJECTS := $(call objects,profiles/runtime/start.c profiles/runtime/threads.c)
+$(BUILD)/obj/profiles/runtime/starting.o: $(STARTING_OBJECTS)
+	$(call step,link) $(CC) -r -nostdlib -o $@ $^
+
+$(RUNTIME_LIBRARY): $(BUILD)/obj/profiles/runtime/starting.o \
+    $(filter-out $(STARTING_OBJECTS),$(RUNTIME_OBJECTS))
 	@mkdir -p $(@D)
 	@rm -f $@
 	$(call step,archive) $(AR) qcs $@ $^

@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 HookWork atpos_hooks;
+__thread Tracer *atpos_tracer;
 
 // Keeps out the hooks of whatever starting calls, and later tries by a thread that got no tracer.
 static __thread bool has_asked;
@@ -127,8 +128,6 @@ static void BeginTracing(Tracer *tracer) {
   tracer->shared->current = tracer->root;
   atpos_tracer = tracer;
   pthread_setspecific(end_key, tracer);
-  if (!__atomic_exchange_n(&atpos_region->is_calibrated, true, __ATOMIC_RELAXED))
-    atpos_region->hook_cost = AtposMeasureHookCost(tracer);
   AnnounceThread(tracer);
   SkipTime(tracer);
 }
@@ -151,20 +150,8 @@ Tracer *AtposStartThread(void) {
   return atpos_tracer;
 }
 
-// This runs before every constructor, even libc's, which would set `environ`. So no constructor can
-// hide the recorder by clearing the environment. Calls until now go uncounted.
-static void StartProcess(int count, char **arguments, char **environment) {
-  (void)count, (void)arguments;
-  if (!environ)
-    environ = environment;
-  if (!AtposAttach(BUILD_HOOKS))
-    return;
+void AtposFollowThreads(void) {
   pthread_key_create(&end_key, EndThread);
   pthread_atfork(NULL, NULL, ContinueInChild);
   atpos_before_exit = EndProcess;
-  atpos_hooks = atpos_region->hooks_read_clock ? HOOKS_TIME : HOOKS_COUNT;
-  AtposStartThread();
 }
-
-static __typeof__(StartProcess) *start __attribute__((section(".preinit_array"), used)) =
-    StartProcess;

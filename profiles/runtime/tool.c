@@ -59,7 +59,7 @@ SharedProcess *AtposStartTool(BuildKind build, void (*flush)(void)) {
     return NULL;
   }
   SharedProcess *process = &atpos_region->processes[index];
-  process->object = AtposInternObject("");
+  process->object = atpos_executable;
   PUBLISH(process->id, getpid());
 
   flush_tool = flush;

@@ -49,6 +49,9 @@ extern __thread Tracer *atpos_tracer;
 typedef enum { HOOKS_OFF, HOOKS_COUNT, HOOKS_TIME } HookWork;
 extern HookWork atpos_hooks;
 
+// threads.c: call this once, before any thread starts.
+void AtposFollowThreads(void);
+
 // threads.c: gives this thread a tracer, if it can have one.
 Tracer *AtposStartThread(void);
 
@@ -59,9 +62,6 @@ uint32_t AtposFindPath(Tracer *tracer, uint32_t caller, uintptr_t function);
 // paths.c: the node that a new thread's tree hangs from, or 0. If an ended process has left a tree,
 // the thread counts on in that, so a script that runs one program many times needs few paths.
 uint32_t AtposTakeTree(void);
-
-// calibrate.c: times the hooks, on the thread that `tracer` belongs to.
-HookCost AtposMeasureHookCost(Tracer *tracer);
 
 #pragma GCC visibility pop
 

@@ -269,3 +269,7 @@ C
   build sample
   record sample
 }
+
+@test "programs that mix throws, handlers, masks, small stacks, threads and forks end as they would alone" {
+  "$BATS_TEST_DIRNAME/stress/run" 6
+}

@@ -38,7 +38,7 @@ static uint32_t FindOrAddStack(void *const *addresses, int depth, uint32_t limit
   return frame;
 }
 
-void AtposCountStack(void *const *addresses, int depth, uint64_t nanoseconds) {
+void AtposCountStack(void *const *addresses, int depth, CpuTime weight) {
   if (depth == 0)
     return;
   uint32_t frame = FindOrAddStack(addresses, depth, MAX_FULL_FRAMES);
@@ -48,6 +48,7 @@ void AtposCountStack(void *const *addresses, int depth, uint64_t nanoseconds) {
   }
   if (frame) {
     __atomic_fetch_add(&atpos_region->frames[frame].samples, 1, __ATOMIC_RELAXED);
-    __atomic_fetch_add(&atpos_region->frames[frame].nanoseconds, nanoseconds, __ATOMIC_RELAXED);
+    __atomic_fetch_add(&atpos_region->frames[frame].time.all, weight.all, __ATOMIC_RELAXED);
+    __atomic_fetch_add(&atpos_region->frames[frame].time.system, weight.system, __ATOMIC_RELAXED);
   }
 }

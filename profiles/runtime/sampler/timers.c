@@ -1,7 +1,17 @@
 // Starts the sampler, gives threads their timers, and takes a sample at each signal.
+//
+// Linux looks at CPU timers on each scheduler tick, 100 to 1,000 times a second, and that sets the
+// rate. A timer on the wall clock could go faster, but would cut the program's sleeps short.
 #include "profiles/runtime/sampler/sampler.h"
 
+#include <sys/resource.h>
+#include <sys/time.h>
+#include <threads.h>
 #include <unistd.h>
+
+// glibc keeps this signal for itself, to pass a setuid() on to every thread. It lets no program
+// handle, block or wait for it, and its own handler ignores what a timer sends.
+enum { SAMPLE_SIGNAL = 33 };
 
 // Far shorter than a tick, so that every tick which finds the thread running gives a sample. The
 // first moments of a thread then have the same chance as any others.
@@ -9,62 +19,80 @@ enum { TIMER_NANOSECONDS = 1000 };
 
 static uint64_t tick_nanoseconds;
 static pthread_key_t end_key;
+static SignalAction libc_action;
 
 static __thread timer_t timer;
-static __thread uint64_t previous_nanoseconds; // this thread's CPU time at its last sample
+static __thread CpuTime previous; // at this thread's last sample
 static __thread bool has_sample;
 
 static uint64_t Nanoseconds(struct timespec time) {
   return (uint64_t)time.tv_sec * 1000000000U + (uint64_t)time.tv_nsec;
 }
 
-static uint64_t ReadThreadClock(void) {
-  struct timespec now;
-  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-  return Nanoseconds(now);
+static CpuTime ReadThreadTime(void) {
+  struct timespec all;
+  struct timespec system;
+  struct rusage usage;
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &all);
+  getrusage(RUSAGE_THREAD, &usage);
+  TIMEVAL_TO_TIMESPEC(&usage.ru_stime, &system);
+  return (CpuTime){Nanoseconds(all), Nanoseconds(system)};
 }
 
 // A sample stands for the CPU time since the one before. That is one tick, unless a long system
 // call held the signal up. A thread's first sample counts as a whole tick, which on average makes
 // up for the time after its last.
-static uint64_t WeighSample(void) {
-  uint64_t now = ReadThreadClock();
-  uint64_t weight = now - previous_nanoseconds;
-  if (!has_sample && weight < tick_nanoseconds)
-    weight = tick_nanoseconds;
-  previous_nanoseconds = now;
+static CpuTime WeighSample(void) {
+  CpuTime now = ReadThreadTime();
+  CpuTime weight = {now.all - previous.all, now.system - previous.system};
+  if (!has_sample && weight.all < tick_nanoseconds)
+    weight = (CpuTime){tick_nanoseconds, weight.system > weight.all / 2 ? tick_nanoseconds : 0};
+  previous = now;
   has_sample = true;
   return weight;
 }
 
-static void TakeSample(int number, siginfo_t *signal, void *context) {
-  (void)number, (void)context;
-  if (signal->si_code != SI_TIMER)
-    return;
+__attribute__((noinline)) static void TakeSample(const void *trampoline) {
   int saved_errno = errno;
   void *addresses[MAX_SAMPLE_DEPTH];
-  int depth = AtposUnwind(__builtin_return_address(0), addresses);
+  int depth = AtposUnwind(trampoline, addresses);
   AtposCountStack(addresses, depth, WeighSample());
   errno = saved_errno;
+}
+
+// A program that makes its own system calls may have put another stack in place of ours.
+static void HandleSignal(int number, siginfo_t *signal, void *context) {
+  if (signal->si_code == SI_TIMER && AtposIsOnSideStack())
+    TakeSample(__builtin_return_address(0));
+  else if (libc_action.flags & SA_SIGINFO)
+    libc_action.handler(number, signal, context);
+}
+
+// glibc sets its own handler when the first thread is created, so this is done again after that.
+static void TakeSignal(void) {
+  SignalAction present = AtposSetAction(SAMPLE_SIGNAL, NULL);
+  if (present.handler == HandleSignal)
+    return;
+  libc_action = present;
+  SignalAction action = AtposOwnAction(HandleSignal);
+  AtposSetAction(SAMPLE_SIGNAL, &action);
 }
 
 static void EndThread(void *unused) {
   (void)unused;
   timer_delete(timer);
+  AtposCloseSideStack();
 }
 
-void AtposSampleThread(void) {
+static void SampleThread(void) {
   int saved_errno = errno;
-  sigset_t signals;
-  sigemptyset(&signals);
-  sigaddset(&signals, SAMPLE_SIGNAL);
-  pthread_sigmask(SIG_UNBLOCK, &signals, NULL);
-
+  TakeSignal();
   struct sigevent event = {
       .sigev_notify = SIGEV_THREAD_ID, .sigev_signo = SAMPLE_SIGNAL, ._sigev_un._tid = gettid()};
-  bool has_timer = timer_create(CLOCK_THREAD_CPUTIME_ID, &event, &timer) == 0;
+  bool has_timer =
+      AtposOpenSideStack() && timer_create(CLOCK_THREAD_CPUTIME_ID, &event, &timer) == 0;
   pthread_setspecific(end_key, has_timer ? &timer : NULL);
-  previous_nanoseconds = ReadThreadClock();
+  previous = ReadThreadTime();
   has_sample = false;
   struct timespec period = {.tv_nsec = TIMER_NANOSECONDS};
   if (has_timer)
@@ -72,6 +100,13 @@ void AtposSampleThread(void) {
   else
     atpos_region->lost[LOSS_THREAD] = true;
   errno = saved_errno;
+}
+
+// A timer is not inherited by fork, and ends at exec.
+static void SampleProcess(void) {
+  AtposPrepareSignals();
+  AtposPrepareUnwinding();
+  SampleThread();
 }
 
 // The library is linked with -z initfirst, so that other libraries' constructors are sampled too.
@@ -87,16 +122,64 @@ __attribute__((constructor)) static void Start(int count, char **arguments, char
   struct timespec tick;
   clock_getres(CLOCK_MONOTONIC_COARSE, &tick);
   tick_nanoseconds = Nanoseconds(tick);
-  AtposPrepareUnwinding();
-
-  // The program's own handlers wait, since one of them might never return to this one.
-  struct sigaction action = {.sa_sigaction = TakeSample, .sa_flags = SA_SIGINFO | SA_RESTART};
-  sigfillset(&action.sa_mask);
-  sigdelset(&action.sa_mask, SIGSEGV);
-  sigaction(SAMPLE_SIGNAL, &action, NULL);
-
-  // A timer is not inherited by fork, and ends at exec.
   pthread_key_create(&end_key, EndThread);
-  pthread_atfork(NULL, NULL, AtposSampleThread);
-  AtposSampleThread();
+  pthread_atfork(NULL, NULL, SampleProcess);
+  SampleProcess();
 }
+
+typedef struct {
+  void *(*posix_function)(void *);
+  thrd_start_t c11_function;
+  void *argument;
+} ThreadStart;
+
+static ThreadStart *KeepStart(ThreadStart start) {
+  ThreadStart *kept = atpos_region ? malloc(sizeof *kept) : NULL;
+  if (kept)
+    *kept = start;
+  return kept;
+}
+
+static ThreadStart BeginThread(ThreadStart *kept) {
+  ThreadStart start = *kept;
+  free(kept);
+  SampleThread();
+  return start;
+}
+
+// These two end in tail calls, so they are on no sampled stack.
+static void *RunPosixThread(void *kept) {
+  ThreadStart start = BeginThread(kept);
+  return start.posix_function(start.argument);
+}
+
+static int RunC11Thread(void *kept) {
+  ThreadStart start = BeginThread(kept);
+  return start.c11_function(start.argument);
+}
+
+FIND_ORIGINAL(pthread_create)
+FIND_ORIGINAL(thrd_create)
+
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): libc's names are reserved
+
+int pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*function)(void *),
+                   void *argument) {
+  ThreadStart *kept = KeepStart((ThreadStart){.posix_function = function, .argument = argument});
+  int failure = ORIGINAL(pthread_create)(thread, attributes, kept ? RunPosixThread : function,
+                                         kept ? kept : argument);
+  if (failure)
+    free(kept);
+  return failure;
+}
+
+int thrd_create(thrd_t *thread, thrd_start_t function, void *argument) {
+  ThreadStart *kept = KeepStart((ThreadStart){.c11_function = function, .argument = argument});
+  int result =
+      ORIGINAL(thrd_create)(thread, kept ? RunC11Thread : function, kept ? kept : argument);
+  if (result != thrd_success)
+    free(kept);
+  return result;
+}
+
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)
