@@ -74,7 +74,7 @@ clean: ## remove build/
 
 help: ## list these targets
 	@printf '  %-16s %s\n' deps 'install the missing Debian packages; name it first: make deps test'
-	@sed -n 's/^\([a-z-]*\):.* ## /\1\t/p' $(filter-out %.d,$(MAKEFILE_LIST)) | sort | \
+	@sed -n 's/^\($(HELP_TARGETS)\):.* ## /\1\t/p' $(filter-out %.d,$(MAKEFILE_LIST)) | sort | \
 	  awk -F'\t' '{ printf "  %-16s %s\n", $$1, $$2 }'
 
 endif

@@ -2,7 +2,7 @@
 
 # Only what is named here goes in, so a new back end or page stays out until someone adds it.
 HANDOUT_BACK_END := linker/index/naive.c \
-  $(addprefix linker/index/parts/,lists.h listed_names.h hashed_names.h counted_uthash.h)
+  $(addprefix linker/index/parts/,lists.h spare.h listed_names.h hashed_names.h counted_uthash.h)
 MYSTERY_WRITER := $(if $(MYSTERY_FILES),benchmarks/grade/mystery.c)
 HANDOUT_FILES = $(wildcard Makefile LICENSE .clang-format .gitignore .gitattributes .dockerignore \
   .devcontainer include packaging/packages packaging/Containerfile \
@@ -13,6 +13,9 @@ HANDOUT_FILES = $(wildcard Makefile LICENSE .clang-format .gitignore .gitattribu
   $(filter-out linker/index profiles/recorded,$(wildcard linker/* profiles/*)) \
   $(filter-out $(MYSTERY_WRITER),$(wildcard benchmarks/grade/*.* benchmarks/grade/*/*)) \
   $(LAB_FILES) $(HANDOUT_BACK_END) profiles/recorded/2008.txt
+
+# The handout lacks this page. Its `make help` lists only what a student needs.
+HELP_TARGETS := $(if $(wildcard docs/teaching.md),[a-z-]*,all\|check-model\|clean\|help)
 
 .PHONY: handout
 handout: ## pack the labs without their solutions as build/atpos-handout.tar.gz

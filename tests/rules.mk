@@ -1,17 +1,21 @@
 # The test suite and the static checks.
 
-TESTS ?= $(UNIT_TESTS) $(wildcard tests/*/*.bats)
+COURSE_TESTS := $(wildcard tests/course/*.bats)
+TESTS ?= $(UNIT_TESTS) $(filter-out $(COURSE_TESTS),$(wildcard tests/*/*.bats))
 C_FILES = $(shell find linker profiles benchmarks include tests docs -name '*.[ch]' | sort)
 PRODUCT_SOURCES = $(filter-out tests/%,$(filter %.c,$(C_FILES)))
 SCRIPT_FILES = $(shell find linker profiles benchmarks tests docs -name '*.js' | sort)
 SHELL_FILES = $(wildcard .ci/run) $(shell find linker profiles benchmarks tests docs packaging -type f \
   \( -name '*.bats' -o -name '*.bash' -o -name '*.sh' -o -perm -u+x ! -name '*.*' \))
 
-.PHONY: test sanitize lint format lint-format lint-includes lint-types lint-shell lint-scripts
+.PHONY: test test-course sanitize lint format lint-format lint-includes lint-types lint-shell lint-scripts
 .PHONY: packages-test packages-lint
 
 test: all $(UNIT_TESTS) | packages-test ## run the tests; TESTS=... picks some
 	@ATPOS_BUILD=$(BUILD) tests/tools/run $(TESTS)
+
+test-course: all | packages-test ## run the slower tests of the labs, the grader and the handout
+	@ATPOS_BUILD=$(BUILD) tests/tools/run $(COURSE_TESTS)
 
 # Programs leave their memory to the end of the process, so leaks are not errors.
 sanitize: ## run the tests under ASan and UBSan

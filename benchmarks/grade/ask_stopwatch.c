@@ -5,7 +5,7 @@
 #include "benchmarks/grade/answers.h"
 #include "benchmarks/grade/quiz.h"
 #include "benchmarks/grade/seed.h"
-#include "profiles/analysis/statistics.h"
+#include "profiles/analysis/paired.h"
 
 #define TICKS "ticks?|cycles?"
 
@@ -91,7 +91,7 @@ static void AskAboutVersion(Quiz *quiz, const char *name, const char *const keys
       (Question){keys[0], 10, EXACTLY(wins), .units = "rounds|(of|/) ?11",
                  .hint = "Compare the two times in each column."},
       "In how many rounds is %s faster than old?", name);
-  bool is_real = TestDifference(old, runs, ROUNDS) == DIFFERENCE_DETECTED;
+  bool is_real = IsFaster(JudgePairs(old, runs, ROUNDS));
   Ask(quiz,
       (Question){keys[1], 10, .word = is_real ? "real" : "noise",
                  .hint = "Answer 'real' or 'noise'. Count wins; their size does not matter."},

@@ -149,7 +149,6 @@ bool GradeBackEnd(Baseline *baseline, const Submission *submission, Grade *grade
     TakeStep(&grading, step, grade);
   grade->instructions = (uint64_t)grading.instructions;
   ClearEntrant(&grading.entrant);
-  ClearSeal(&grading.seal);
   if (grading.error != NULL)
     g_propagate_error(error, grading.error);
   return grading.error == NULL;

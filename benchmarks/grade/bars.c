@@ -4,7 +4,6 @@
 
 #include "benchmarks/grade/back_end.h"
 #include "benchmarks/grade/mystery.h"
-#include "benchmarks/grade/statements.h"
 
 #define PROFILE_ADVICE "Record a link with atpos-prof, and read its report from the top."
 
@@ -101,23 +100,15 @@ bool CheckMisses(Grading *grading) {
   return JudgeByStep(grading, thousands, "cachegrind shows them by function and by line.");
 }
 
-bool CheckRepair(Grading *grading) {
-  const char *source = grading->submission->source->str;
+bool FindMysteryBar(Grading *grading) {
   const char *seed = grading->baseline->seed;
+  g_string_printf(grading->message, "It is graded as the mystery of '%s'.", seed);
+  if (CanWriteMysteries())
+    return SealMystery(grading->baseline, &grading->seal, &grading->error);
   g_autoptr(GError) fault = NULL;
-  g_autoptr(GArray) statements = HashStatements(source, &fault);
-  if (statements != NULL && CanWriteMysteries()) {
-    if (!SealMystery(grading->baseline, &grading->seal, &grading->error))
-      return false;
-  } else if (statements == NULL || !ReadSeal(source, seed, &grading->seal, &fault)) {
+  if (!ReadSeal(grading->submission->source->str, seed, &grading->seal, &fault))
     g_string_assign(grading->message, fault->message);
-    return false;
-  }
-  uint32_t changes = CountChanges(grading->seal.statements, statements);
-  g_string_printf(grading->message,
-                  "It differs from the mystery of '%s' by %u change%s, and the budget is %d.", seed,
-                  changes, changes == 1 ? "" : "s", MYSTERY_BUDGET);
-  return changes <= MYSTERY_BUDGET;
+  return fault == NULL;
 }
 
 bool CheckMysteryCost(Grading *grading) {

@@ -21,10 +21,10 @@ bool CheckWindows(Grading *grading);
 // Thousands of misses in the last level of the simulated cache.
 bool CheckMisses(Grading *grading);
 
-// Whether the file is its seed's mystery, with few changes.
-bool CheckRepair(Grading *grading);
+// Finds what the seed's mystery costs unedited, and its bar. Any edit of the file is allowed.
+bool FindMysteryBar(Grading *grading);
 
-// Millions of instructions, against the figures in the seal. It follows CheckRepair.
+// Millions of instructions, against the figures in the seal. It follows FindMysteryBar.
 bool CheckMysteryCost(Grading *grading);
 
 #endif

@@ -5,8 +5,9 @@
 
 #include "profiles/support/error.h"
 
-// Memory is address space, of which valgrind and clang need a few hundred MiB for themselves.
-enum { MEBIBYTE = 1 << 20, MEMORY_CAP_MIB = 1024, OUTPUT_CAP_MIB = 64 };
+// Memory is address space, of which valgrind and clang need a few hundred MiB for themselves. The
+// caps and the grader together fit in the 768 MB that Gradescope gives by default.
+enum { MEBIBYTE = 1 << 20, MEMORY_CAP_MIB = 512, OUTPUT_CAP_MIB = 32 };
 enum { MOST_QUOTED_LINES = 16, MOST_QUOTED_BYTES = 2000 };
 
 char *QuoteLines(const char *text) {

@@ -12,7 +12,8 @@
 #include "profiles/support/files.h"
 #include "profiles/support/progress.h"
 
-#define DEFAULT_SECONDS 45
+// Enough for a slow machine that gives the grader half a core.
+#define DEFAULT_SECONDS 120
 
 typedef struct {
   Lab lab;
@@ -97,8 +98,7 @@ static const struct argp parser = {
         "Grade a submission to one of the labs, or a folder of them into CSV.\v"
         "Labs: read, stopwatch, callers and growth take an answers file. lookups, mystery, cuts, "
         "windows, cache and open take a back end as one C file, which is built with $CC or cc, "
-        "checked against a model and against naive's output, and measured under valgrind. "
-        "cursor, hash and tree are other names for lookups, cuts and windows.\n\n"
+        "checked against a model and against naive's output, and measured under valgrind.\n\n"
         "The exit status is 0 for a pass and 1 for a fail; for a FOLDER, 0 once all are graded. "
         "The grader runs the submitted code, so grade other people's in a container.\n\n"
         "Example:\n"

@@ -3,80 +3,43 @@
 #include <glib/gstdio.h>
 #include <string.h>
 
+#include "profiles/record/counter.h"
 #include "profiles/support/error.h"
-#include "profiles/support/files.h"
 
-#define COUNTS_PREFIX "counts."
-
-enum { MOST_COUNTS_BYTES = 64 << 20 };
-
-// The columns of cachegrind's rows. Without the simulation there are only the first two.
-enum { LINE, INSTRUCTIONS, LAST_LEVEL_READ_MISSES = 6, LAST_LEVEL_WRITE_MISSES = 9, COLUMNS };
-
-// Work that is handed to another process counts too: each process writes a file of its own. The
-// user's environment would move the stack, and with it the counts.
-static const char *const valgrind[] = {"--command-line-only=yes",
-                                       "--tool=cachegrind",
-                                       "--I1=32768,8,64",
-                                       "--D1=32768,8,64",
-                                       "--LL=262144,8,64",
-                                       "--trace-children=yes",
-                                       "--vgdb=no",
-                                       "--log-file=/dev/null",
-                                       "--cachegrind-out-file=counts.%p",
-                                       NULL};
-
-static double ReadRow(char *row, Event event) {
-  double columns[COLUMNS];
-  for (size_t at = 0; at < COLUMNS; at++)
-    columns[at] = (double)g_ascii_strtoull(row, &row, 10);
-  return event == COUNT_MISSES ? columns[LAST_LEVEL_READ_MISSES] + columns[LAST_LEVEL_WRITE_MISSES]
-                               : columns[INSTRUCTIONS];
-}
-
-// A line "fl=FILE" is followed by the rows of that source file. A back end's has no name.
-static double SumRows(char *text, Event event) {
-  double sum = 0;
-  bool is_counted = true;
-  char *rest = NULL;
-  for (char *line = strtok_r(text, "\n", &rest); line; line = strtok_r(NULL, "\n", &rest)) {
-    if (g_str_has_prefix(line, "fl="))
-      is_counted = event != COUNT_INSTRUCTIONS_OUTSIDE_LINKER || strstr(line, "linker/") == NULL;
-    else if (is_counted && g_ascii_isdigit(*line))
-      sum += ReadRow(line, event);
-  }
-  return sum;
-}
-
-static bool CollectCounts(const char *folder, Event event, double *count, GError **error) {
-  *count = 0;
-  g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
-  for (const char *name; entries != NULL && (name = g_dir_read_name(entries)) != NULL;) {
-    if (!g_str_has_prefix(name, COUNTS_PREFIX))
-      continue;
-    g_autofree char *path = g_build_filename(folder, name, NULL);
-    g_autoptr(GString) text = ReadInput(path, MOST_COUNTS_BYTES, NULL);
-    if (text != NULL)
-      *count += SumRows(text->str, event);
-    g_unlink(path);
-  }
-  return *count > 0 || SetError(error, "leaves no counts.");
+// A back end is built without debug information, so its lines belong to no file of the linker's.
+static double PickCount(const Counts *counts, Event event) {
+  if (event == COUNT_MISSES)
+    return counts->total.last_level_misses;
+  double count = counts->total.instructions;
+  GHashTableIter files;
+  g_hash_table_iter_init(&files, counts->files);
+  for (void *path, *events; g_hash_table_iter_next(&files, &path, &events);)
+    if (event == COUNT_INSTRUCTIONS_OUTSIDE_LINKER && strstr(path, "linker/") != NULL)
+      count -= ((const Events *)events)->instructions;
+  return count;
 }
 
 bool RunCounted(Entrant *entrant, const char *const *command, Event event, double *count,
                 GError **error) {
+  Job job = {.arguments = command, .directory = entrant->folder};
+  if (event == COUNT_NOTHING)
+    return RunCapped(job, &entrant->allowance, NULL, error);
+
+  // The user's environment would move the stack, and with it the counts.
+  g_auto(GStrv) counting =
+      CountingCommand(command, (Counting){.simulates = event == COUNT_MISSES}, entrant->folder);
   g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-  if (event != COUNT_NOTHING) {
-    g_autofree char *program = g_find_program_in_path("valgrind");
-    g_strv_builder_add_many(builder, "env", "-i", "TMPDIR=.", program, NULL);
-    g_strv_builder_addv(builder, (const char **)valgrind);
-    g_strv_builder_add(builder, event == COUNT_MISSES ? "--cache-sim=yes" : "--cache-sim=no");
-  }
-  g_strv_builder_addv(builder, (const char **)command);
+  g_strv_builder_add_many(builder, "env", "-i", "TMPDIR=.", NULL);
+  g_strv_builder_addv(builder, (const char **)counting);
   g_auto(GStrv) arguments = g_strv_builder_end(builder);
-  Job job = {.arguments = (const char *const *)arguments, .directory = entrant->folder};
-  return RunCapped(job, &entrant->allowance, NULL, error) &&
-         (event == COUNT_NOTHING || CollectCounts(entrant->folder, event, count, error));
+  job.arguments = (const char *const *)arguments;
+  bool has_run = RunCapped(job, &entrant->allowance, NULL, error);
+  g_autoptr(GError) fault = NULL;
+  g_autoptr(Counts) counts = ReadCounts(entrant->folder, &fault);
+  if (has_run && counts == NULL)
+    return SetError(error, "cannot be counted: %s", fault->message);
+  *count = has_run ? PickCount(counts, event) : 0;
+  return has_run;
 }
 
 char *RunLink(Entrant *entrant, const Link *link, const char *option, Event event, double *count,

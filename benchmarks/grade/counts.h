@@ -1,7 +1,4 @@
 // Runs a back end's programs, plainly or under valgrind, which counts what they do.
-//
-// A count is the same on a busy machine as on an idle one, and needs neither root nor hardware
-// counters. The cache is simulated, and is the same whatever the machine has.
 #ifndef BENCHMARKS_GRADE_COUNTS_H
 #define BENCHMARKS_GRADE_COUNTS_H
 

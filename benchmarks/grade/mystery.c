@@ -12,13 +12,14 @@
 
 #include "benchmarks/grade/grade.h"
 #include "benchmarks/grade/seed.h"
-#include "benchmarks/grade/statements.h"
 #include "profiles/support/arrays.h"
 #include "profiles/support/error.h"
 #include "profiles/support/progress.h"
 
 #define MODEL "docs/labs/solutions/mystery.c"
 #define SUSPECTS "docs/labs/solutions/mystery.ini"
+
+enum { MYSTERY_FAULTS = 5 };
 
 // The bar, over the cost with the key applied. The cheapest fault adds twice this margin.
 #define BAR_MARGIN 1.3
@@ -100,7 +101,7 @@ static bool DrawSuspects(Mystery *mystery, const char *seed, GError **error) {
                       *limit);
   }
   g_array_sort(mystery->suspects, CompareLots);
-  return mystery->suspects->len > MYSTERY_BUDGET ||
+  return mystery->suspects->len >= MYSTERY_FAULTS ||
          SetError(error, SUSPECTS ": has too few suspects");
 }
 
@@ -207,9 +208,8 @@ static bool Measure(const Mystery *mystery, Seal *seal, GError **error) {
   if (!CountMillions(mystery->source, mystery->task, &start, error) ||
       !CountMillions(repaired, mystery->task, &end, error))
     return false;
-  *seal = (Seal){(uint32_t)ceil(start), (uint32_t)ceil(end * BAR_MARGIN),
-                 HashStatements(mystery->source->str, error)};
-  return seal->statements != NULL;
+  *seal = (Seal){(uint32_t)ceil(start), (uint32_t)ceil(end * BAR_MARGIN)};
+  return true;
 }
 
 bool SealMystery(Baseline *baseline, Seal *seal, GError **error) {
@@ -219,7 +219,7 @@ bool SealMystery(Baseline *baseline, Seal *seal, GError **error) {
 
 GString *WriteMystery(Baseline *baseline, const char *seed, GError **error) {
   g_auto(Mystery) mystery = {0};
-  g_auto(Seal) seal = {0};
+  Seal seal = {0};
   if (!DrawMystery(baseline, seed, &mystery, error) || !Measure(&mystery, &seal, error))
     return NULL;
   g_autofree char *lower = g_ascii_strdown(seed, -1);

@@ -6,9 +6,6 @@
 #include "benchmarks/grade/baseline.h"
 #include "benchmarks/grade/seal.h"
 
-// One changed statement removes a fault. The budget is too small to try every suspect.
-enum { MYSTERY_FAULTS = 5, MYSTERY_BUDGET = 6 };
-
 #define NO_MYSTERIES                                                                               \
   "the handout cannot write a mystery or its key: your instructor gives you your mystery"
 

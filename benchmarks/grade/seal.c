@@ -2,26 +2,20 @@
 
 #include <string.h>
 
-#include "benchmarks/grade/statements.h"
-#include "profiles/support/arrays.h"
 #include "profiles/support/error.h"
 
-// Base64 of a GVariant: the seed, the start, the bar and the statements.
+// Base64 of a GVariant: the seed, the start, the bar, and an array that only older seals fill.
 #define MARK "// seal "
 #define LAYOUT "(suuaq)"
 
-enum { LETTERS_A_LINE = 88 };
-
 void AppendSeal(GString *source, const char *seed, const Seal *seal) {
-  GVariant *statements = g_variant_new_fixed_array(G_VARIANT_TYPE_UINT16, seal->statements->data,
-                                                   seal->statements->len, sizeof(StatementHash));
-  g_autoptr(GVariant) fields = g_variant_new("(suu@aq)", seed, seal->start, seal->bar, statements);
+  g_autoptr(GVariant) fields = g_variant_new(LAYOUT, seed, seal->start, seal->bar, NULL);
   g_autofree char *letters =
       g_base64_encode(g_variant_get_data(fields), g_variant_get_size(fields));
-  g_string_append(source,
-                  "\n// By this the grader knows the file as you got it. Leave it as it is.\n");
-  for (size_t at = 0; at < strlen(letters); at += LETTERS_A_LINE)
-    g_string_append_printf(source, MARK "%.*s\n", LETTERS_A_LINE, letters + at);
+  g_string_append_printf(
+      source,
+      "\n// The grader reads your bar from the next line. Keep it in the file.\n" MARK "%s\n",
+      letters);
 }
 
 static GVariant *Decode(const char *source) {
@@ -37,22 +31,12 @@ static GVariant *Decode(const char *source) {
 
 bool ReadSeal(const char *source, const char *seed, Seal *seal, GError **error) {
   g_autoptr(GVariant) fields = Decode(source);
-  g_autoptr(GVariant) statements = NULL;
   const char *sealed_seed;
-  g_variant_get(fields, "(&suu@aq)", &sealed_seed, &seal->start, &seal->bar, &statements);
-  size_t count;
-  const void *hashes = g_variant_get_fixed_array(statements, &count, sizeof(StatementHash));
-  if (count == 0 || seal->bar == 0 || seal->start <= seal->bar + 1)
-    return SetError(
-        error,
-        "The seal is missing or damaged. It is the comment that ended the file as you got it.");
-  if (g_ascii_strcasecmp(sealed_seed, seed) != 0)
-    return SetError(error, "This is the mystery of '%s', and your seed is '%s'.", sealed_seed,
-                    seed);
-  seal->statements = g_array_append_vals(NEW_GARRAY(StatementHash), hashes, (guint)count);
-  return true;
-}
-
-void ClearSeal(Seal *seal) {
-  g_clear_pointer(&seal->statements, g_array_unref);
+  g_variant_get(fields, "(&suuaq)", &sealed_seed, &seal->start, &seal->bar, NULL);
+  if (seal->bar == 0 || seal->start <= seal->bar + 1)
+    return SetError(error,
+                    "The seal, which holds your bar, is missing or damaged. Copy it back: it is "
+                    "the comment that ended the file as you got it.");
+  return g_ascii_strcasecmp(sealed_seed, seed) == 0 ||
+         SetError(error, "This is the mystery of '%s', and your seed is '%s'.", sealed_seed, seed);
 }

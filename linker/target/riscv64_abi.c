@@ -11,6 +11,14 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+// Newer than the <elf.h> of glibc 2.35, which Ubuntu 22.04 has.
+#ifndef SHT_RISCV_ATTRIBUTES
+#define EF_RISCV_RVE 0x0008
+#define EF_RISCV_TSO 0x0010
+#define SHT_RISCV_ATTRIBUTES (SHT_LOPROC + 3)
+#define PT_RISCV_ATTRIBUTES (PT_LOPROC + 3)
+#endif
+
 enum {
   TAG_STACK_ALIGNMENT = 4,
   TAG_EXTENSIONS = 5,

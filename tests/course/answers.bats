@@ -67,11 +67,22 @@ answered() {
   run -0 atpos grade callers callers.txt
 }
 
-@test "a prediction is marked before the large run, and must come from small runs" {
-  sed '/^{$/,$d' "$LABS/solutions/growth.txt" >early.txt
+@test "a prediction is marked by the student's two small profiles, and needs no large run" {
+  head -n -1 "$LABS/solutions/growth.txt" >early.txt
   run -1 atpos grade growth early.txt
   shows "scores 80 of 100"
-  edited "$LABS/solutions/growth.txt" '"size": 8000' '"size": 128000' >late.txt
+  answered growth exponent 1.2 >growth.txt
+  run -1 atpos grade growth growth.txt
+  shows "^FAIL +exponent"
+}
+
+@test "an older sheet is marked by the report of growth, which must come from small runs" {
+  older=$BATS_TEST_DIRNAME/data/growth-by-report.txt
+  run -0 atpos grade growth "$older"
+  sed '/^{$/,$d' "$older" >early.txt
+  run -1 atpos grade growth early.txt
+  shows "scores 80 of 100"
+  edited "$older" '"size": 8000' '"size": 128000' >late.txt
   run -1 atpos grade growth late.txt
   shows "scores 20 of 100"
 }

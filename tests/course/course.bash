@@ -58,8 +58,10 @@ blocks() {
   sed -n "/^\`\`\`$1\$/,/^\`\`\`\$/ { /^\`\`\`/!p }" "$2"
 }
 
-# commands PAGE: the page's commands, with any study or workload made small.
+# commands PAGE: the page's commands, with any study, workload or series of runs made small.
 commands() {
   blocks sh "$1" | sed -E 's/^atpos study --scale [0-9.]+/atpos study --runs 1 --scale 0.02/
-    s/^atpos gen --scale [0-9.]+/atpos gen --scale 0.02/; s/--budget [0-9]+/--budget 0/'
+    /--scale 0.25 mine/ ! s/^atpos gen --scale [0-9.]+/atpos gen --scale 0.02/; s/--scale 0.25 mine/--scale 0.1 mine/
+    s/record --runs [0-9]+/record --runs 2/; /^atpos-prof growth/ s/--budget [0-9]+/--budget 0/
+    /compare --method instructions/ ! s/^atpos-prof compare( --budget [0-9]+)?/atpos-prof compare --budget 5/'
 }

@@ -16,6 +16,7 @@ teardown() {
   [[ ! -e docs/labs/solutions && ! -e docs/teaching.md && ! -e .git ]]
   [[ $(ls profiles/recorded) == 2008.txt ]]
   run -1 grep -rE 'list->cursor|NewFenwick|CutTree|JoinRuns|PlaceInSlot|SumAllCuts|^guilty: ' .
+  run -1 grep -iw cursor linker/index/parts/lists.h <(atpos grade --help) docs/labs/*.md docs/labs/*/*
   run -1 grep -rE 'Fenwick|lazy shift|B\+ tree' --exclude=README.md .
   cmp benchmarks/grade/mystery.c "$ATPOS_SOURCE/benchmarks/grade/handout/mystery.c"
   run -1 grep -rwf <(sed -n 's/^\[\(.*\)\]$/\1/p' "$LABS/solutions/mystery.ini") .
@@ -52,6 +53,19 @@ teardown() {
   echo '{"users": [{"email": "ada@example.org"}]}' >submission_metadata.json
   bash run_autograder
   jq -e '.score == 0 and .tests[0].name == "seed"' results/results.json
+}
+
+# Gradescope's default image, Ubuntu 22.04, has this compiler, this <elf.h> and GLib 2.72.
+@test "the handout builds with gcc 11 and an older <elf.h>, and grades" {
+  [[ -z ${SANITIZERS:-} ]] || skip "it builds without sanitizers, as in make test-course"
+  command -v gcc-11 || skip "this system has no gcc-11"
+  unpack_handout
+  mkdir older
+  grep -vE 'define\s+(EF_RISCV_(RVE|TSO)|(SHT|PT)_RISCV_ATTRIBUTES)\s' /usr/include/elf.h >older/elf.h
+  export CC=gcc-11 C_INCLUDE_PATH=$PWD/older
+  MAKEFLAGS='' make -s -C atpos-handout BUILD=build CFLAGS='-O0 -Werror' PROFILE_MODES= \
+    CPPFLAGS=-DGLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_72
+  run -0 atpos-handout/build/bin/atpos grade lookups "$INDEX/cursor.c"
 }
 
 @test "the handout builds, studies and grades in an empty folder, for a user who is not root" {

@@ -64,17 +64,18 @@ answer() {
   shows "scores 85 of 100"
 }
 
-@test "lookups, whose file joins the study" {
+@test "lookups, whose first hint shows the hot lines" {
   follow lookups
-  shows "^my_lookups +[0-9.]+ m?s"
+  shows "^The time by the clock went from"
+  shows "item = item->(next|previous);"
   prints_as_on_page lookups "^FAIL +cost .* gain of 1.00, and the bar is 2.5\."
   shows "scores 20 of 100"
 }
 
-@test "growth, whose report and profile the grader takes" {
+@test "growth, whose profiles the grader takes" {
   follow growth
   answer mine/growth.txt leader nonsense
-  answer mine/growth.txt real_leader Pack
+  answer mine/growth.txt real_leader "$(build/bin/atpos-prof report mine/large.json --format json | jq -r '.functions[0].name')"
   run -1 build/bin/atpos grade growth mine/growth.txt
   shows "^FAIL +leader +Line [0-9]+: not nonsense"
   shows "^ok +real_leader"
@@ -83,7 +84,7 @@ answer() {
 @test "mystery, which the full kit writes" {
   SEED=demo bash -e <(blocks "sh instructor" docs/labs/mystery/README.md)
   follow mystery
-  prints_as_on_page mystery "^ok +repair .* by 0 changes, and the budget is 6\."
+  prints_as_on_page mystery "^FAIL +cost .* It began at [0-9]+, and the bar is"
   shows "my_mystery.c$"
   shows "scores 20 of 100"
 }
@@ -102,6 +103,10 @@ answer() {
   [[ -z ${SANITIZERS:-} ]] || skip "valgrind cannot run a linker that has ASan"
   follow cache
   shows "DLmr +DLmw"
+}
+
+@test "the handout's help lists no instructor's target" {
+  [[ $(make help | awk '{ print $1 }' | xargs) == 'deps all check-model clean help' ]]
 }
 
 @test "open" {

@@ -7,7 +7,7 @@ $(MODEL_CHECKS): $(BUILD)/tests/course/check-%: $(BUILD)/obj/linker/index/%.o \
 	@mkdir -p $(@D)
 	$(call step,link) $(CC) $(LINK_FLAGS) $(SANITIZERS) -o $@ $^ $(LINKER_LIBS)
 
-test: $(MODEL_CHECKS)
+test test-course: $(MODEL_CHECKS)
 
 SEED ?= 1
 ROUNDS ?= 4000

@@ -1,11 +1,11 @@
-// Lab 5: a program of five stages, each with its own law of growth. The seed deals the laws out.
+// Lab 5: a program of five stages, each with its own law of growth, which the seed draws.
 //
 //   stages SEED SIZE
 #include "benchmarks/grade/seed.h"
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { STAGE_COUNT = 5, LARGEST_SIZE = 1000000 };
+enum { STAGE_COUNT = 5, SMALL_SIZE = 8000, LARGEST_SIZE = 1000000 };
 
 static volatile uint32_t sum;
 
@@ -34,16 +34,29 @@ ATPOS_NAMED static void Write(uint64_t steps) {
   Work(steps);
 }
 
-// STAGE_COUNT is prime, so strides of any one length meet no stage twice.
+// The steps at `size`, of a stage whose steps are multiplied by `factor` whenever the size doubles.
+ATPOS_HELPER uint64_t Scale(double steps, double factor, uint64_t size) {
+  double reached = SMALL_SIZE;
+  while (reached > (double)size) {
+    reached /= 2;
+    steps /= factor;
+  }
+  while (2 * reached <= (double)size) {
+    reached *= 2;
+    steps *= factor;
+  }
+  return (uint64_t)(steps * (1 + (factor - 1) * ((double)size / reached - 1)));
+}
+
+// Nothing here tells which stage gets which law. Measure.
 ATPOS_HELPER void DrawSteps(const char *seed, uint64_t size, uint64_t *steps) {
   Dice dice = DiceOf(seed);
-  uint64_t bits = (uint64_t)(64 - __builtin_clzll(size));
-  const uint64_t laws[STAGE_COUNT] = {4000000, 400 * size, 3000 * size, 60 * size * bits,
-                                      size * size / 8};
-  uint32_t stride = Roll(&dice, 1, STAGE_COUNT - 1);
-  uint32_t first = Roll(&dice, 0, STAGE_COUNT - 1);
-  for (uint32_t at = 0; at < STAGE_COUNT; at++)
-    steps[(first + at * stride) % STAGE_COUNT] = laws[at] * Roll(&dice, 80, 130) / 100;
+  uint32_t odd_one = Roll(&dice, 0, STAGE_COUNT - 1);
+  for (uint32_t at = 0; at < STAGE_COUNT; at++) {
+    double millions = at == odd_one ? Roll(&dice, 6, 8) : Roll(&dice, 9, 18);
+    double percent = at == odd_one ? Roll(&dice, 340, 430) : Roll(&dice, 100, 200);
+    steps[at] = Scale(millions * 1e6, percent / 100, size);
+  }
 }
 
 int main(int argc, char **argv) {

@@ -7,7 +7,7 @@ const BackEnd back_end = {
     .schedule = SCHEDULE_SWEEP,
 };
 
-// The first item at or behind `position`, or NULL. The list is not empty.
+// The first item whose position is `position` or greater, or NULL. The list is not empty.
 ATPOS_HELPER Item *Seek(List *list, Position position) {
   if (position > list->last->position)
     return NULL;

@@ -19,7 +19,7 @@ typedef struct Node {
 
 // ---- The tree ----------------------------------------------------------------------------------
 
-// The node goes behind those that start where it does. Returns the root.
+// The node goes after those that start where it does. Returns the root.
 ATPOS_HELPER Node *Insert(Node *root, Node *node, Position start, Position length) {
   *node = (Node){.start = start, .length = length};
   Node **link = &root;
@@ -29,7 +29,7 @@ ATPOS_HELPER Node *Insert(Node *root, Node *node, Position start, Position lengt
   return root;
 }
 
-// The first interval, other than `except`, that ends behind `from`.
+// The first interval, other than `except`, that ends after `from`.
 ATPOS_HELPER Node *FirstBehind(Node *tree, Position from, const Node *except) {
   while (tree && tree->start + tree->length <= from)
     tree = tree->right;

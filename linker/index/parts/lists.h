@@ -13,6 +13,8 @@
 #include <atpos/index.h>
 #include <string.h>
 
+#include "linker/index/parts/spare.h"
+
 typedef struct Item {
   struct Item *previous;
   struct Item *next;
@@ -23,7 +25,7 @@ typedef struct Item {
 typedef struct {
   Item *first;
   Item *last;
-  Item *cursor; // NULL at first; nothing in this file touches it
+  SPARE_POINTER; // `spare`, a void * for the including file's own use; NULL at first
 } List;
 
 // As in 2008, the node holds the name itself. That makes 280 bytes, to the original's 288.
