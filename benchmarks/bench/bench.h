@@ -20,13 +20,13 @@ typedef struct {
   const char *missing_packages; // why it was skipped, or NULL
   GPtrArray *trials;            // Trial *: one, or one for each size of a series; none if skipped
   GArray *gates;                // Gate
-} Entry;
+} BenchEntry;
 
 typedef struct {
   char *command;
   Plan plan;
   GArray *facts;   // Fact
-  GArray *entries; // Entry
+  GArray *entries; // BenchEntry
   GArray *goals;   // Goal
 } Bench;
 
@@ -39,15 +39,15 @@ typedef struct {
 // A series takes this many steps from its middle size to its largest.
 enum { SIZES_IN_SPAN = 2 };
 
-const Trial *MiddleTrial(const Entry *entry);
-const Trial *LargestTrial(const Entry *entry);
-Growth MeasureGrowth(const Entry *entry, const char *linker);
+const Trial *MiddleTrial(const BenchEntry *entry);
+const Trial *LargestTrial(const BenchEntry *entry);
+Growth MeasureGrowth(const BenchEntry *entry, const char *linker);
 
 // Whether the back end has a goal for its growth on this workload.
-bool HasGrowthGoal(const Entry *entry, const char *linker);
+bool HasGrowthGoal(const BenchEntry *entry, const char *linker);
 
 // Fills the entry's gates, one for each such back end. `folder` holds the workloads.
-void RunGates(Entry *entry, const char *folder);
+void RunGates(BenchEntry *entry, const char *folder);
 
 // What a trial's times are divided by: mold's, or without it the last that was measured, or NULL.
 const Timing *ReferenceOf(const Trial *trial);
@@ -57,7 +57,7 @@ GArray *ListGoals(const Bench *bench);
 
 // The parts of the text report.
 void AppendSetting(GString *out, const Bench *bench);
-void AppendEntry(GString *out, const Entry *entry);
+void AppendEntry(GString *out, const BenchEntry *entry);
 void AppendGoals(GString *out, const Bench *bench);
 
 GString *WriteBenchJson(const Bench *bench);

@@ -87,7 +87,7 @@ static void NotePeerVersions(GArray *facts, const GArray *linkers) {
 }
 
 // `smaller` is the trial of a smaller program, or NULL.
-static bool RunEntry(Entry *entry, const BenchRequest *request, const GArray *linkers,
+static bool RunEntry(BenchEntry *entry, const BenchRequest *request, const GArray *linkers,
                      const char *folder, const Trial *smaller, GError **error) {
   const BenchWorkload *workload = entry->workload;
   entry->missing_packages = MissingPackages(workload);
@@ -133,7 +133,8 @@ static bool RunEntries(Bench *bench, const BenchRequest *request, const GArray *
   const Trial *last_real = NULL;
   FOR_EACH (BenchWorkload, workload, workloads) {
     bool is_real = workload->size == 0;
-    Entry entry = {.workload = workload, .trials = g_ptr_array_new(), .gates = NEW_GARRAY(Gate)};
+    BenchEntry entry = {
+        .workload = workload, .trials = g_ptr_array_new(), .gates = NEW_GARRAY(Gate)};
     if (!RunEntry(&entry, request, linkers, folder, is_real ? last_real : NULL, error))
       return false;
     if (request->workloads == NULL && is_real && entry.trials->len > 0)
@@ -151,7 +152,7 @@ static bool RunEntries(Bench *bench, const BenchRequest *request, const GArray *
 // One linker's fault does not stop the others from being measured, but it fails the run.
 static int ReportFaults(const Bench *bench) {
   int status = EXIT_SUCCESS;
-  FOR_EACH (Entry, entry, bench->entries) {
+  FOR_EACH (BenchEntry, entry, bench->entries) {
     for (guint i = 0; i < entry->trials->len; i++) {
       g_autoptr(GError) error = NULL;
       if (!CheckTrial(TrialAt(entry->trials, i), &error))
@@ -185,7 +186,7 @@ static bool RunAndPublish(Bench *bench, const BenchRequest *request, GError **er
 }
 
 int RunBench(int argc, char **argv) {
-  Bench bench = {.command = QuoteInvocation(argc, argv), .entries = NEW_GARRAY(Entry)};
+  Bench bench = {.command = QuoteInvocation(argc, argv), .entries = NEW_GARRAY(BenchEntry)};
   BenchRequest request = {.out = "atpos-bench",
                           .scale = 1,
                           .plan = {.runs = DEFAULT_RUNS,

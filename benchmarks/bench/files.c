@@ -23,7 +23,7 @@ static json_t *ProgramJson(const Trial *trial) {
                    linkers);
 }
 
-static json_t *GrowthJson(const Entry *entry) {
+static json_t *GrowthJson(const BenchEntry *entry) {
   json_t *by_linker = json_object();
   FOR_EACH (Timing, timing, LargestTrial(entry)->timings) {
     Growth growth = MeasureGrowth(entry, timing->linker->name);
@@ -42,7 +42,7 @@ static json_t *GrowthJson(const Entry *entry) {
   return object;
 }
 
-static json_t *EntryJson(const Entry *entry) {
+static json_t *EntryJson(const BenchEntry *entry) {
   json_t *object = json_pack("{ssso}", "name", entry->workload->name, "missing_packages",
                              JsonText(entry->missing_packages));
   if (entry->missing_packages == NULL)
@@ -55,7 +55,7 @@ static json_t *EntryJson(const Entry *entry) {
 GString *WriteBenchJson(const Bench *bench) {
   json_t *workloads = json_array();
   json_t *series = json_array();
-  FOR_EACH (Entry, entry, bench->entries)
+  FOR_EACH (BenchEntry, entry, bench->entries)
     json_array_append_new(entry->workload->is_series ? series : workloads, EntryJson(entry));
 
   json_t *document = json_pack("{si}", "format_version", BENCH_FORMAT_VERSION);
@@ -86,7 +86,7 @@ static void AppendCsvRow(GString *out, const char *workload, double size, const 
 GString *WriteBenchCsv(const Bench *bench) {
   GString *out = g_string_new("workload,size,linker,status,runs,seconds,seconds_low,seconds_high,"
                               "peak_bytes,code_bytes,executed\n");
-  FOR_EACH (Entry, entry, bench->entries) {
+  FOR_EACH (BenchEntry, entry, bench->entries) {
     for (guint i = 0; i < entry->trials->len; i++) {
       const Trial *trial = TrialAt(entry->trials, i);
       FOR_EACH (Timing, timing, trial->timings)

@@ -9,7 +9,7 @@
 #include "profiles/support/progress.h"
 
 // The three largest sizes that the linker finished, with commas between; NULL if there are fewer.
-static char *ListSizes(const Entry *entry, const char *linker) {
+static char *ListSizes(const BenchEntry *entry, const char *linker) {
   for (guint last = entry->trials->len; last-- > SIZES_IN_SPAN;)
     if (FindMeasured(TrialAt(entry->trials, last), linker) != NULL)
       return g_strdup_printf("%.10g,%.10g,%.10g", TrialAt(entry->trials, last - 2)->link.size,
@@ -22,7 +22,7 @@ static char *TextAt(const json_t *object, const char *key) {
   return g_strdup(json_string_value(json_object_get(object, key)));
 }
 
-static Gate RunGate(const Entry *entry, const Linker *linker, const char *folder) {
+static Gate RunGate(const BenchEntry *entry, const Linker *linker, const char *folder) {
   Gate gate = {.linker = linker->name};
   g_autofree char *sizes = ListSizes(entry, linker->name);
   if (sizes == NULL) {
@@ -55,7 +55,7 @@ static Gate RunGate(const Entry *entry, const Linker *linker, const char *folder
   return gate;
 }
 
-void RunGates(Entry *entry, const char *folder) {
+void RunGates(BenchEntry *entry, const char *folder) {
   FOR_EACH (Timing, timing, LargestTrial(entry)->timings) {
     if (!HasGrowthGoal(entry, timing->linker->name))
       continue;

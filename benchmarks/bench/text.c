@@ -19,7 +19,7 @@ void AppendSetting(GString *out, const Bench *bench) {
 }
 
 // What became of the programs that were written, where that is not simply "they ran".
-static void AppendChecks(GString *out, const Entry *entry) {
+static void AppendChecks(GString *out, const BenchEntry *entry) {
   bool some_not_executed = false;
   for (guint i = 0; i < entry->trials->len; i++) {
     const Trial *trial = TrialAt(entry->trials, i);
@@ -60,7 +60,7 @@ static Table *NewProgramTable(const Trial *trial) {
   return table;
 }
 
-static void AddSeriesRow(Table *table, const Entry *entry, size_t linker) {
+static void AddSeriesRow(Table *table, const BenchEntry *entry, size_t linker) {
   const char *name = TimingAt(LargestTrial(entry), linker)->linker->name;
   AddTextCell(table, name);
   for (guint i = 0; i < entry->trials->len; i++) {
@@ -77,7 +77,7 @@ static void AddSeriesRow(Table *table, const Entry *entry, size_t linker) {
   AddFigureCell(table, growth.memory, FormatGain(growth.memory));
 }
 
-static Table *NewSeriesTable(const Entry *entry) {
+static Table *NewSeriesTable(const BenchEntry *entry) {
   Table *table = NewTable();
   AddColumn(table, "linker", COLUMN_TEXT);
   for (guint i = 0; i < entry->trials->len; i++) {
@@ -93,7 +93,7 @@ static Table *NewSeriesTable(const Entry *entry) {
   return table;
 }
 
-void AppendEntry(GString *out, const Entry *entry) {
+void AppendEntry(GString *out, const BenchEntry *entry) {
   const BenchWorkload *workload = entry->workload;
   g_string_append_c(out, '\n');
   AppendParagraph(out, "%s: %s", workload->name, workload->summary);

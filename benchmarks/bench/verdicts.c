@@ -35,15 +35,15 @@ static const struct {
                       {"btree", "tree", 2},
                       {"flat", "naive", 1000}};
 
-const Trial *LargestTrial(const Entry *entry) {
+const Trial *LargestTrial(const BenchEntry *entry) {
   return TrialAt(entry->trials, entry->trials->len - 1);
 }
 
-const Trial *MiddleTrial(const Entry *entry) {
+const Trial *MiddleTrial(const BenchEntry *entry) {
   return TrialAt(entry->trials, entry->trials->len - 1 - SIZES_IN_SPAN);
 }
 
-Growth MeasureGrowth(const Entry *entry, const char *linker) {
+Growth MeasureGrowth(const BenchEntry *entry, const char *linker) {
   const Timing *middle = FindMeasured(MiddleTrial(entry), linker);
   const Timing *largest = FindMeasured(LargestTrial(entry), linker);
   if (middle == NULL || largest == NULL)
@@ -101,7 +101,7 @@ static void AddChainGoal(GArray *goals, const Trial *trial) {
 }
 
 // NAN if there is no such goal.
-static double MostTimeGrowth(const Entry *entry, const char *linker) {
+static double MostTimeGrowth(const BenchEntry *entry, const char *linker) {
   for (size_t i = 0; i < G_N_ELEMENTS(growth_goals); i++)
     if (g_str_equal(growth_goals[i].back_end, linker) &&
         g_str_equal(growth_goals[i].series, entry->workload->name))
@@ -109,12 +109,12 @@ static double MostTimeGrowth(const Entry *entry, const char *linker) {
   return NAN;
 }
 
-bool HasGrowthGoal(const Entry *entry, const char *linker) {
+bool HasGrowthGoal(const BenchEntry *entry, const char *linker) {
   return !isnan(MostTimeGrowth(entry, linker));
 }
 
 // A gate that cannot tell has not shown the goal to be met.
-static void AddGateGoals(GArray *goals, const Entry *entry) {
+static void AddGateGoals(GArray *goals, const BenchEntry *entry) {
   FOR_EACH (Gate, gate, entry->gates) {
     bool is_over = g_strcmp0(gate->verdict, "over") == 0;
     bool is_known = is_over || g_strcmp0(gate->verdict, "within") == 0;
@@ -124,7 +124,7 @@ static void AddGateGoals(GArray *goals, const Entry *entry) {
   }
 }
 
-static void AddGrowthGoals(GArray *goals, const Entry *entry) {
+static void AddGrowthGoals(GArray *goals, const BenchEntry *entry) {
   FOR_EACH (Timing, timing, LargestTrial(entry)->timings) {
     const char *name = timing->linker->name;
     if (!HasGrowthGoal(entry, name))
@@ -141,7 +141,7 @@ static void AddGrowthGoals(GArray *goals, const Entry *entry) {
 
 GArray *ListGoals(const Bench *bench) {
   GArray *goals = NEW_GARRAY(Goal);
-  FOR_EACH (Entry, entry, bench->entries) {
+  FOR_EACH (BenchEntry, entry, bench->entries) {
     if (entry->trials->len == 0)
       continue;
     const char *name = entry->workload->name;
