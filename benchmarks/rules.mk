@@ -5,7 +5,8 @@ BENCHMARKS_LIBRARY := $(BUILD)/obj/benchmarks/libbenchmarks.a
 BENCHMARKS_LIBS := $(PROFILES_LIBS) -lelf
 
 # The study's page reads a step's idea from these files, if they are there.
-IDEAS := $(patsubst benchmarks/study/%,$(BUILD)/share/atpos/%,$(wildcard benchmarks/study/ideas/*))
+IDEAS := $(patsubst benchmarks/study/%,$(BUILD)/share/atpos/%,\
+  $(wildcard benchmarks/study/ideas/*.html benchmarks/study/ideas/indexes/*))
 
 PRODUCTS += $(BUILD)/bin/atpos $(IDEAS)
 

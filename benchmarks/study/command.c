@@ -5,35 +5,24 @@
 #include "benchmarks/measure/options.h"
 #include "benchmarks/measure/results_folder.h"
 #include "benchmarks/measure/scratch.h"
-#include "benchmarks/study/present.h"
+#include "benchmarks/study/page.h"
+#include "benchmarks/study/picture.h"
 #include "benchmarks/study/results.h"
 #include "profiles/analysis/profile_file.h"
 #include "profiles/support/error.h"
 #include "profiles/support/progress.h"
 
-static const struct {
-  const char *program;
-  const char *package;
-} needed_tools[] = {{"gprof", "binutils"}, {"gnuplot", "gnuplot-nox"}, {"dot", "graphviz"}};
-
-// These are used last, and it would be a pity to find out then.
+// It is used last, and it would be a pity to find out then.
 static bool CheckTools(GError **error) {
-  for (size_t i = 0; i < G_N_ELEMENTS(needed_tools); i++)
-    if (!IsInstalled(needed_tools[i].program))
-      return SetError(error, "%s is not installed; on Debian: apt-get install %s",
-                      needed_tools[i].program, needed_tools[i].package);
-  return true;
+  return IsInstalled("gprof") ||
+         SetError(error, "gprof is not installed; on Debian: apt-get install binutils");
 }
 
 static bool PublishStudy(const Study *study, const Check *check, ResultsFolder *folder,
                          GError **error) {
   ShowProgress("drawing the page");
-  g_autofree char *picture = DrawOverview(study, SHAPE_STANDALONE, error);
-  GString *page = picture != NULL ? WritePage(study, error) : NULL;
-  if (page == NULL)
-    return false;
-  AddResult(folder, "report.html", page);
-  AddResult(folder, "study.svg", g_string_new(picture));
+  AddResult(folder, "report.html", WritePage(study));
+  AddResult(folder, "study.svg", g_string_new(DrawLookupsAlone(study)));
   AddResult(folder, "summary.json", WriteSummary(study, check));
   if (study->program != NULL)
     AddExecutableResult(folder, "program", study->program);

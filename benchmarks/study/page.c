@@ -1,6 +1,10 @@
 // report.html: its frame, and the parts that need no file of their own.
 #include "benchmarks/study/page.h"
 
+#include "benchmarks/study/markup.h"
+#include "benchmarks/study/page_steps.h"
+#include "benchmarks/study/picture.h"
+#include "benchmarks/study/tables.h"
 #include "benchmarks/study/words.h"
 #include "profiles/report/explorer.h"
 #include "profiles/support/arrays.h"
@@ -8,170 +12,135 @@
 
 EMBED_FILE(study_html, "benchmarks/study/page/study.html");
 EMBED_FILE(study_css, "benchmarks/study/page/study.css");
-EMBED_FILE(background_html, "benchmarks/study/page/background.html");
-EMBED_FILE(threads_html, "benchmarks/study/page/threads.html");
-EMBED_FILE(replay_html, "benchmarks/study/page/replay.html");
-EMBED_FILE(fold_html, "benchmarks/study/page/fold.html");
-EMBED_FILE(plot_html, "benchmarks/study/page/plot.html");
+EMBED_FILE(study_js, "benchmarks/study/page/study.js");
+EMBED_FILE(callers_html, "benchmarks/study/page/callers.html");
+EMBED_FILE(original_html, "benchmarks/study/page/original.html");
 
 enum { MOST_TABLE_ROWS = 30 };
 
-GString *NewPiece(Page *page) {
-  GString *piece = g_string_new(NULL);
-  g_ptr_array_add(page->pieces, piece);
-  return piece;
+static const char *HiddenIfEmpty(const char *part) {
+  return *part == '\0' ? "hidden" : "";
 }
 
-static void FreePiece(void *piece) {
-  g_string_free(piece, true);
+static const char *OriginalHtml(const Study *study) {
+  const Totals *today = Baseline(study)->totals;
+  if (!IsReplay(study) || today == NULL)
+    return "";
+  return HTML(original_html, {"seconds", SAY("%.0f", study->original->profile->total_seconds)},
+              {"share_then", SHARE(LookupShare(study->original))},
+              {"share_now", SHARE(LookupShare(today))}, {"scale", SAY("%g", study->request->scale)},
+              {"then", TableHtml(NewLeaderTable(study->original))},
+              {"now", TableHtml(NewLeaderTable(today))});
 }
 
-const char *TableHtml(Page *page, Table *table) {
-  GString *out = NewPiece(page);
-  if (CountRows(table) > 0)
-    AppendHtmlTable(out, table);
-  FreeTable(table);
-  return out->str;
+// How often gprof saw `caller` start a sweep.
+static uint64_t CountSweeps(const Profile *gprof, const char *caller) {
+  FOR_EACH (Arc, arc, gprof->arcs)
+    if (g_str_equal(FunctionAt(gprof, arc->caller)->name, caller) &&
+        g_str_equal(FunctionAt(gprof, arc->callee)->name, "FixCodePreMerge"))
+      return arc->calls;
+  return 0;
 }
 
-const char *LeadersHtml(Page *page, const Totals *totals) {
-  return totals != NULL ? TableHtml(page, NewLeaderTable(totals)) : "";
+static const char *CallersHtml(const Study *study) {
+  if (study->disagreements->len == 0)
+    return "";
+  uint64_t small = CountSweeps(study->gprof.totals->profile, "MergeSections");
+  uint64_t large = CountSweeps(study->gprof.totals->profile, "FixCode");
+  if (small == 0 || large == 0)
+    return "";
+  return HTML(callers_html, {"name", Baseline(study)->name}, {"small", COUNT(small)},
+              {"large", COUNT(large)}, {"all", COUNT(small + large)},
+              {"table", TableHtml(NewDisagreementTable(study))});
 }
 
-static const char *NoiseHtml(Page *page) {
-  GString *out = NewPiece(page);
-  if (IsNoisy(page->study))
-    AppendHtml(out, "<p class=\"warning\"><b>Warning.</b> %s</p>\n", StateNoise(page->study));
-  return out->str;
-}
-
-// Text in a picture cannot reflow, so the style sheet chooses one of two shapes.
-static const char *PlotHtml(Page *page, char *(*draw)(const Study *, Shape, GError **)) {
-  g_autofree char *wide = page->error == NULL ? draw(page->study, SHAPE_WIDE, &page->error) : NULL;
-  g_autofree char *narrow = wide != NULL ? draw(page->study, SHAPE_NARROW, &page->error) : NULL;
-  GString *out = NewPiece(page);
-  FILL_SLOTS(out, plot_html, {"wide", wide}, {"narrow", narrow});
-  return out->str;
-}
-
-static const char *ThreadsHtml(Page *page) {
-  GString *out = NewPiece(page);
-  GString *results = NewPiece(page);
-  FOR_EACH (Step, step, page->study->thread_steps)
-    AppendHtml(results, "<p class=\"finding\">%s</p>\n", StateResult(page->study, step));
-  if (results->len > 0)
-    FILL_SLOTS(out, threads_html, {"cores", CountOf(g_get_num_processors(), "core")},
-               {"results", results->str});
-  return out->str;
-}
-
-static const char *ReplayHtml(Page *page) {
-  const Study *study = page->study;
-  GString *out = NewPiece(page);
-  if (IsReplay(study))
-    FILL_SLOTS(out, replay_html, {"likeness", StateLikeness(study)},
-               {"then", LeadersHtml(page, study->original)},
-               {"now", LeadersHtml(page, Baseline(study)->totals)});
-  return out->str;
-}
-
-static void AppendOwnFlameGraph(GString *out, const Step *step) {
-  g_autoptr(View) view = SelectRows(step->totals, (Selection){.top = MOST_TABLE_ROWS});
-  AppendExplorer(out, step->name, view);
-}
-
-static void AppendChangeGraphs(GString *out, const Step *step) {
-  if (step->previous == NULL || step->previous->totals == NULL)
+// The page's links reach a profile by its name.
+static void AppendProfile(GString *out, const char *name, const Totals *totals) {
+  if (totals == NULL)
     return;
-  const Totals *before = step->previous->totals;
-  g_autoptr(GArray) changes = DiffProfiles(before, step->totals);
-  AppendChangeExplorer(
-      out, SAY("to-%s", step->name),
-      &(Comparison){.before = before,
-                    .after = step->totals,
-                    .changes = changes,
-                    .verdict = JudgeRecordings(before->profile, step->totals->profile),
-                    .top = MOST_TABLE_ROWS});
+  AppendHtml(out, "<details><summary>The profile of %s</summary>\n", name);
+  g_autoptr(View) view = SelectRows(totals, (Selection){.top = MOST_TABLE_ROWS});
+  AppendExplorer(out, name, view);
+  g_string_append(out, "</details>\n");
 }
 
-// A fold for each step that has a profile, and for which `append` has something.
-static const char *FoldsHtml(Page *page, void (*append)(GString *, const Step *)) {
-  GString *out = NewPiece(page);
-  FOR_EACH (Step, step, page->study->steps) {
-    GString *contents = NewPiece(page);
-    if (step->totals != NULL)
-      append(contents, step);
-    if (contents->len == 0)
-      continue;
-    const char *title = append == AppendChangeGraphs
-                            ? SAY("%s → %s", step->previous->name, step->name)
-                            : step->name;
-    FILL_SLOTS(out, fold_html, {"title", title}, {"contents", contents->str});
-  }
-  return out->str;
+static void AppendChange(GString *out, const Step *before, const Step *after) {
+  if (before == after || before->totals == NULL || after->totals == NULL)
+    return;
+  const char *name = SAY("%s beside %s", before->name, after->name);
+  AppendHtml(out, "<details><summary>%s, function by function</summary>\n", name);
+  g_autoptr(GArray) changes = DiffProfiles(before->totals, after->totals);
+  Comparison comparison = {
+      .before = before->totals, .after = after->totals, .changes = changes, .top = MOST_TABLE_ROWS};
+  AppendChangeExplorer(out, name, &comparison);
+  g_string_append(out, "</details>\n");
 }
 
-static void AppendFactHtml(GString *out, const char *key, const char *value) {
-  AppendHtml(out, "<dt>%s</dt><dd>%s</dd>\n", key, value);
+static const char *ProfilesHtml(const Study *study) {
+  g_autoptr(GString) out = g_string_new(NULL);
+  g_autoptr(GPtrArray) featured = ListFeatured(study);
+  for (guint i = 0; i < featured->len; i++)
+    AppendChange(out, Baseline(study), featured->pdata[i]);
+  FOR_EACH (Step, step, study->steps)
+    AppendProfile(out, step->name, step->totals);
+  AppendProfile(out, SAY("%s, by gprof", Baseline(study)->name), study->gprof.totals);
+  return g_intern_string(out->str);
 }
 
-static const char *FactsHtml(Page *page) {
-  GString *out = NewPiece(page);
-  FOR_EACH (Fact, fact, page->study->facts)
-    AppendFactHtml(out, fact->key, fact->value);
-  if (page->study->witness != NULL)
-    AppendFactHtml(out, "SHA-256 of every output", page->study->witness->checksum);
-  return out->str;
+static const char *AllWorkHtml(const Study *study) {
+  g_autoptr(GPtrArray) steps = g_ptr_array_new();
+  FOR_EACH (Step, step, study->steps)
+    g_ptr_array_add(steps, step);
+  return TableHtml(NewWorkTable(steps));
 }
 
-static const char *BodyHtml(Page *page) {
-  const Study *study = page->study;
-  GString *out = NewPiece(page);
+static const char *FactsHtml(const Study *study) {
+  g_autoptr(GString) out = g_string_new(NULL);
+  FOR_EACH (Fact, fact, study->facts)
+    AppendHtml(out, "<dt>%s</dt><dd>%s</dd>\n", fact->key, fact->value);
+  if (study->witness != NULL)
+    AppendHtml(out, "<dt>SHA-256 of every output</dt><dd>%s</dd>\n", study->witness->checksum);
+  return g_intern_string(out->str);
+}
+
+static const char *BodyHtml(const Study *study) {
+  const char *indexes = IndexesHtml(study);
+  const char *rivals = RivalsHtml(study);
+  const char *callers = CallersHtml(study);
+  const Step *last = Baseline(study) + study->steps->len - 1;
   // clang-format off
-  FILL_SLOTS(out, study_html,
+  return HTML(study_html,
       {"title", StateTitle(study)},
-      {"job", StateJob(study)},
-      {"slow_part", StateSlowPart(study)},
-      {"changes", StateChanges(study)},
-      {"gain", StateGain(study)},
-      {"noise", NoiseHtml(page)},
-      {"overview", PlotHtml(page, DrawOverview)},
-      {"step_links", StepLinksHtml(page)},
-      {"without_replay", IsReplay(study) ? "" : "hidden"},
-      {"background", background_html},
-      {"results", TableHtml(page, NewResultTable(study))},
+      {"lookups", StateLookups(study)},
+      {"link", study->trial->link.name},
+      {"noise", StateNoise(study)},
+      {"picture", DrawLookups(study)},
+      {"indexes", indexes}, {"without_indexes", HiddenIfEmpty(indexes)},
+      {"rivals", rivals}, {"without_rivals", HiddenIfEmpty(rivals)},
+      {"baseline", Baseline(study)->name},
+      {"steps", StepsHtml(study)},
+      {"last", last->name},
+      {"last_leaders", TableHtml(NewLeaderTable(last->totals))},
+      {"results", TableHtml(NewResultTable(study))},
       {"few_runs", StateFewRuns(study)},
-      {"own_schedules", StateOwnSchedules(study)},
       {"same_bytes", StateSameBytes(study)},
-      {"predictions", TableHtml(page, NewPredictionTable(study))},
-      {"steps", StepsHtml(page)},
-      {"grid_finding", StateGrid(study)},
-      {"grid", TableHtml(page, NewGridTable(study))},
-      {"costs_finding", StateCosts(study)},
-      {"costs", TableHtml(page, NewCostTable(study))},
-      {"threads", ThreadsHtml(page)},
-      {"growth", StateGrowth(study)},
-      {"growth_plot", PlotHtml(page, DrawGrowth)},
-      {"replay", ReplayHtml(page)},
-      {"callers", CallersHtml(page)},
-      {"flame_graphs", FoldsHtml(page, AppendOwnFlameGraph)},
-      {"change_graphs", FoldsHtml(page, AppendChangeGraphs)},
-      {"facts", FactsHtml(page)},
-      {"command", study->request->command});
+      {"grid", TableHtml(NewGridTable(study))},
+      {"growth", TableHtml(NewGrowthTable(study))},
+      {"original", OriginalHtml(study)},
+      {"callers", callers}, {"without_callers", HiddenIfEmpty(callers)},
+      {"counted_scale", SAY("%g", study->counted_scale)},
+      {"uncounted", study->uncounted},
+      {"facts", FactsHtml(study)},
+      {"command", study->request->command},
+      {"work", AllWorkHtml(study)},
+      {"profiles", ProfilesHtml(study)},
+      {"script", study_js});
   // clang-format on
-  return out->str;
 }
 
-GString *WritePage(const Study *study, GError **error) {
-  g_autoptr(GPtrArray) pieces = g_ptr_array_new_with_free_func(FreePiece);
-  Page page = {study, pieces, NULL};
-  const char *body = BodyHtml(&page);
-  if (page.error != NULL) {
-    g_propagate_error(error, page.error);
-    return NULL;
-  }
+GString *WritePage(const Study *study) {
   GString *out = g_string_new(NULL);
-  AppendPage(out, StateTitle(study), body, study_css);
+  AppendPage(out, StateTitle(study), BodyHtml(study), study_css);
 
   // The user's paths need not be UTF-8, but the page must be.
   g_autofree char *valid = g_utf8_make_valid(out->str, (gssize)out->len);

@@ -1,19 +1,27 @@
-// The story on the page: where it starts, each step in the same four parts, and where it ends.
+// The parts of the page that explain ideas: the three indexes, two of them as rivals, and each
+// step.
+//
+// An idea gives its lab's answer away. So it is no part of this program, but a file beside it that
+// a handout leaves out, and the page does without what it cannot find.
+#include "benchmarks/study/page_steps.h"
+
 #include <math.h>
 
-#include "benchmarks/study/page.h"
+#include "benchmarks/measure/cells.h"
+#include "benchmarks/study/markup.h"
+#include "benchmarks/study/tables.h"
 #include "benchmarks/study/words.h"
 #include "profiles/support/arrays.h"
 #include "profiles/support/embed.h"
 #include "profiles/support/files.h"
 
-EMBED_FILE(start_html, "benchmarks/study/page/start.html");
 EMBED_FILE(step_html, "benchmarks/study/page/step.html");
-EMBED_FILE(end_html, "benchmarks/study/page/end.html");
-EMBED_FILE(bar_html, "benchmarks/study/page/bar.html");
 
-static const char *NumberOf(const Study *study, const Step *step) {
-  return SAY("%td", step - Baseline(study));
+// NULL if there is no such file.
+static const char *ReadIdeaFile(const char *name) {
+  char *text;
+  const char *path = Keep(InstalledPath(SAY("share/atpos/ideas/%s", name)));
+  return g_file_get_contents(path, &text, NULL, NULL) ? Keep(text) : NULL;
 }
 
 typedef struct {
@@ -21,74 +29,108 @@ typedef struct {
   const char *html;
 } Idea;
 
-// An idea gives its lab's answer away, so it is no part of this program but a file beside it, which
-// a handout can leave out. The file's first line is its title. A back end without one is told by
-// its description.
-static Idea ReadIdea(const Step *step) {
-  const char *path = Keep(InstalledPath(SAY("share/atpos/ideas/%s.html", step->idea)));
-  g_autofree char *text = NULL;
-  if (!g_file_get_contents(path, &text, NULL, NULL))
-    return (Idea){"", Keep(g_markup_printf_escaped("<p>%s</p>", step->description))};
+// A file's first line is its title. A back end without a file is told by its description.
+static Idea ReadIdea(const char *name, const char *description) {
+  const char *text = ReadIdeaFile(SAY("%s.html", name));
+  if (text == NULL)
+    return (Idea){"", HTML("<p>{{description}}</p>", {"description", description})};
   int title_length = (int)strcspn(text, "\r\n");
-  return (Idea){SAY(": %.*s", title_length, text), SAY("%s", text + title_length)};
+  return (Idea){SAY(": %.*s", title_length, text), text + title_length};
 }
 
-static void AppendTimeBar(GString *out, const char *kind, const char *label, double seconds,
-                          double longest) {
-  if (!isnan(seconds))
-    FILL_SLOTS(out, bar_html, {"kind", kind}, {"label", label}, {"time", SECONDS(seconds)},
-               {"percent", SAY("%.2f", 100 * seconds / longest)});
+// What each question costs the C code, to stand beside its model.
+static const char *RealWorkHtml(const Study *study, const char *name) {
+  static const char *const operations[QUESTION_COUNT] = {"find", "position", "cut"};
+  const Step *step = FindStep(study, name);
+  g_autoptr(GString) out = g_string_new(NULL);
+  for (Question question = 0; step != NULL && question < QUESTION_COUNT; question++)
+    AppendHtml(out, "<p class=\"real %s\">%s.c, a real call: <b>%s</b> reads, <b>%s</b></p>\n",
+               operations[question], name, FormatMean(step->work[question].reads),
+               SECONDS(TimeQuestion(step, question)));
+  return g_intern_string(out->str);
 }
 
-// The time before, the least that the prediction allows, and the time after.
-static const char *BarsHtml(Page *page, const Step *step) {
-  GString *out = NewPiece(page);
-  if (step->previous == NULL || !IsMeasured(step))
-    return out->str;
-  double before = step->previous->timing->time.median;
-  double after = step->timing->time.median;
-  double longest = MAX(before, after);
-  AppendTimeBar(out, "timed", step->previous->name, before, longest);
-  AppendTimeBar(out, "predicted", "at the ceiling", before / step->prediction.ceiling.median,
-                longest);
-  AppendTimeBar(out, "timed", step->name, after, longest);
-  return out->str;
+const char *IndexesHtml(const Study *study) {
+  const char *html = ReadIdeaFile("indexes/section.html");
+  if (html == NULL)
+    return "";
+  return HTML(html, {"list", ReadIdea("naive", "").html}, {"hash", ReadIdea("hash", "").html},
+              {"tree", ReadIdea("tree", "").html}, {"list_work", RealWorkHtml(study, "naive")},
+              {"hash_work", RealWorkHtml(study, "hash")},
+              {"tree_work", RealWorkHtml(study, "tree")},
+              {"counted_scale", SAY("%g", study->counted_scale)},
+              {"style", ReadIdeaFile("indexes/playground.css")},
+              {"models", ReadIdeaFile("indexes/models.js")},
+              {"playground", ReadIdeaFile("indexes/playground.js")});
 }
 
-static void AppendStep(GString *out, Page *page, const Step *step) {
-  const Step *before =
-      step->previous != NULL ? step->previous : FindStep(page->study, step->builds_on);
-  Idea idea = ReadIdea(step);
-  FILL_SLOTS(out, step_html, {"number", NumberOf(page->study, step)}, {"name", step->name},
-             {"before", before->name}, {"profile", StateProfile(before)},
-             {"leaders", LeadersHtml(page, before->totals)}, {"title", idea.title},
-             {"idea", idea.html}, {"prediction", StatePrediction(step)},
-             {"fixed", TableHtml(page, NewFixedTable(step))},
-             {"result", StateResult(page->study, step)}, {"bars", BarsHtml(page, step)},
-             {"explanation", step->prediction.explanation});
+const char *RivalsHtml(const Study *study) {
+  const char *html = ReadIdeaFile("indexes/rivals.html");
+  const Step *hash = FindStep(study, "hash");
+  const Step *tree = FindStep(study, "tree");
+  if (html == NULL || hash == NULL || tree == NULL || !IsMeasured(hash) || !IsMeasured(tree))
+    return "";
+  g_autoptr(GPtrArray) featured = ListFeatured(study);
+  bool is_counted = !isnan(hash->work[QUESTION_LOOKUP].reads + tree->work[QUESTION_LOOKUP].reads);
+  Gain gain = CompareLinkers(study, tree->linker, hash->linker);
+  return HTML(html, {"verdict", ClaimInWords(gain, "the interval tree")},
+              {"times", TableHtml(NewRivalTable(hash, tree))},
+              {"work", TableHtml(NewWorkTable(featured))},
+              {"hash_instructions", FormatMean(hash->work[QUESTION_LOOKUP].instructions)},
+              {"tree_instructions", FormatMean(tree->work[QUESTION_LOOKUP].instructions)},
+              {"hash_guesses", FormatMean(hash->work[QUESTION_LOOKUP].wrong_branches)},
+              {"tree_guesses", FormatMean(tree->work[QUESTION_LOOKUP].wrong_branches)},
+              {"without_counts", is_counted ? "" : "hidden"},
+              {"counted_scale", SAY("%g", study->counted_scale)});
 }
 
-const char *StepsHtml(Page *page) {
-  const Study *study = page->study;
-  const Step *baseline = Baseline(study);
-  GString *out = NewPiece(page);
-  Idea idea = ReadIdea(baseline);
-  FILL_SLOTS(out, start_html, {"name", baseline->name}, {"title", idea.title}, {"idea", idea.html},
-             {"result", StateResult(study, baseline)});
+// The style sheet draws the bar.
+static const char *GainHtml(const char *kind, double gain, const char *text) {
+  if (isnan(gain))
+    return "";
+  return HTML("<div class=\"{{kind}}\" style=\"--gain:{{gain}}\">{{kind}} <b>{{text}}</b></div>",
+              {"kind", kind}, {"gain", SAY("%.4g", fmin(gain, G_MAXFLOAT))}, {"text", text});
+}
+
+static const char *NameFixedFunctions(const Step *step) {
+  g_autoptr(GPtrArray) names = g_ptr_array_new();
+  for (char **name = step->fixed_functions; *name != NULL; name++)
+    g_ptr_array_add(names, *name);
+  return JoinWords(names);
+}
+
+static const char *StepHtml(const Study *study, const Step *step) {
+  const Step *before = step->previous != NULL ? step->previous : FindStep(study, step->builds_on);
+  Plan plan = study->request->plan;
+  Idea idea = ReadIdea(step->idea, step->description);
+  double ceiling = step->prediction.ceiling.median;
+  Gain gain = step->gain;
+  const char *range = isnan(gain.low) ? "" : SAY(" (%s)", StateRange(gain.low, gain.high));
+  const char *aim =
+      isnan(ceiling) ? "This step has no ceiling: no earlier profile shows functions "
+                       "that it sets out to fix."
+                     : SAY("It sets out to fix %s: with their callees, %s of %s's time.",
+                           NameFixedFunctions(step), SHARE(step->prediction.share), before->name);
+  return HTML(
+      step_html, {"number", SAY("%td", step - Baseline(study))}, {"name", step->name},
+      {"before", before->name}, {"title", idea.title}, {"idea", idea.html},
+      {"leaders", TableHtml(NewLeaderTable(before->totals))}, {"aim", aim},
+      {"time_before", Keep(FormatTiming(before->timing, plan))},
+      {"time", Keep(FormatTiming(step->timing, plan))},
+      {"longest", SAY("%.4g", fmax(1, fmax(gain.ratio, isinf(ceiling) ? 1 : ceiling)))},
+      {"ceiling", GainHtml("ceiling", ceiling, GAIN(ceiling))},
+      {"measured", GainHtml("measured", gain.ratio, SAY("%s%s", ClaimAsFigure(gain), range))},
+      {"explanation", step->prediction.explanation});
+}
+
+const char *StepsHtml(const Study *study) {
+  Idea start = ReadIdea(Baseline(study)->idea, Baseline(study)->description);
+  g_autoptr(GString) out = g_string_new(NULL);
+  FILL_SLOTS(out,
+             "<section class=\"step\"><h3>The start, {{name}}{{title}}</h3>{{{idea}}}</section>",
+             {"name", Baseline(study)->name}, {"title", start.title}, {"idea", start.html});
   FOR_EACH (Step, step, study->steps)
-    if (step != baseline)
-      AppendStep(out, page, step);
-
-  const Step *last = baseline + study->steps->len - 1;
-  FILL_SLOTS(out, end_html, {"name", last->name}, {"profile", StateProfile(last)},
-             {"leaders", LeadersHtml(page, last->totals)});
-  return out->str;
-}
-
-const char *StepLinksHtml(Page *page) {
-  GString *out = NewPiece(page);
-  FOR_EACH (Step, step, page->study->steps)
-    AppendHtml(out, "<li><a href=\"#step-%s\">%s</a>%s</li>\n", NumberOf(page->study, step),
-               step->name, ReadIdea(step).title);
-  return out->str;
+    if (step != Baseline(study))
+      g_string_append(out, StepHtml(study, step));
+  return g_intern_string(out->str);
 }

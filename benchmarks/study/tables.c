@@ -1,12 +1,73 @@
-// The study's own tables, each for the terminal and the page alike.
+// The tables of the study's page.
+#include "benchmarks/study/tables.h"
+
 #include <math.h>
 
 #include "benchmarks/measure/cells.h"
-#include "benchmarks/study/present.h"
 #include "benchmarks/study/words.h"
 #include "profiles/support/arrays.h"
 
-enum { LEAST_LEADERS = 5, MOST_LEADERS = 8 };
+enum { MOST_FEATURED = 3, LEADERS = 6 };
+
+// What every back end does. The questions come first, in their order.
+static const struct {
+  const char *label;
+  const char *functions[3];
+} operations[] = {
+    {"lookup", {"FindRelocAtPos", "FindSymbolAtPos"}},
+    {"position", {"GetRelocPosition", "GetTargetPosition"}},
+    {"cut", {"CutRange"}},
+    {"insertion", {"InsertReloc", "InsertSymbol"}},
+    {"join", {"JoinSections"}},
+    {"segment search", {"FindSegmentAtPos"}},
+};
+
+GPtrArray *ListFeatured(const Study *study) {
+  GPtrArray *steps = g_ptr_array_new();
+  FOR_EACH (Step, step, study->steps)
+    if (IsBackEnd(step))
+      g_ptr_array_add(steps, step);
+  for (guint i = 1; steps->len > MOST_FEATURED;) {
+    const char *name = ((const Step *)steps->pdata[i])->name;
+    if (g_str_equal(name, "hash") || g_str_equal(name, "tree"))
+      i++;
+    else
+      g_ptr_array_remove_index(steps, i);
+  }
+  return steps;
+}
+
+IndexName IndexOf(const Step *step) {
+  if (g_str_equal(step->name, "naive"))
+    return (IndexName){"List", "a list"};
+  if (g_str_equal(step->name, "hash"))
+    return (IndexName){"Hash table", "a hash table"};
+  if (g_str_equal(step->name, "tree"))
+    return (IndexName){"Interval tree", "an interval tree"};
+  return (IndexName){step->name, step->name};
+}
+
+// Its functions with their callees, as one row.
+static Row SumOperation(const Totals *totals, size_t operation) {
+  Row sum = {.calls = UNKNOWN_COUNT, .total_seconds = totals != NULL ? 0 : NAN};
+  for (const char *const *name = operations[operation].functions; totals && *name; name++) {
+    const Row *row = FindFunction(totals, *name);
+    sum.total_seconds += row != NULL ? row->total_seconds : 0;
+    sum.calls = AddCounts(sum.calls, row != NULL ? row->calls : UNKNOWN_COUNT);
+  }
+  return sum;
+}
+
+double TimeQuestion(const Step *step, Question question) {
+  Row sum = SumOperation(step->totals, question);
+  return TimeACall(sum.total_seconds, sum.calls);
+}
+
+const char *FormatMean(double mean) {
+  if (isnan(mean))
+    return "-";
+  return mean < 10 ? SAY("%.*f", mean < 1 ? 2 : 1, mean) : COUNT((uint64_t)round(mean));
+}
 
 static void AddGainCell(Table *table, Gain gain) {
   AddFigureCell(table, gain.ratio, g_strdup(ClaimAsFigure(gain)));
@@ -17,89 +78,54 @@ Table *NewResultTable(const Study *study) {
   AddColumn(table, "version", COLUMN_TEXT);
   AddColumn(table, "time", COLUMN_FIGURE);
   AddSpreadColumns(table);
+  AddColumn(table, "in the two lookups", COLUMN_FIGURE);
+  AddColumn(table, "peak memory", COLUMN_FIGURE);
   AddColumn(table, SAY("gain over %s", Baseline(study)->name), COLUMN_FIGURE);
-  AddColumn(table, "two lookups", COLUMN_SHARE);
-  FOR_EACH (Step, step, study->steps) {
-    AddTextCell(table, step->name);
-    AddMedianCell(table, step->timing, study->request->plan);
-    AddSpreadCells(table, step->timing);
-    AddGainCell(table, step != Baseline(study) ? step->speed_up : step->gain);
-    AddShareCell(table, LookupShare(step->totals));
-  }
+  const GArray *lists[] = {study->steps, study->thread_steps};
+  for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
+    FOR_EACH (Step, step, lists[i]) {
+      AddTextCell(table, step->name);
+      AddMedianCell(table, step->timing, study->request->plan);
+      AddSpreadCells(table, step->timing);
+      AddTimeCell(table, LookupSeconds(step->totals), "seconds");
+      AddBytesCell(table, step->timing->peak_bytes);
+      AddGainCell(table, step != Baseline(study) ? step->speed_up : step->gain);
+    }
   return table;
-}
-
-Table *NewPredictionTable(const Study *study) {
-  Table *table = NewTable();
-  AddColumn(table, "step", COLUMN_TEXT);
-  AddColumn(table, "share to fix", COLUMN_FIGURE);
-  AddColumn(table, "ceiling", COLUMN_FIGURE);
-  AddColumn(table, "gain", COLUMN_FIGURE);
-  AddColumn(table, "its range", COLUMN_FIGURE);
-  FOR_EACH (Step, step, study->steps) {
-    if (step->previous == NULL)
-      continue;
-    double ceiling = step->prediction.ceiling.median;
-    AddTextCell(table, SAY("%s → %s", step->previous->name, step->name));
-    AddShareCell(table, step->prediction.share);
-    AddFigureCell(table, ceiling, FormatGain(ceiling));
-    AddGainCell(table, step->gain);
-    AddFigureCell(table, step->gain.low, g_strdup(StateRange(step->gain.low, step->gain.high)));
-  }
-  return table;
-}
-
-// Where a time lies among all of the trial's, from 0 to 1 on a log scale; the least has a stub.
-static double PlaceOnLogScale(const Trial *trial, double seconds) {
-  double least = INFINITY;
-  double most = 0;
-  FOR_EACH (Timing, timing, trial->timings) {
-    least = fmin(least, timing->time.median / 2);
-    most = fmax(most, timing->time.median);
-  }
-  return log(seconds / least) / log(most / least);
 }
 
 Table *NewGridTable(const Study *study) {
   Table *table = NewTable();
   AddColumn(table, "index", COLUMN_TEXT);
   for (Schedule schedule = 0; schedule < SCHEDULE_COUNT; schedule++)
-    AddColumn(table, schedule_names[schedule], COLUMN_SHARE);
+    AddColumn(table, schedule_names[schedule], COLUMN_FIGURE);
   AddColumn(table, "gain of pending", COLUMN_FIGURE);
   FOR_EACH (Contender, contender, study->contenders) {
     AddTextCell(table, contender->name);
-    for (Schedule schedule = 0; schedule < SCHEDULE_COUNT; schedule++) {
-      const Timing *timing = FindTiming(study->trial, contender->under[schedule].name);
-      AddFigureCell(table, PlaceOnLogScale(study->trial, timing->time.median),
-                    FormatTiming(timing, study->request->plan));
-    }
+    for (Schedule schedule = 0; schedule < SCHEDULE_COUNT; schedule++)
+      AddMedianCell(table, FindTiming(study->trial, contender->under[schedule].name),
+                    study->request->plan);
     AddGainCell(table, CompareLinkers(study, &contender->under[SCHEDULE_SWEEP],
                                       &contender->under[SCHEDULE_PENDING]));
   }
   return table;
 }
 
-static void AddCostRows(Table *table, const GArray *steps) {
-  FOR_EACH (Step, step, steps) {
-    AddTextCell(table, step->name);
-    AddTimeCell(table, step->timing->time.median, "seconds");
-    AddTimeCell(table, step->timing->usage.cpu_seconds, "seconds");
-    AddTimeCell(table, step->timing->usage.system_seconds, "seconds");
-    AddCountCell(table, step->timing->usage.page_faults);
-    AddBytesCell(table, step->timing->peak_bytes);
-  }
-}
-
-Table *NewCostTable(const Study *study) {
+Table *NewGrowthTable(const Study *study) {
   Table *table = NewTable();
-  AddColumn(table, "version", COLUMN_TEXT);
-  AddColumn(table, "time", COLUMN_FIGURE);
-  AddColumn(table, "CPU time", COLUMN_FIGURE);
-  AddColumn(table, "system time", COLUMN_FIGURE);
-  AddColumn(table, "page faults", COLUMN_FIGURE);
-  AddColumn(table, "peak memory", COLUMN_FIGURE);
-  AddCostRows(table, study->steps);
-  AddCostRows(table, study->thread_steps);
+  AddColumn(table, "back end", COLUMN_TEXT);
+  for (guint point = 0; point < study->series->len; point++)
+    AddColumn(table, SAY("scale %g", TrialAt(study->series, point)->link.size), COLUMN_FIGURE);
+  AddColumn(table, "exponent (95% interval)", COLUMN_FIGURE);
+  FOR_EACH (Contender, contender, study->contenders) {
+    AddTextCell(table, contender->name);
+    for (guint point = 0; point < study->series->len; point++)
+      AddMedianCell(table, FindTiming(TrialAt(study->series, point), contender->name),
+                    study->request->plan);
+    Guess exponent = GuessGrowth(study->series, contender->name);
+    const char *text = SAY("%.1f (%.1f to %.1f)", exponent.value, exponent.low, exponent.high);
+    AddFigureCell(table, exponent.value, g_strdup(isnan(exponent.value) ? "-" : text));
+  }
   return table;
 }
 
@@ -118,64 +144,64 @@ Table *NewDisagreementTable(const Study *study) {
   return table;
 }
 
-// Functions that get no row of their own.
-typedef struct {
-  uint64_t count;
-  double share;
-} Remainder;
-
-static void AddRemainderRow(Table *table, Remainder remainder, const char *label) {
-  if (remainder.count == 0)
-    return;
-  AddTextCell(table, label);
-  AddShareCell(table, remainder.share);
-  AddShareCell(table, NAN);
-  AddCountCell(table, UNKNOWN_COUNT);
-  SetRowTone(table, TONE_GROUP);
-}
-
 Table *NewLeaderTable(const Totals *totals) {
-  const Profile *profile = totals->profile;
   Table *table = NewTable();
   AddColumn(table, "function", COLUMN_FUNCTION);
-  AddColumn(table, "itself", COLUMN_SHARE);
-  AddColumn(table, "with callees", COLUMN_FIGURE);
+  AddColumn(table, "own share", COLUMN_SHARE);
+  AddColumn(table, "own time", COLUMN_FIGURE);
   AddColumn(table, "calls", COLUMN_FIGURE);
   g_autoptr(GPtrArray) ranking = RankFunctions(totals);
-  Remainder hot = {0};
-  Remainder others = {0};
-  for (guint i = 0; i < ranking->len; i++) {
-    const Row *row = ranking->pdata[i];
-    if (i >= (row->is_hot ? MOST_LEADERS : LEAST_LEADERS)) {
-      Remainder *remainder = row->is_hot ? &hot : &others;
-      remainder->count++;
-      remainder->share += ShareOf(profile, row->self_seconds);
-      continue;
-    }
-    AddTextCell(table, row->name);
-    AddShareCell(table, ShareOf(profile, row->self_seconds));
-    AddShareCell(table, profile->has_stacks ? ShareOf(profile, row->total_seconds) : NAN);
+  Row others = {.calls = UNKNOWN_COUNT};
+  for (guint i = LEADERS; i < ranking->len; i++)
+    others.self_seconds += ((const Row *)ranking->pdata[i])->self_seconds;
+  for (guint i = 0; i < MIN(ranking->len, LEADERS + 1); i++) {
+    const Row *row = i < LEADERS ? ranking->pdata[i] : &others;
+    AddTextCell(table, i < LEADERS ? row->name : CountOf(ranking->len - LEADERS, "other"));
+    AddShareCell(table, ShareOf(totals->profile, row->self_seconds));
+    AddTimeCell(table, row->self_seconds, "seconds");
     AddCountCell(table, row->calls);
-    SetRowTone(table, row->is_hot ? TONE_HOT : TONE_PLAIN);
+    SetRowTone(table, i < LEADERS ? TONE_PLAIN : TONE_GROUP);
   }
-  AddRemainderRow(table, hot,
-                  SAY("%s more that %s hot", COUNT(hot.count), hot.count == 1 ? "is" : "are"));
-  AddRemainderRow(table, others, CountOf(others.count, "other"));
   return table;
 }
 
-Table *NewFixedTable(const Step *step) {
+Table *NewWorkTable(const GPtrArray *steps) {
   Table *table = NewTable();
-  AddColumn(table, "function to fix", COLUMN_FUNCTION);
-  AddColumn(table, "with callees", COLUMN_SHARE);
-  if (isnan(step->prediction.share))
-    return table;
-  for (char **name = step->fixed_functions; *name != NULL; name++) {
-    AddTextCell(table, *name);
-    AddShareCell(table, InclusiveShare(step->previous->totals, *name));
+  const char *headings[] = {"instructions", "memory reads", "cache misses", "wrong guesses"};
+  AddColumn(table, "one call", COLUMN_TEXT);
+  AddColumn(table, "time", COLUMN_FIGURE);
+  for (size_t i = 0; i < G_N_ELEMENTS(headings); i++)
+    AddColumn(table, headings[i], COLUMN_FIGURE);
+  for (Question question = 0; question < QUESTION_COUNT; question++)
+    for (guint at = 0; at < steps->len; at++) {
+      const Step *step = steps->pdata[at];
+      Work work = step->work[question];
+      double means[] = {work.instructions, work.reads, work.misses, work.wrong_branches};
+      AddTextCell(table, SAY("%s in %s", operations[question].label, IndexOf(step).phrase));
+      AddTimeCell(table, TimeQuestion(step, question), "seconds");
+      for (size_t i = 0; i < G_N_ELEMENTS(means); i++)
+        AddFigureCell(table, means[i], g_strdup(FormatMean(means[i])));
+    }
+  return table;
+}
+
+Table *NewRivalTable(const Step *first, const Step *second) {
+  Table *table = NewTable();
+  const Step *rivals[] = {first, second};
+  AddColumn(table, "time in each kind of call", COLUMN_TEXT);
+  AddColumn(table, "calls", COLUMN_FIGURE);
+  for (size_t i = 0; i < G_N_ELEMENTS(rivals); i++)
+    AddColumn(table, IndexOf(rivals[i]).label, COLUMN_FIGURE);
+  for (size_t operation = 0; operation < G_N_ELEMENTS(operations); operation++) {
+    AddTextCell(table, operations[operation].label);
+    AddCountCell(table, SumOperation(first->totals, operation).calls);
+    for (size_t i = 0; i < G_N_ELEMENTS(rivals); i++)
+      AddTimeCell(table, SumOperation(rivals[i]->totals, operation).total_seconds, "seconds");
   }
-  AddTextCell(table, "total (nested calls counted once)");
-  AddShareCell(table, step->prediction.share);
+  AddTextCell(table, "the whole link");
+  AddCountCell(table, UNKNOWN_COUNT);
+  for (size_t i = 0; i < G_N_ELEMENTS(rivals); i++)
+    AddTimeCell(table, rivals[i]->timing->time.median, "seconds");
   SetRowTone(table, TONE_GROUP);
   return table;
 }

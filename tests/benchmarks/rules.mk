@@ -3,6 +3,10 @@
 BENCHMARKS_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/benchmarks/*_test.c))
 UNIT_TESTS += $(BENCHMARKS_TESTS)
 
-$(BENCHMARKS_TESTS): $(BUILD)/%: $(BUILD)/obj/%.o $(BENCHMARKS_LIBRARY) $(PROFILES_LIBRARY)
+# study_page.bats makes its pages with this.
+MADE_UP_STUDY := $(BUILD)/tests/benchmarks/made_up_study
+test: $(MADE_UP_STUDY)
+
+$(BENCHMARKS_TESTS) $(MADE_UP_STUDY): $(BUILD)/%: $(BUILD)/obj/%.o $(BENCHMARKS_LIBRARY) $(PROFILES_LIBRARY)
 	@mkdir -p $(@D)
 	$(call step,link) $(CC) $(LINK_FLAGS) $(SANITIZERS) -o $@ $^ $(BENCHMARKS_LIBS) -lcmocka

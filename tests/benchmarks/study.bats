@@ -7,11 +7,6 @@ load kit
 setup_file() {
   cd "$BATS_FILE_TMPDIR" || return
   make_kit naive cursor hash tree btree flat
-  for mode in trace sample; do
-    rm "kit/libexec/atpos/$mode/atpos-ld-naive"
-    objcopy --strip-debug --redefine-sym 'IsBinaryDataRange=Table<img src=x>::find' \
-      {"$ATPOS_BUILD",kit}/libexec/atpos/"$mode"/atpos-ld-naive
-  done
   atpos study --scale 0.08 --seed 7 --runs 2 --fact commit=abc123 --out "résumé d'étude" >printed
   ln -s "résumé d'étude" out
 }
@@ -107,18 +102,13 @@ setup() {
 }
 
 @test "the page is small, whole, and gives the command that makes it again" {
-  (($(stat -c %s out/report.html) < 3000000))
-  for section in contents background results steps grid costs growth replay callers flame-graphs \
-    tables run; do
+  (($(stat -c %s out/report.html) < 2000000))
+  for section in background indexes try rivals steps results growth original method reference; do
     grep -q "<h2 id=\"$section\">" out/report.html
   done
   grep -q 'atpos study --scale 0.08 --seed 7' out/report.html
   grep -q "$(jq -r .sha256 out/summary.json)" out/report.html
   run ! grep -E '\{\{\w+\}\}|[ >-](nan|inf)\b|\(null\)' out/report.html
-}
-
-@test "in a browser the page zooms, searches, sorts, fits and prints, and names stay text" {
-  node "$BATS_TEST_DIRNAME/study_page.js"
 }
 
 @test "--check passes on the same workload, and names a call count that differs" {

@@ -19,7 +19,7 @@ C
   atpos study --runs 1 --back-ends hash,flat -lm -I"my héaders" -DEXTRA=1 -- "-root \$x.c" libside.a
   [[ $(qemu-riscv64 atpos-study/program) == 8 ]]
   jq -e '.facts.target == "riscv64" and all(.back_ends[]; .executed | not)' atpos-study/summary.json
-  run ! grep -q 'id="replay"' atpos-study/report.html
+  run ! grep -q 'id="original"' atpos-study/report.html
 }
 
 @test "the target comes from the objects, and one with its own _start gets no second" {
@@ -56,9 +56,9 @@ C
   tools=$(path_without riscv64-linux-gnu-gcc)
   PATH=$tools run -1 atpos study main.c
   [[ $output == *gcc-riscv64-linux-gnu* ]]
-  rm tools/gnuplot
+  rm tools/gprof
   PATH=$tools run -1 atpos study
-  [[ $output == *gnuplot-nox* ]]
+  [[ $output == *"install binutils"* ]]
 }
 
 @test "a wrong call exits 2 and says what would be right" {

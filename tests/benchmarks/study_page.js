@@ -1,110 +1,166 @@
-// Uses the page that study.bats wrote, as a lecturer would.
+// Uses the page that study_page.bats wrote, as a student would.
 "use strict";
 
 const assert = require("node:assert/strict");
-const fs = require("node:fs");
-const { withPage, PHONE, PROJECTOR } = require("../tools/browser.js");
+const { execFileSync } = require("node:child_process");
+const { withPage, PHONE } = require("../tools/browser.js");
 
+const LAPTOP = [1280, 720];
+const MOST_SHEETS = 16;
 const AWKWARD = "Table<img src=x>::find";
-const FIRST_GRAPH = "#flame-graphs ~ details .flame";
 
 /** @typedef {Parameters<Parameters<typeof withPage>[1]>[0]} Page */
 
-/** @param {Page} page @returns {Promise<void>} */
-async function zoomsAndSearches(page) {
-  const widest = await page.evaluate((graph) => {
-    const frames = [...document.querySelector(graph).querySelectorAll('[data-name="FindSymbolAtPos"]')];
-    frames.sort((a, b) => b.offsetWidth - a.offsetWidth)[0].id = "widest";
-    return frames[0].offsetWidth;
-  }, FIRST_GRAPH);
-  await page.click("#widest");
-  const whole = Math.round((await page.box(`${FIRST_GRAPH} .frames`)).width);
-  assert.ok(widest < whole);
-  assert.equal(Math.round((await page.box("#widest")).width), whole);
-  await page.click(`${FIRST_GRAPH} .flame-reset`);
+/** @type {function(Page, string): Promise<number[]>} */
+const widths = (page, selector) =>
+  page.evaluate((wanted) => [...document.querySelectorAll(wanted)].map((shape) => shape.getBoundingClientRect().width), selector);
 
-  await page.type(`${FIRST_GRAPH} input`, "findreloc");
-  assert.deepEqual(new Set(await page.texts(".frame.match")), new Set(["FindRelocAtPos"]));
-}
+/** @type {function(Page): Promise<number[]>} what the list, the hash table and the tree have touched */
+const counts = async (page) => (await page.texts(".count")).map((count) => Number(count.replace(",", "")));
 
-/** @param {Page} page @returns {Promise<void>} */
-async function sorts(page) {
-  await page.click(".grid th");
-  assert.deepEqual(await page.texts(".grid td.text"), ["btree", "cursor", "flat", "hash", "naive", "tree"]);
-}
+/** @type {function(Page, string): Promise<void>} */
+const preferMotion = (page, value) => page.send("Emulation.setEmulatedMedia", { features: [{ name: "prefers-reduced-motion", value }] });
 
-/** @param {Page} page @returns {Promise<void>} */
-async function tellsTheStory(page) {
-  assert.match((await page.texts(".story dd"))[0], /^A linker /);
-  const { steps, lostLinks, openFolds } = await page.evaluate(() => ({
-    steps: [...document.querySelectorAll(".step:has(h4)")].map((step) => ({
-      parts: [...step.querySelectorAll("h4")].map((part) => part.textContent),
-      drawings: step.querySelectorAll(".drawing").length,
-      text: step.textContent,
-    })),
-    lostLinks: [...document.querySelectorAll("nav a")].filter((link) => !document.querySelector(link.hash)).length,
-    openFolds: document.querySelectorAll("details[open]").length,
-  }));
-  assert.deepEqual([lostLinks, openFolds], [0, 0]);
-  const declared = JSON.parse(fs.readFileSync("out/summary.json", "utf8")).steps.slice(1);
-  assert.equal(steps.length, declared.length);
-  steps.forEach(({ parts, drawings, text }, i) => {
-    assert.deepEqual(parts, ["What the profile showed", "The idea", "The prediction", "The result"]);
-    assert.equal(drawings, 1);
-    for (const name of declared[i].fixed_functions) assert.ok(text.includes(name), name);
+/** @param {Page} page @returns {Promise<void>} the page's clock then moves only by `advance(milliseconds)` */
+function takeOverTheClock(page) {
+  return page.evaluate(() => {
+    let [now, due] = [0, null];
+    performance.now = () => now;
+    window.setInterval = window.setTimeout = (react) => (due = react);
+    window.clearInterval = window.clearTimeout = () => (due = null);
+    window.advance = (milliseconds) => {
+      now += milliseconds;
+      due?.();
+    };
   });
 }
 
 /** @param {Page} page @returns {Promise<void>} */
-async function keepsNamesAsText(page) {
-  for (const selector of ["td.name", ".frame", ".call-graph text"])
-    assert.ok((await page.texts(selector)).some((text) => text.trim() === AWKWARD), selector);
-  assert.equal(await page.evaluate(() => document.querySelectorAll("img").length), 0);
+async function showsTheCostVanish(page) {
+  assert.ok(await page.evaluate(() => document.querySelector(".replay").getBoundingClientRect().bottom <= innerHeight));
+  const whole = await widths(page, ".link .rest");
+  const shares = (bars) => bars.map((width) => Math.round((1000 * width) / whole[0]) / 10);
+  assert.deepEqual(shares(whole), [100, 1, 2, 50, 100]);
+  assert.deepEqual(shares(await widths(page, ".link .second")).filter((_, at) => at !== 1), [90, 0.5, 12.5, 25]);
+
+  const covered = () => page.evaluate(() => [...document.querySelectorAll(".links .link")].map((link) => link.style.clipPath.split(" ")[1]));
+  await page.click(".replay button");
+  await page.evaluate(() => window.advance(40));
+  assert.deepEqual(await covered(), ["99%", "0%", "50%"]);
+  await page.evaluate(() => window.advance(5000));
+  assert.deepEqual(await covered(), ["0%", "0%", "0%"]);
+  assert.match((await page.texts(".replay output"))[0], /^4\.0 s.* 100$/);
 }
 
 /** @param {Page} page @returns {Promise<void>} */
-async function keepsAFunctionsColour(page) {
-  const colours = await page.evaluate(() => {
-    const name = "FindRelocAtPos";
-    /** @type {function(string): Element} */
-    const named = (selector) => [...document.querySelectorAll(selector)].find((e) => e.textContent === name);
-    return [
-      getComputedStyle(named("td.name")).backgroundImage.match(/rgb\(.*?\)/)[0],
-      getComputedStyle(named(".frame")).backgroundColor,
-      getComputedStyle(named(".call-graph text").parentNode.querySelector("polygon")).fill,
-      ...[...document.querySelectorAll(".plot .wide polygon")].map((shape) => getComputedStyle(shape).fill),
-    ];
-  });
-  assert.deepEqual(colours.slice(1, 3), [colours[0], colours[0]]);
-  assert.ok(colours.slice(3).includes(colours[0]));
+async function experimentsShowWhatTheySay(page) {
+  await preferMotion(page, "reduce");
+  const run = async (number) => {
+    await page.click(`.experiments button:nth-child(${number})`);
+    return [...(await counts(page)), ...(await page.texts("[name=answer]"))];
+  };
+  assert.deepEqual(await run(1), [11, 5, 5, "First in bytes 206 to 209: K."]);
+  assert.deepEqual(await run(2), [24, 4, 5, "4 bytes are cut at 72."]);
+  assert.ok(!(await page.texts(".index + .index + .index :is(.touched, .current) text")).includes("K"));
+  assert.deepEqual(await run(3), [11, 5, 5, "First in bytes 202 to 205: K."]);
+  assert.deepEqual(await run(4), [1, 4, 5, "W is at 442."]);
+  assert.match((await page.texts(".real"))[0], /1,701 reads/);
+  const [list, hash, tree] = await run(5);
+  assert.ok(list > 10000 && hash < 20 && tree < 20);
+  const next = await run(6);
+  assert.ok(3 * next[1] < next[2], `${next}`);
+  const wide = await run(7);
+  assert.ok(wide[1] > 10 * wide[2], `${wide}`);
 }
 
-/** @param {Page} page @param {number} width @returns {Promise<void>} */
-async function plotLabelsAreWholeAndApart(page, width) {
-  await page.resize(width);
-  const faults = await page.evaluate(() => [...document.querySelectorAll(".plot svg, .drawing")].flatMap((svg) => {
+/** @param {Page} page @returns {Promise<void>} */
+async function takesCallsByKeyboard(page) {
+  await preferMotion(page, "no-preference");
+  await page.click(".experiments button");
+  assert.deepEqual(await counts(page), [1, 1, 1]);
+  await page.evaluate(() => window.advance(1000));
+  assert.deepEqual(await counts(page), [2, 2, 2]);
+  await page.evaluate(() => document.querySelector("[name=step]").focus());
+  await page.press("ArrowRight");
+  await page.evaluate(() => window.advance(1000)); // the reader has taken over, so nothing moves
+  assert.deepEqual(await counts(page), [3, 3, 3]);
+
+  await preferMotion(page, "reduce");
+  await page.type("[name=from]", "10");
+  for (const key of ["Tab", "Tab", "Tab", "Enter"]) await page.press(key);
+  await page.type("[name=from]", "22");
+  await page.press("Enter");
+  assert.deepEqual(await page.texts("[name=answer]"), ["First in bytes 22 to 25: B."]);
+  await page.type("[name=from]", "-5");
+  await page.press("Enter");
+  assert.deepEqual(await page.texts("[name=answer]"), ["First in bytes 22 to 25: B."]);
+}
+
+/** @param {Page} page @returns {Promise<void>} */
+async function takesAGuess(page) {
+  assert.deepEqual(await page.texts(".result[open]"), []);
+  await page.type(".guessing input", "20");
+  await page.press("Enter");
+  assert.match((await page.texts(".result[open] .gains")).join(), /^your guess 20×ceiling 10\.\d×measured 5\.00×/);
+  const bars = await page.evaluate(() => [".guess", ".measured"].map((bar) => parseFloat(getComputedStyle(document.querySelector(bar), "::after").width)));
+  assert.equal(Math.round(bars[0] / bars[1]), 4);
+  await page.click(".no-guessing button");
+  assert.equal((await page.texts(".result[open]")).length, 6);
+}
+
+/** @param {Page} page @returns {Promise<void>} */
+async function linksLeadSomewhere(page) {
+  assert.deepEqual(await page.evaluate(() => [...document.querySelectorAll("nav a")].filter((link) => !document.querySelector(link.hash))), []);
+  await page.click("#callers ~ p a");
+  assert.match((await page.texts(".inspector .callers a")).join(), /MergeSections.*FixCode/);
+  await page.press("Escape");
+  await page.unfolded(async () => {
+    assert.ok((await page.texts("td.name")).some((text) => text.trim() === AWKWARD));
+    assert.deepEqual(await page.evaluate(() => [...document.querySelectorAll("img, .stacked")].map((element) => element.outerHTML)), []);
+  });
+}
+
+/** @param {Page} page @returns {Promise<void>} */
+async function labelsAreWholeAndApart(page) {
+  const faults = await page.evaluate(() => [...document.querySelectorAll(".lookups, .drawing, .index svg")].flatMap((svg) => {
     const frame = svg.getBoundingClientRect();
-    const labels = [...svg.querySelectorAll("text")]
-      .map((text) => ({ text: text.textContent, box: text.getBoundingClientRect() }))
-      .filter(({ box }) => box.width > 0);
+    const labels = [...svg.querySelectorAll("text")].map((text) => ({ text: text.textContent, box: text.getBoundingClientRect() }));
     return labels.filter(({ box }, i) =>
-      box.left < frame.left || box.right > frame.right || box.top < frame.top || box.bottom > frame.bottom ||
+      box.left < frame.left - 1 || box.right > frame.right || box.top < frame.top - 1 || box.bottom > frame.bottom ||
       labels.slice(0, i).some(({ box: other }) =>
-        box.left < other.right && other.left < box.right && box.top < other.bottom && other.top < box.bottom))
+        box.left < other.right && other.left < box.right && box.top + 1 < other.bottom && other.top + 1 < box.bottom))
       .map(({ text }) => text);
   }));
-  assert.deepEqual(faults, [], `at ${width} pixels`);
+  assert.deepEqual(faults, []);
 }
 
-withPage("out/report.html", async (page) => {
-  await tellsTheStory(page);
-  await page.expectToPrint();
-  await page.unfolded(() => zoomsAndSearches(page));
-  await page.open("out/report.html");
-  await sorts(page);
-  await page.unfolded(() => keepsNamesAsText(page));
-  await keepsAFunctionsColour(page);
-  await plotLabelsAreWholeAndApart(page, PHONE);
-  await plotLabelsAreWholeAndApart(page, PROJECTOR);
+/** @param {Page} page @returns {Promise<string>} the printed text */
+async function printsBriefly(page) {
+  const text = execFileSync("pdftotext", ["-layout", "-", "-"], { input: await page.print("A4"), encoding: "utf8" });
+  assert.ok(text.split("\f").length - 1 <= MOST_SHEETS);
+  assert.equal(text.match(/^ *ceiling \d/gm).length, 6);
+  assert.match(text, /after a cut of 4 at 60/);
+  return text;
+}
+
+withPage("report.html", async (page) => {
+  await page.resize(...LAPTOP);
+  assert.match(await printsBriefly(page), /11 touched/);
+  await takeOverTheClock(page);
+  await labelsAreWholeAndApart(page);
+  await showsTheCostVanish(page);
+  await experimentsShowWhatTheySay(page);
+  await takesCallsByKeyboard(page);
+  await takesAGuess(page);
+  await linksLeadSomewhere(page);
+  await page.resize(PHONE);
+  await labelsAreWholeAndApart(page);
+  assert.ok((await page.texts(".index text")).includes("+120"));
   await page.expectToFit();
+
+  await page.send("Emulation.setScriptExecutionDisabled", { value: true });
+  const loaded = new Promise((resolve) => page.waiting.set("Page.loadEventFired", resolve));
+  await page.send("Page.reload");
+  await loaded;
+  assert.doesNotMatch(await printsBriefly(page), /touched|Your guess/);
 });

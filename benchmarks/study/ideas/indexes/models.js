@@ -223,7 +223,7 @@ class TreeIndex {
   find(from, to) {
     const touches = [];
     for (let node = this.root, start = 0; node !== null; ) {
-      const sum = `${nameOf(node.id)} is at ${node.parent ? `${start} ${offsetOf(node)} = ` : ""}${start + node.offset}`;
+      const sum = `${nameOf(node.id)} is at ${node.parent ? `${start} ${offsetOf(node).replace(/\d/, " $&")} = ` : ""}${start + node.offset}`;
       const key = `item${node.id}`;
       start += node.offset;
       if (start + maxEndOf(node.left) > from) {

@@ -59,7 +59,8 @@ function drawCells(picture, cells, stateOf) {
     if (boxes.has(spot) && (stateOf(cell) === "" || boxes.get(spot).state === "current")) continue;
     const room = cell.width * across;
     const folds = cell.zigzag !== undefined && room < 4 * LETTER_PIXELS && room > 2 * LETTER_PIXELS;
-    const width = Math.max(LEAST_CELL_PIXELS - 1, (folds ? 2 * room : room) - (room > 30 ? 7 : 3));
+    const widest = cell.parent !== undefined ? 8 * LETTER_PIXELS : Infinity;
+    const width = Math.max(LEAST_CELL_PIXELS - 1, Math.min((folds ? 2 * room : room) - (room > 30 ? 7 : 3), widest));
     const x = Math.max(1, Math.min(cell.left * across + (room - width) / 2, across - width - 1));
     const y = 1 + (cell.row + (folds ? cell.zigzag ?? 0 : 0)) * ROW_PIXELS;
     boxes.set(spot, { cell, state: stateOf(cell), x, y, width, height: cell.height * ROW_PIXELS - 4 });

@@ -1,0 +1,27 @@
+// Markup as strings that last as long as the program, so that the pieces of a page need no
+// variables. The words are in templates, in page/ and ideas/, and the code only fills in figures.
+#ifndef BENCHMARKS_STUDY_MARKUP_H
+#define BENCHMARKS_STUDY_MARKUP_H
+
+#include "profiles/report/page.h"
+#include "profiles/report/table.h"
+
+// A template with its slots filled, as FillSlots does it.
+#define HTML(html, ...) FilledHtml(html, (const Slot[]){__VA_ARGS__, {NULL, NULL}})
+
+static inline const char *FilledHtml(const char *html, const Slot *slots) {
+  g_autoptr(GString) out = g_string_new(NULL);
+  FillSlots(out, html, slots);
+  return g_intern_string(out->str);
+}
+
+// Frees the table.
+static inline const char *TableHtml(Table *table) {
+  g_autoptr(GString) out = g_string_new(NULL);
+  if (CountRows(table) > 0)
+    AppendHtmlTable(out, table);
+  FreeTable(table);
+  return g_intern_string(out->str);
+}
+
+#endif
