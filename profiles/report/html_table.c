@@ -3,6 +3,7 @@
 
 #include "profiles/report/page.h"
 #include "profiles/report/palette.h"
+#include "profiles/report/roster.h"
 #include "profiles/report/table.h"
 #include "profiles/support/arrays.h"
 

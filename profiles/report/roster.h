@@ -17,7 +17,7 @@ typedef struct {
   const Row *rows[MOST_SIDES]; // NULL on a side that lacks it
 } Entry;
 
-typedef struct {
+typedef struct Roster {
   Side sides;
   const Totals *totals[MOST_SIDES];
   Entry *entries; // the most self time first, or the largest change

@@ -2,7 +2,7 @@
 #ifndef PROFILES_REPORT_TABLE_H
 #define PROFILES_REPORT_TABLE_H
 
-#include "profiles/report/roster.h"
+#include "profiles/analysis/totals.h"
 
 typedef enum {
   COLUMN_TEXT,     // left-aligned; shortened if the terminal needs it
@@ -69,7 +69,9 @@ void AppendTextTable(GString *out, const Table *table, bool colour);
 // Sortable by column.
 void AppendHtmlTable(GString *out, const Table *table);
 
+struct Roster;
+
 // The same, with the roster's labels, and rows that select their functions.
-void AppendSelectableTable(GString *out, const Table *table, const Roster *roster);
+void AppendSelectableTable(GString *out, const Table *table, const struct Roster *roster);
 
 #endif
