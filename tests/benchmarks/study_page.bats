@@ -46,7 +46,7 @@ page() {
 
 @test "a version that timed out has no bar, no gain and no rival" {
   page naive,hash,tree naive
-  grep -F "What a linker's two lookups cost" study.svg
+  grep -F 'two lookups cost<' study.svg
   grep -E 'List: +timed out at 30 s' words
   grep -F 'The two lookups take 10.0 ms with a hash table and 20.0 ms with an interval tree.' words
   run -1 grep -E 'magnified|class="(measured|ceiling)"|id="(callers|original)"' report.html
