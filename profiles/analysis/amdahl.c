@@ -7,9 +7,6 @@
 #include "profiles/support/arrays.h"
 #include "profiles/support/error.h"
 
-// A remainder below this share of the run is the error of summing, not time.
-#define NEGLIGIBLE_SHARE 1e-9
-
 // Notes in `by_function` which functions the speed-up names.
 static bool NameFunctions(const Totals *totals, SpeedUp *speed_up, SpeedUp **by_function,
                           GError **error) {
@@ -92,7 +89,7 @@ bool PredictGain(const Totals *totals, SpeedUp *speed_ups, size_t count, bool wi
 
   // gprof rounds each row, so its rows can add up to a little more than its total.
   whole = fmax(whole, named_before);
-  double rest = whole - named_before > whole * NEGLIGIBLE_SHARE ? whole - named_before : 0;
+  double rest = whole - named_before > whole * ROUNDING_ALLOWANCE ? whole - named_before : 0;
   *prediction = (Prediction){
       .work_seconds = whole,
       .share = named_before / whole,

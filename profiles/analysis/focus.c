@@ -21,6 +21,7 @@ static Profile *CopyRun(const Profile *whole) {
   part->system_seconds = whole->system_seconds;
   part->page_faults = whole->page_faults;
   part->wall_seconds = whole->wall_seconds;
+  part->asleep_seconds = whole->asleep_seconds;
   part->is_distorted = whole->is_distorted;
   g_array_append_vals(part->runs, whole->runs->data, whole->runs->len);
   FOR_EACH (Fact, fact, whole->facts)

@@ -34,6 +34,7 @@ static void MergeRows(GArray *rows) {
     last->count = AddCounts(last->count, row->count);
     last->self_seconds += row->self_seconds;
     last->own_seconds += row->own_seconds;
+    last->system_seconds = AddTimes(last->system_seconds, row->system_seconds);
     last->total_seconds += row->total_seconds;
   }
   g_array_set_size(rows, kept);
@@ -41,12 +42,16 @@ static void MergeRows(GArray *rows) {
 
 // A library's lines have next to no own time, as that goes to the project's line that called them.
 static void SetHeat(GArray *rows, bool is_timed) {
-  double own_beyond_self = 0;
-  FOR_EACH (LineRow, row, rows)
-    own_beyond_self += row->own_seconds - row->self_seconds;
+  double own = 0;
+  double self = 0;
+  FOR_EACH (LineRow, row, rows) {
+    own += row->own_seconds;
+    self += row->self_seconds;
+  }
+  bool is_library = own < self * (1 - ROUNDING_ALLOWANCE);
   FOR_EACH (LineRow, row, rows) {
     if (is_timed)
-      row->heat = own_beyond_self >= 0 ? row->own_seconds : row->self_seconds;
+      row->heat = is_library ? row->self_seconds : row->own_seconds;
     else if (row->count != UNKNOWN_COUNT)
       row->heat = (double)row->count;
   }
@@ -62,14 +67,14 @@ static GArray *SumLines(const LineView *view, const bool *is_function, const boo
         (is_path == NULL || is_path[time->path]))
       g_array_append_val(
           rows, ((LineRow){time->source, time->line, function, UNKNOWN_COUNT, time->self_seconds,
-                           time->own_seconds, time->total_seconds, 0}));
+                           time->own_seconds, time->total_seconds, 0, time->system_seconds}));
   }
   for (uint32_t source = 0; source < profile->sources->len && !view->is_timed; source++)
     FOR_EACH (LineCount, line, g_array_index(profile->sources, SourceFile, source).lines)
       if (view->is_chosen[source] &&
           (is_function == NULL || (line->function != NO_FUNCTION && is_function[line->function])))
-        g_array_append_val(
-            rows, ((LineRow){source, line->line, line->function, line->count, NAN, NAN, NAN, 0}));
+        g_array_append_val(rows, ((LineRow){source, line->line, line->function, line->count, NAN,
+                                            NAN, NAN, 0, NAN}));
   MergeRows(rows);
   SetHeat(rows, view->is_timed);
   return rows;

@@ -16,6 +16,7 @@ typedef struct {
   double own_seconds;
   double total_seconds;
   double heat; // what it is ranked by: its count, or its own time, or in a library its self time
+  double system_seconds; // the kernel's part of that time
 } LineRow;
 
 typedef struct {

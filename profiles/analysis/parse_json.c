@@ -13,6 +13,9 @@
 // Far above any run, even counted in cycles, and far below where a sum overflows.
 #define MAX_TIME 1e24
 
+// Of a total, and in seconds of a row that gprof has printed.
+#define ROUNDING 0.01
+
 // In all tables together.
 enum { MAX_ROWS = 2 * MAX_PROFILE_PATHS, MAX_VALUES = 6 * MAX_ROWS };
 
@@ -249,6 +252,8 @@ static void ReadHeader(Reader *reader, const json_t *root) {
   profile->page_faults =
       ReadCount(reader, json_object_get(root, "page_faults"), "page_faults", OPTIONAL);
   profile->wall_seconds = ReadTime(reader, json_object_get(root, "wall_seconds"), "wall_seconds");
+  profile->asleep_seconds =
+      ReadTime(reader, json_object_get(root, "asleep_seconds"), "asleep_seconds");
   profile->samples = ReadCount(reader, json_object_get(root, "samples"), "samples", OPTIONAL);
   const json_t *is_distorted = json_object_get(root, "is_distorted");
   if (!json_is_boolean(is_distorted) && !IsAbsent(is_distorted))
@@ -262,6 +267,21 @@ static void ReadHeader(Reader *reader, const json_t *root) {
   json_t *value;
   json_object_foreach (facts, key, value)
     SetFact(profile, key, ReadText(reader, value, "each fact", REQUIRED));
+}
+
+// Without stacks the total is gprof's, whose rows are rounded and may have been cut short.
+static void WarnOfWrongTotal(Profile *profile) {
+  double sum = 0;
+  FOR_EACH (CallPath, path, profile->paths)
+    sum = AddTimes(sum, path->self_seconds);
+  double slack =
+      ROUNDING * (profile->total_seconds + (profile->has_stacks ? 0 : profile->paths->len));
+  if (sum > profile->total_seconds + slack ||
+      (profile->has_stacks && sum < profile->total_seconds - slack))
+    AddWarning(
+        profile,
+        "damaged profile: total_seconds is %g, but its paths add up to %g, so the shares are wrong",
+        profile->total_seconds, sum);
 }
 
 static bool CheckVersion(const json_t *root, GError **error) {
@@ -318,8 +338,10 @@ Profile *ParseProfileJson(const char *text, size_t size, GError **error) {
   Reader reader = {.depths = depths};
   ReadHeader(&reader, root);
   ReadTables(&reader, root);
-  if (reader.error == NULL)
+  if (reader.error == NULL) {
+    WarnOfWrongTotal(reader.profile);
     return reader.profile;
+  }
   FreeProfile(reader.profile);
   g_propagate_error(error, reader.error);
   return NULL;

@@ -34,6 +34,7 @@ Profile *NewProfile(const char *mode) {
       .system_seconds = NAN,
       .page_faults = UNKNOWN_COUNT,
       .wall_seconds = NAN,
+      .asleep_seconds = NAN,
       .samples = UNKNOWN_COUNT,
       .functions = NEW_GARRAY(Function),
       .paths = NEW_GARRAY(CallPath),

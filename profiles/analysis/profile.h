@@ -125,6 +125,7 @@ typedef struct {
   double system_seconds; // the part of that spent in the kernel, or NAN
   uint64_t page_faults;  // of the recorded command, or UNKNOWN_COUNT
   double wall_seconds;   // of the recorded command, or NAN
+  double asleep_seconds; // the part of that in which none of its threads could run, or NAN
   uint64_t samples;      // UNKNOWN_COUNT where nothing was sampled
   bool is_distorted; // whether the hooks cost so much that the times mislead; a warning says so too
 

@@ -107,6 +107,7 @@ void AppendProfileJson(GString *out, const Profile *profile) {
   AppendMember(out, "system_seconds", JsonTime(profile->system_seconds));
   AppendMember(out, "page_faults", JsonCount(profile->page_faults));
   AppendMember(out, "wall_seconds", JsonTime(profile->wall_seconds));
+  AppendMember(out, "asleep_seconds", JsonTime(profile->asleep_seconds));
   AppendMember(out, "samples", JsonCount(profile->samples));
   AppendMember(out, "is_distorted", json_boolean(profile->is_distorted));
   AppendMember(out, "facts", JsonFacts(profile));

@@ -7,9 +7,6 @@
 #include "profiles/analysis/order.h"
 #include "profiles/support/arrays.h"
 
-// Sums of rounded times fall a hair short of the share that they were meant to reach.
-#define ROUNDING_ALLOWANCE 1e-9
-
 // With fewer samples, even a share of a half is uncertain by a tenth of itself.
 enum { FEW_SAMPLES = 100 };
 
@@ -33,8 +30,7 @@ FunctionId CopyFunction(Profile *profile, const Function *function) {
 
 void WarnOfFewSamples(Profile *profile) {
   if (profile->samples < FEW_SAMPLES)
-    AddWarning(profile,
-               "too few samples to trust the times (%u); profile a longer run, or more --runs",
+    AddWarning(profile, "too few samples to trust the times (%u); profile a longer run, or several",
                (unsigned)profile->samples);
 }
 

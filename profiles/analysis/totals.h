@@ -10,6 +10,9 @@
 // The functions with the most self time are "hot", until together they reach this share.
 #define HOT_SHARE 0.8
 
+// Two sums of the same times, added in another order, differ by less than this share.
+#define ROUNDING_ALLOWANCE 1e-9
+
 // The name of the row of modules that holds the functions of no known module.
 #define UNKNOWN_MODULE "(unknown)"
 

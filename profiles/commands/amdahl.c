@@ -43,6 +43,7 @@ static void AppendCaveats(GString *out, const Forecast *forecast) {
   double waiting_seconds = profile->total_seconds - forecast->prediction.work_seconds;
   g_autofree char *waiting = FormatSeconds(waiting_seconds);
   g_autofree char *wall = FormatSeconds(profile->wall_seconds);
+  g_autofree char *asleep = FormatSeconds(profile->asleep_seconds);
   if (waiting_seconds > 0)
     AppendParagraph(out, "That run leaves out %s that threads spent waiting for each other.",
                     waiting);
@@ -51,11 +52,14 @@ static void AppendCaveats(GString *out, const Forecast *forecast) {
                     "Threads ran side by side, and took %s by the clock. The gain is of their "
                     "summed time; the clock gains as much only if they stay as evenly loaded.",
                     wall);
-  else if (g_str_equal(profile->mode, "sample") &&
+  else if (profile->asleep_seconds > (OVERLAP - 1) * profile->cpu_seconds)
+    AppendParagraph(
+        out, "The gain is of CPU time. The command also slept for %s, and that will stay.", asleep);
+  else if (isnan(profile->asleep_seconds) && g_str_equal(profile->mode, "sample") &&
            profile->wall_seconds > OVERLAP * profile->cpu_seconds)
     AppendParagraph(out,
-                    "The gain is of CPU time. The command took %s by the clock, and what it "
-                    "spent off the CPU will stay.",
+                    "The gain is of CPU time. The command took %s by the clock; this profile does "
+                    "not say whether it slept or waited for a core.",
                     wall);
 }
 

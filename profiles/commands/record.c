@@ -3,6 +3,7 @@
 
 #include "profiles/analysis/profile_file.h"
 #include "profiles/commands/commands.h"
+#include "profiles/import/load.h"
 #include "profiles/record/modes.h"
 #include "profiles/support/dispatch.h"
 #include "profiles/support/error.h"
@@ -14,6 +15,9 @@
 #include <unistd.h>
 
 enum { MAX_RUNS = 10000 };
+enum { NOT_EXECUTABLE = 126, NOT_FOUND = 127 }; // as a shell exits
+
+#define BRIEF_SECONDS 0.1 // of CPU time
 
 typedef struct {
   Recorder recorder;
@@ -27,8 +31,21 @@ static const struct argp_option options[] = {
     {"runs", 'n', "N", 0,
      "run it N times and keep the mean, so that diff can tell a change from noise", 0},
     {"output", 'o', "PROFILE", 0, "where to save the profile", 0},
+    {"pid", 'p', "PID", 0, "print the perf commands that profile a running process", 0},
     {0},
 };
+
+// Without --user-callchains, perf asks for the kernel's stacks too, which only root may have.
+static void PointToPerf(int process) {
+  UsageError(
+      "record can only start a program. perf can join a running one, here for 10 s:\n"
+      "  perf record -e cpu-clock:u --call-graph dwarf --user-callchains -F 250 -o perf.data "
+      "-p %d -- sleep 10\n"
+      "  perf script -i perf.data > profile.txt\n"
+      "  atpos-prof report profile.txt\n"
+      "If perf is denied access, first run: sudo sysctl kernel.perf_event_paranoid=2",
+      process);
+}
 
 static error_t ParseOption(int key, char *value, struct argp_state *state) {
   Request *request = state->input;
@@ -41,6 +58,9 @@ static error_t ParseOption(int key, char *value, struct argp_state *state) {
     return 0;
   case 'o':
     request->output = value;
+    return 0;
+  case 'p':
+    PointToPerf((int)ParseCountOption("--pid", value, 1, INT_MAX));
     return 0;
   case ARGP_KEY_ARGS:
     request->command = state->argv + state->next;
@@ -91,6 +111,16 @@ static void DieOf(int number) {
   raise(number);
 }
 
+// A mistyped command fails at once, and its profile must not replace that of a real run.
+static bool IsBetterKept(const char *path, const Profile *profile, const Outcome *outcome) {
+  if (outcome->exit_status == 0 || profile->cpu_seconds > BRIEF_SECONDS ||
+      !g_file_test(path, G_FILE_TEST_IS_REGULAR))
+    return false;
+  g_autoptr(Profile) old = LoadProfile(path, NULL, NULL);
+  return outcome->exit_status == NOT_EXECUTABLE || outcome->exit_status == NOT_FOUND ||
+         (old && old->cpu_seconds > profile->cpu_seconds + BRIEF_SECONDS / 2);
+}
+
 int RunRecord(int argc, char **argv) {
   Request request = {.recorder = {.accepts_failure = true, .stop = &late_signal}};
   argp_parse(&parser, argc, argv, ARGP_IN_ORDER, NULL, &request);
@@ -106,11 +136,21 @@ int RunRecord(int argc, char **argv) {
   Outcome outcome;
   PostponeEndingSignals();
   g_autoptr(Profile) profile = RecordWithOutcome(&request.recorder, &job, &outcome, &error);
-  bool is_saved = profile && SaveProfile(profile, request.output, &error);
-  if (is_saved)
+  int status = outcome.exit_status;
+  if (profile && IsBetterKept(request.output, profile, &outcome))
+    fprintf(stderr, "%s: the command failed at once, so %s is left as it was\n",
+            program_invocation_name, request.output);
+  else if (profile && SaveProfile(profile, request.output, &error))
     PrintWarnings(profile);
-  int status = is_saved ? outcome.exit_status : ReportError(error);
-  if (outcome.signal || late_signal)
-    DieOf(outcome.signal ? outcome.signal : late_signal);
-  return status;
+  else
+    status = ReportError(error);
+
+  // The last run of a series that was cut short may itself have ended well.
+  bool is_short = profile && profile->runs->len < request.recorder.runs;
+  int ending = outcome.signal ? outcome.signal : late_signal;
+  if (!ending && request.recorder.runs > 1 && status == 0)
+    ending = outcome.interruption;
+  if (ending)
+    DieOf(ending);
+  return is_short && status == 0 ? EXIT_FAILURE : status;
 }

@@ -1,5 +1,6 @@
 // atpos-prof report: one profile, as tables, as a page or for another viewer.
 #include <error.h>
+#include <math.h>
 
 #include "profiles/analysis/join.h"
 #include "profiles/commands/commands.h"
@@ -96,6 +97,22 @@ static void WarnOfUnusedOptions(const Options *options, const Format *format) {
     error(0, 0, "warning: --callers applies only to text and json");
 }
 
+// A count of zero everywhere is as good as none: only a program with probes gives those.
+static const char *WhatSortLacks(const Totals *totals, const SortKey *key) {
+  Row run = SumRun(totals->profile);
+  Ordering ordering = key->functions;
+  if (ordering == BY_CALLS && run.calls == UNKNOWN_COUNT)
+    return "record a build by 'atpos-prof cc' to count calls";
+  if ((ordering == BY_ERRORS && run.errors == 0) ||
+      (ordering == BY_COLLISIONS && run.collisions == 0) ||
+      ((ordering == BY_ALLOCATIONS || g_str_equal(key->name, "type")) && totals->types->len == 0))
+    return "the probes of <atpos/probe.h> count them, in a build by 'atpos-prof cc'";
+  if ((ordering == BY_TIME && isnan(run.self_seconds)) ||
+      (ordering == BY_TOTAL && totals->profile->total_basis == BASIS_UNKNOWN))
+    return "'atpos-prof record' of an ordinary build gives times and stacks";
+  return NULL;
+}
+
 int RunReport(int argc, char **argv) {
   Options options = {0};
   CommonOptions common = {.least_operands = 1, .most_operands = 1};
@@ -113,6 +130,10 @@ int RunReport(int argc, char **argv) {
       return FinishWithError(&common, &failure);
   }
   g_autoptr(Totals) totals = SumProfile(profile);
+  const SortKey *key = options.selection.key;
+  const char *remedy = key != NULL ? WhatSortLacks(totals, key) : NULL;
+  if (remedy != NULL)
+    error(0, 0, "warning: --sort %s: this profile has no such figure; %s", key->name, remedy);
   g_autoptr(View) view = SelectRows(totals, options.selection);
   Report report = {common.operands[0], view, options.with_calls, IsOutputColoured(&common)};
   g_autoptr(GString) output = g_string_new(NULL);

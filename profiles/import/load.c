@@ -67,7 +67,8 @@ static Parser ChooseParser(const char *text) {
   size_t perf = 0;
   size_t folded = 0;
   for (char *line; (line = ReadTextLine(&lines)) != NULL;) {
-    if (*line == '\0' || *line == '#')
+    if (*line == '\0' ||
+        (*line == '#' && !LooksLikePerf(line, lines.indent) && strchr(line, ';') == NULL))
       continue;
     all++;
     perf += LooksLikePerf(line, lines.indent);

@@ -27,9 +27,10 @@ static bool IsAddress(const char *word) {
 }
 
 // Too long to be a word such as "cc1". Frames in a stack have short addresses too, since those
-// count from the start of their object.
+// count from the start of their object. A name such as "facade" has no digit.
 static bool IsLongAddress(const char *word) {
-  return IsAddress(word) && WordLength(word) >= LONG_ADDRESS;
+  return IsAddress(word) && WordLength(word) >= LONG_ADDRESS &&
+         strcspn(word, DIGITS) < WordLength(word);
 }
 
 // "767.746139:"
@@ -68,13 +69,20 @@ static bool IsPeriodOfUsualEvent(const char *word) {
   return IsUsualEvent(IsPeriod(word) ? NextWord(word) : word);
 }
 
-// A processor with two kinds of core has each event twice, as "cpu_core/cycles/" and
-// "cpu_atom/cycles/". A tracepoint such as "sched:sched_switch" keeps its colon.
+// "PMU/EVENT/" is that event, whichever part of the processor counts it: one with two kinds of core
+// has "cpu_core/cycles/" and "cpu_atom/cycles/". "cycles/period=9/" has only settings in its
+// slashes, and "cpu/event=0x3c/" has no name but those. A tracepoint such as "sched:sched_switch"
+// keeps its colon.
 static const char *CutEvent(char *word) {
+  bool is_named_first = IsUsualEvent(word) && !g_str_has_prefix(word, "cpu_");
   word[WordLength(word) - 1] = '\0';
-  if (g_str_has_prefix(word, "cpu") && word[strcspn(word, "-/")] == '/')
-    word = strchr(word, '/') + 1;
-  word[strcspn(word, "/")] = '\0';
+  char *slash = strchr(word, '/');
+  if (slash != NULL && !is_named_first && slash[1 + strcspn(slash + 1, ",=/")] != '=') {
+    word = slash + 1;
+    word[strcspn(word, ",/")] = '\0';
+  } else if (slash != NULL) {
+    *(is_named_first ? slash : strrchr(word, '/')) = '\0';
+  }
   char *colon = strrchr(word, ':');
   if (colon != NULL && MadeOf(colon + 1, "ukhIGHpPSDWebR") > 0)
     *colon = '\0';
@@ -112,21 +120,38 @@ bool ScanPerfHeading(char *line, PerfHeading *heading) {
   return true;
 }
 
-// Cuts " (/usr/lib/libc.so.6)" off the end. A parameter list follows no space.
+bool StartsExtraFields(const char *word) {
+  static const char *const labels[] = {"ABI:", "ilen: ", "insn: ", "IPC: "};
+  for (size_t i = 0; i < G_N_ELEMENTS(labels); i++)
+    if (strncmp(word, labels[i], strlen(labels[i])) == 0)
+      return true;
+  return false;
+}
+
+static void CutOffset(char *name) {
+  char *offset = g_strrstr(name, "+0x");
+  if (offset != NULL && strcspn(offset + 3, " ") == strspn(offset + 3, HEX_DIGITS))
+    *offset = '\0';
+}
+
+// Cuts " (/usr/lib/libc.so.6)" off, with all that follows. A type such as "function<void (int)>"
+// has a bracket after a space too, but no path in it and more after it.
 static const char *CutObject(char *text) {
-  if (!g_str_has_suffix(text, ")"))
-    return NULL;
-  size_t length = strlen(text);
-  size_t depth = 0;
-  for (size_t i = length; i-- > 0;) {
-    depth += text[i] == ')';
-    if (text[i] != '(' || --depth > 0)
+  for (char *open = strchr(text, '('); open != NULL; open = strchr(open + 1, '(')) {
+    if (open > text && open[-1] != ' ')
       continue;
-    if (i > 0 && text[i - 1] != ' ')
+    char *close = open;
+    for (size_t depth = 1; depth > 0 && *++close != '\0';)
+      depth = depth + (*close == '(') - (*close == ')');
+    if (*close == '\0')
       return NULL;
-    text[length - 1] = text[i] = '\0';
-    g_strchomp(text);
-    return text + i + 1;
+    if (open[1] == '/' || open[1] == '[' || close[1] == '\0') {
+      *open = *close = '\0';
+      g_strchomp(text);
+      CutOffset(open + 1);
+      return open + 1;
+    }
+    open = close;
   }
   return NULL;
 }
@@ -135,12 +160,14 @@ bool ScanPerfFrame(char *line, PerfFrame *frame) {
   if (!IsAddress(line))
     return false;
   char *symbol = NextWord(line);
-  *frame = (PerfFrame){.address = g_ascii_strtoull(line, NULL, 16), .object = CutObject(symbol)};
+  char *extra = (char *)FindWord(symbol, StartsExtraFields);
+  if (extra != NULL)
+    *extra = '\0';
+  *frame = (PerfFrame){.address = g_ascii_strtoull(line, NULL, 16),
+                       .object = CutObject(g_strchomp(symbol))};
   if (g_strcmp0(frame->object, "inlined") == 0)
     frame->object = NULL;
-  char *offset = g_strrstr(symbol, "+0x");
-  if (offset != NULL && offset[3 + strspn(offset + 3, HEX_DIGITS)] == '\0')
-    *offset = '\0';
+  CutOffset(symbol);
   frame->symbol = *symbol != '\0' ? symbol : NULL;
   return true;
 }
@@ -164,9 +191,11 @@ bool ScanPerfSource(char *line, PerfFrame *frame) {
   return true;
 }
 
-// A process id may pass for an address, but is followed by the real one.
+// A process id or a data address may pass for the frame's, but is followed by the real one. The
+// source of data, "1e05080021 |OP LOAD|...", is no frame either.
 static bool StartsLoneFrame(const char *word) {
-  return IsLongAddress(word) && *NextWord(word) != '\0' && !IsLongAddress(NextWord(word));
+  return IsLongAddress(word) && strchr("|", *NextWord(word)) == NULL &&
+         !IsLongAddress(NextWord(word));
 }
 
 char *FindPerfFrame(const char *line) {

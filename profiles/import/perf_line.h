@@ -1,9 +1,10 @@
 // One line of what `perf script` prints. The user chooses the fields with -F, so any may be
 // missing, but their order never changes:
 //
-//   heading   COMMAND PID/TID [CPU] TIME: PERIOD EVENT: [frame, if no stacks were recorded]
+//   heading   COMMAND PID/TID [CPU] TIME: PERIOD EVENT: DATA [frame, if no stacks were recorded]
 //   frame     <tab>ADDRESS SYMBOL+OFFSET (OBJECT)
 //   source      FILE:LINE (inlined)
+//   extra     registers and the instruction, after the last frame
 #ifndef PROFILES_IMPORT_PERF_LINE_H
 #define PROFILES_IMPORT_PERF_LINE_H
 
@@ -32,7 +33,9 @@ bool ScanPerfHeading(char *line, PerfHeading *heading);
 bool ScanPerfFrame(char *line, PerfFrame *frame);
 bool ScanPerfSource(char *line, PerfFrame *frame);
 
-// Where the frame starts in a sample of one line that has neither time nor event, or NULL.
+bool StartsExtraFields(const char *word);
+
+// Where the frame starts in a sample of one line, or NULL.
 char *FindPerfFrame(const char *line);
 
 // Whether perf could have printed this line. `indent` is as in TextLines.

@@ -47,8 +47,9 @@ static EventRank RankEvent(const char *event) {
     return EVENT_UNNAMED;
   if (g_str_equal(event, "cpu-clock") || g_str_equal(event, "task-clock"))
     return EVENT_CLOCK;
-  return g_str_equal(event, "cycles") || g_str_equal(event, "cpu-cycles") ? EVENT_CYCLES
-                                                                          : EVENT_OTHER;
+  return g_strv_contains((const char *[]){"cycles", "cpu-cycles", "cpu_cycles", NULL}, event)
+             ? EVENT_CYCLES
+             : EVENT_OTHER;
 }
 
 static bool IsWeighed(const PerfHeading *heading) {
@@ -145,7 +146,8 @@ static bool StartSample(Reader *reader, PerfHeading heading, GError **error) {
   reader->has_stack = false;
   g_array_set_size(reader->frames, 0);
   PerfFrame frame;
-  if (heading.rest != NULL && ScanPerfFrame(heading.rest, &frame))
+  char *start = heading.rest != NULL ? FindPerfFrame(heading.rest) : NULL;
+  if (heading.rest != NULL && ScanPerfFrame(start != NULL ? start : heading.rest, &frame))
     g_array_append_val(reader->frames, frame);
   return true;
 }
@@ -167,10 +169,14 @@ static bool ReadLine(Reader *reader, char *line, const TextLines *lines, GError 
   if (g_str_has_prefix(line, COMMAND_COMMENT))
     reader->command = line + strlen(COMMAND_COMMENT);
   reader->has_lost_samples |= strstr(line, "PERF_RECORD_LOST") != NULL;
-  if (*line == '\0' || *line == '#' || strstr(line, "PERF_RECORD_") != NULL)
+  if (*line == '\0' || g_str_has_prefix(line, COMMAND_COMMENT) || StartsExtraFields(line) ||
+      strstr(line, "PERF_RECORD_") != NULL)
     return EndSample(reader, error);
   if (ScanPerfHeading(line, &heading))
     return StartSample(reader, heading, error);
+  // Only now, since a thread's name may start like a comment.
+  if (*line == '#')
+    return EndSample(reader, error);
   if (reader->is_in_sample && frames->len > 0 && lines->indent != '\t' &&
       ScanPerfSource(line, &g_array_index(frames, PerfFrame, frames->len - 1)))
     return true;

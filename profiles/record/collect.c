@@ -86,18 +86,36 @@ static void DescribeRun(const Recording *recording, Profile *profile) {
   SetFact(profile, "machine", machine);
 }
 
+// Samples of CPU time say nothing of a run that mostly sleeps, so that comes before all else.
+static void DescribeSleep(const Recording *recording, Profile *profile) {
+  double asleep = profile->asleep_seconds =
+      MIN(recording->watcher->asleep_seconds, recording->wall_seconds);
+  if (asleep < recording->wall_seconds / 2 || asleep < NOTABLE_SECONDS * (recording->runs->len + 1))
+    return;
+  AddWarning(
+      profile,
+      "the command was asleep for %.0f%% of its time, waiting for a lock, a timer, a disk or "
+      "input, and this profile shows only its CPU time; to see where it waits, build it "
+      "again with 'atpos-prof cc' in place of cc, and run: atpos-prof record --mode light "
+      "-o PROFILE -- %s",
+      100 * asleep / recording->wall_seconds, GetFact(profile, "command"));
+  g_ptr_array_insert(profile->warnings, 0,
+                     g_ptr_array_steal_index(profile->warnings, profile->warnings->len - 1));
+}
+
 Profile *CollectProfile(Recording *recording, GError **error) {
   g_autoptr(Profile) profile = NewProfile(recording->mode->name);
   if (!CheckBuild(recording, error) || !recording->mode->collect(recording, profile, error))
     return NULL;
   DescribeRun(recording, profile);
+  if (recording->mode->build == BUILD_SAMPLE || recording->mode->build == BUILD_GPROF)
+    DescribeSleep(recording, profile);
   if (profile->is_distorted && recording->mode->build == BUILD_HOOKS)
     AddWarning(
         profile,
         "the hooks cost so much that they distort the times, though the calls are exact; for "
-        "true times, build the program without atpos-prof and sample it: "
-        "atpos-prof record --mode sample -o PROFILE -- %s",
-        GetFact(profile, "command"));
+        "true times, sample another build of the program, which the plain compiler has made with "
+        "-g");
   for (Loss loss = 0; loss < LOSS_KINDS; loss++)
     if (recording->region->lost[loss])
       AddWarning(profile, "%s", loss_warnings[loss]);

@@ -119,7 +119,7 @@ static void AddWarnings(const Recording *recording, Profile *profile) {
     profile->is_distorted = true;
     AddWarning(profile,
                "the program was built for the %s mode, whose added code distorts the times; sample "
-               "an ordinary build instead",
+               "another build, which the plain compiler has made with -g",
                ModeOfBuild(build)->name);
   }
 }

@@ -101,13 +101,10 @@ static bool RunOnce(Recording *recording, Outcome *outcome, GError **error) {
   job.settings = (const char *const *)settings;
   job.forwards_signals = true;
 
-  bool is_watched = recording->mode->build == BUILD_HOOKS;
-  if (is_watched)
-    StartWatcher(recording);
+  StartWatcher(recording);
   ClearOutcome(outcome);
   bool started = RunJob(&job, outcome, error);
-  if (is_watched)
-    StopWatcher(recording->watcher);
+  StopWatcher(recording);
 
   recording->mode = DecideMode(recording);
   recording->outcome = outcome;
@@ -128,6 +125,8 @@ static Profile *CollectRun(Recording *recording, GError **error) {
   FOR_EACH (RunTotals, earlier, recording->runs)
     run.total_seconds -= earlier->total_seconds;
   g_array_append_val(recording->runs, run);
+  profile->system_seconds = recording->system_seconds;
+  profile->page_faults = recording->page_faults;
   return profile;
 }
 
@@ -220,8 +219,6 @@ Profile *RecordWithOutcome(Recorder *recorder, const Job *job, Outcome *outcome,
       CreateDirectory(&recording, error))
     profile = RecordRuns(&recording, outcome, error);
   if (profile) {
-    profile->system_seconds = recording.system_seconds;
-    profile->page_faults = recording.page_faults;
     AverageRuns(profile, recording.runs);
     DescribeOutcome(outcome, profile);
   }

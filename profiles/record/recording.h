@@ -24,7 +24,7 @@ struct Recording {
   char *directory;  // for other tools' files; NULL in the trace and light modes
   char *sampler;    // the library to preload, or NULL
   int sampler_file; // its descriptor
-  Watcher *watcher; // only in the trace and light modes
+  Watcher *watcher;
   AtposClock clock;
   AtposInstant start;
 

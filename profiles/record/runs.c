@@ -51,6 +51,7 @@ static void DivideLines(Profile *profile, guint runs) {
 void AverageRuns(Profile *profile, const GArray *runs) {
   g_array_append_vals(profile->runs, runs->data, runs->len);
   profile->total_seconds /= runs->len;
+  profile->asleep_seconds /= runs->len;
   profile->system_seconds /= runs->len;
   DivideCount(&profile->page_faults, runs->len);
   profile->cpu_seconds = profile->wall_seconds = 0;

@@ -15,6 +15,7 @@
 enum {
   LIGHT_PERIOD_NANOSECONDS = 1000000,
   TRACE_PERIOD_NANOSECONDS = 5000000,
+  SLEEP_PERIOD_NANOSECONDS = 10000000,
   REST_PER_WORK = 4, // with very many threads, the period grows to keep to this
 };
 
@@ -27,8 +28,8 @@ typedef enum {
 enum { TASK_TEXT_BYTES = 128 };
 
 // The start of one of the kernel's files about a thread. It is empty if that cannot be read.
-static void ReadTaskFile(const SharedThread *thread, const char *name, char text[TASK_TEXT_BYTES]) {
-  snprintf(text, TASK_TEXT_BYTES, "/proc/%d/task/%d/%s", thread->process, thread->id, name);
+static void ReadTaskFile(pid_t thread, const char *name, char text[TASK_TEXT_BYTES]) {
+  snprintf(text, TASK_TEXT_BYTES, "/proc/%d/task/%d/%s", thread, thread, name);
   int file = open(text, O_RDONLY | O_CLOEXEC);
   ssize_t length = file < 0 ? 0 : read(file, text, TASK_TEXT_BYTES - 1);
   if (file >= 0)
@@ -36,15 +37,39 @@ static void ReadTaskFile(const SharedThread *thread, const char *name, char text
   text[MAX(length, 0)] = '\0';
 }
 
-static ThreadState ReadState(const SharedThread *thread) {
+static bool CanRun(pid_t thread) {
   // "ID (NAME) STATE ...", where NAME may hold anything.
   char text[TASK_TEXT_BYTES];
   ReadTaskFile(thread, "stat", text);
   const char *name_end = strrchr(text, ')');
-  if (!name_end || name_end[1] != ' ' || name_end[2] == 'R')
+  return !name_end || name_end[1] != ' ' || name_end[2] == 'R';
+}
+
+// Whether any thread can run, in the processes that this thread has started or in their own.
+static bool CanAnyRunBelow(pid_t parent) {
+  g_autofree char *path = g_strdup_printf("/proc/%d/task/%d/children", parent, parent);
+  g_autofree char *children = NULL;
+  if (!g_file_get_contents(path, &children, NULL, NULL))
+    return true;
+  char *rest = children;
+  for (long child; (child = strtol(rest, &rest, 10)) > 0;) {
+    g_autofree char *folder = g_strdup_printf("/proc/%ld/task", child);
+    g_autoptr(GDir) threads = g_dir_open(folder, 0, NULL);
+    for (const char *name; threads && (name = g_dir_read_name(threads));) {
+      pid_t thread = (pid_t)strtol(name, NULL, 10);
+      if (CanRun(thread) || CanAnyRunBelow(thread))
+        return true;
+    }
+  }
+  return false;
+}
+
+static ThreadState ReadState(pid_t thread) {
+  if (CanRun(thread))
     return THREAD_RUNNING;
 
   // The number of the system call that it is in. All of libc's locks wait in futex.
+  char text[TASK_TEXT_BYTES];
   ReadTaskFile(thread, "syscall", text);
   long call = strtol(text, NULL, 10);
   return call == SYS_futex || call == SYS_wait4 || call == SYS_waitid ? THREAD_WAITING
@@ -81,7 +106,7 @@ static void LookAtThreads(Recording *recording, double seconds) {
     if (path > MAX_PATHS || !OBSERVE(region->paths[path].function))
       continue;
 
-    ThreadState state = ReadState(thread);
+    ThreadState state = ReadState(thread->id);
     if (OBSERVE(thread->current) != path)
       state = THREAD_RUNNING;
     watcher->samples++;
@@ -99,6 +124,15 @@ static void LookAtThreads(Recording *recording, double seconds) {
       watcher->times[*path].waiting_seconds += seconds;
 }
 
+// A profile of CPU time has no other way to tell a sleep from a wait for a core.
+static void LookForSleep(Watcher *watcher, uint64_t now) {
+  if (now - watcher->last_sleep_look < SLEEP_PERIOD_NANOSECONDS / 2)
+    return;
+  if (!CanAnyRunBelow(watcher->caller))
+    watcher->asleep_seconds += (double)(now - watcher->last_sleep_look) / 1e9;
+  watcher->last_sleep_look = now;
+}
+
 static void WriteSnapshot(Recording *recording) {
   SnapshotDesk *desk = &recording->region->snapshot;
   g_autofree char *path = g_strndup(desk->path, sizeof desk->path);
@@ -114,6 +148,8 @@ static void WriteSnapshot(Recording *recording) {
 static uint64_t NextPause(const Recording *recording, uint64_t work_nanoseconds) {
   uint64_t period =
       recording->mode->hooks_read_clock ? TRACE_PERIOD_NANOSECONDS : LIGHT_PERIOD_NANOSECONDS;
+  if (!MayRecord(recording, BUILD_HOOKS))
+    period = SLEEP_PERIOD_NANOSECONDS;
   period = MAX(period, work_nanoseconds * REST_PER_WORK);
   return (uint64_t)((double)period * g_random_double_range(0.5, 1.5));
 }
@@ -130,6 +166,8 @@ static void *Watch(void *argument) {
     struct timespec deadline = {(time_t)(due / 1000000000), (long)(due % 1000000000)};
     if (AtposReadNanoseconds() < due &&
         sem_clockwait(&region->snapshot.asked, CLOCK_MONOTONIC, &deadline) == 0) {
+      if (OBSERVE(recording->watcher->is_stopping))
+        break;
       // The thread that asked is paused, and must not be charged for the wait afterwards.
       uint64_t asked = AtposReadNanoseconds();
       WriteSnapshot(recording);
@@ -140,6 +178,8 @@ static void *Watch(void *argument) {
     }
     uint64_t now = AtposReadNanoseconds();
     LookAtThreads(recording, (double)(now - previous) / 1e9);
+    if (MayRecord(recording, BUILD_SAMPLE) || MayRecord(recording, BUILD_GPROF))
+      LookForSleep(recording->watcher, now);
     previous = now;
     due = now + NextPause(recording, AtposReadNanoseconds() - now);
   }
@@ -156,6 +196,8 @@ void StartWatcher(Recording *recording) {
   if (!recording->watcher)
     recording->watcher = g_new0(Watcher, 1);
   recording->watcher->is_stopping = false;
+  recording->watcher->caller = gettid();
+  recording->watcher->last_sleep_look = AtposReadNanoseconds();
 
   // Signals are for the thread that runs the job.
   sigset_t all;
@@ -167,7 +209,8 @@ void StartWatcher(Recording *recording) {
   pthread_sigmask(SIG_SETMASK, &previous, NULL);
 }
 
-void StopWatcher(Watcher *watcher) {
-  PUBLISH(watcher->is_stopping, true);
-  g_thread_join(watcher->thread);
+void StopWatcher(Recording *recording) {
+  PUBLISH(recording->watcher->is_stopping, true);
+  sem_post(&recording->region->snapshot.asked);
+  g_thread_join(recording->watcher->thread);
 }

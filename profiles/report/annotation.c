@@ -13,7 +13,7 @@
 #include "profiles/support/names.h"
 #include "profiles/support/text.h"
 
-enum { BAR_WIDTH = 4, NUMBER_WIDTH = 5, SHARE_WIDTH = 6 };
+enum { BAR_WIDTH = 4, NUMBER_WIDTH = 5, SHARE_WIDTH = 6, MAX_INDENT = 12 };
 
 // A line with at least this fraction of the hottest one's heat is coloured.
 #define HOT_FRACTION 0.5
@@ -56,24 +56,54 @@ static void AppendSourceHeading(GString *out, const Annotation *annotation, cons
     AppendStyled(out, " total  share       line\n", STYLE_FAINT, annotation->colour);
 }
 
+// How much of their indentation the listed lines of one source give up, to leave room for the code.
+typedef struct {
+  size_t common;  // all have this much, and lose it
+  size_t divisor; // of the rest
+} Outdent;
+
+static Outdent ChooseOutdent(const LineRow *first, const LineRow *end, SourceTexts *texts) {
+  size_t least = SIZE_MAX;
+  size_t most = 0;
+  for (const LineRow *line = first; line < end && line->source == first->source; line++) {
+    const char *text = TextOfLine(texts, line);
+    least = *text != '\0' ? MIN(least, strspn(text, " ")) : least;
+    most = MAX(most, strspn(text, " "));
+  }
+  Outdent outdent = {MIN(least, most), 1};
+  while ((most - outdent.common) / outdent.divisor > MAX_INDENT)
+    outdent.divisor *= 2;
+  return outdent;
+}
+
+static void AppendCode(GString *row, const char *text, Outdent outdent) {
+  size_t indent = strspn(text, " ");
+  AppendSpaces(row, (indent - MIN(indent, outdent.common)) / outdent.divisor);
+  size_t room = TERMINAL_WIDTH - MIN(TextWidth(row->str), TERMINAL_WIDTH);
+  g_autofree char *code = ShortenText(text + indent, room);
+  g_string_append(row, code);
+}
+
 static void AppendListing(GString *out, const Annotation *annotation, SourceTexts *texts) {
   const LineView *view = annotation->view;
   const LineRow *hottest = view->hottest->len > 0 ? &g_array_index(view->hottest, LineRow, 0)
                                                   : &(LineRow){.count = 1, .heat = INFINITY};
   g_autoptr(GArray) lines = ListLines(view, annotation->top);
   const LineRow *last = NULL;
+  Outdent outdent = {0, 1};
   FOR_EACH (LineRow, line, lines) {
     g_autoptr(GString) row = g_string_new(NULL);
     AppendMargin(row, view, line, hottest);
-    if (last == NULL || last->source != line->source)
+    if (last == NULL || last->source != line->source) {
       AppendSourceHeading(out, annotation, line);
-    else if (line->number > last->number + 1 && SourceOf(view, line)->text != NULL)
+      outdent = ChooseOutdent(line, &g_array_index(lines, LineRow, lines->len), texts);
+    } else if (line->number > last->number + 1 && SourceOf(view, line)->text != NULL) {
       g_string_append_printf(out, "%*s...\n", (int)TextWidth(row->str) + NUMBER_WIDTH - 2, "");
+    }
     last = line;
     g_string_append_printf(row, " %*u  ", NUMBER_WIDTH, line->number);
-    size_t room = TERMINAL_WIDTH - MIN(TextWidth(row->str), TERMINAL_WIDTH);
-    g_autofree char *text = ShortenText(TextOfLine(texts, line), room);
-    AppendStyled(out, g_strchomp(g_string_append(row, text)->str),
+    AppendCode(row, TextOfLine(texts, line), outdent);
+    AppendStyled(out, g_strchomp(row->str),
                  line->heat >= HOT_FRACTION * hottest->heat ? STYLE_YELLOW : NULL,
                  annotation->colour);
     g_string_append_c(out, '\n');
@@ -85,6 +115,8 @@ static Table *NewHottestTable(const Annotation *annotation, SourceTexts *texts) 
   Table *table = NewTable();
   AddColumn(table, view->is_timed ? "share" : "runs", COLUMN_FIGURE);
   AddColumn(table, "self", COLUMN_FIGURE);
+  AddColumn(table, "system", COLUMN_FIGURE);
+  bool shows_system = HasMuchSystemTime(view->profile);
   AddColumn(table, "line", COLUMN_TEXT);
   AddColumn(table, "function", COLUMN_ASIDE);
   AddColumn(table, "source", COLUMN_TEXT);
@@ -100,6 +132,7 @@ static Table *NewHottestTable(const Annotation *annotation, SourceTexts *texts) 
     else
       AddCountCell(table, line->count);
     AddShareCell(table, ShareOf(view->profile, line->self_seconds));
+    AddShareCell(table, shows_system ? ShareOf(view->profile, line->system_seconds) : NAN);
     AddTextCell(table, place);
     AddTextCell(table, name);
     AddTextCell(table, text + strspn(text, " "));
@@ -130,8 +163,12 @@ static void AppendMissingLines(GString *out, const Profile *profile) {
 
 static void AppendLegend(GString *out, const Annotation *annotation) {
   const LineView *view = annotation->view;
-  AppendParagraph(out, "share: time in the line, and in the library code that it calls or inlines. "
-                       "self: in its own instructions. total: with everything that it calls.");
+  AppendParagraph(out,
+                  "share: time in the line, and in the library code that it calls or inlines. "
+                  "self: without that code. total: with everything that it calls.%s",
+                  HasMuchSystemTime(view->profile)
+                      ? " system: the part of share that the kernel spent on the line's behalf."
+                      : "");
   double left_out = 0;
   for (size_t i = annotation->top; i < view->hottest->len; i++)
     left_out += g_array_index(view->hottest, LineRow, i).heat;
@@ -167,13 +204,14 @@ static json_t *JsonLines(const LineView *view, GArray *lines, size_t most, Sourc
     const Function *function = FunctionOf(view, line);
     double seconds = view->is_timed ? line->heat : NAN;
     // clang-format off
-    json_array_append_new(rows, json_pack("{so sI so so so so so so so so}",
+    json_array_append_new(rows, json_pack("{so sI so so so so so so so so so}",
         "file", JsonText(SourceOf(view, line)->path),
         "line", (json_int_t)line->number,
         "count", JsonCount(line->count),
         "share", JsonNumber(ShareOf(view->profile, seconds)),
         "seconds", JsonNumber(seconds),
         "self_seconds", JsonNumber(line->self_seconds),
+        "system_seconds", JsonNumber(line->system_seconds),
         "total_seconds", JsonNumber(line->total_seconds),
         "function", JsonText(function != NULL ? function->symbol : NULL),
         "demangled_function", JsonText(function != NULL ? function->name : NULL),

@@ -57,13 +57,14 @@ static bool HasMangledNames(const Totals *totals) {
 bool AppendCsvReport(GString *out, const Report *report, G_GNUC_UNUSED GError **error) {
   const Profile *profile = report->view->totals->profile;
   bool is_joined = GetFact(profile, CALLS_FROM_FACT) != NULL;
+  bool has_system = !isnan(SumRun(profile).system_seconds);
   bool is_mangled = HasMangledNames(report->view->totals);
   g_string_append_printf(
       out,
       "name,module,calls,self_seconds,total_seconds,share,blocked_seconds,errors,"
-      "collisions,allocations,bytes,unit,self_basis,total_basis%s%s\n",
+      "collisions,allocations,bytes,unit,self_basis,total_basis%s%s%s\n",
       is_joined ? ",self_seconds_per_call,total_seconds_per_call" : "",
-      is_mangled ? ",demangled_name" : "");
+      is_mangled ? ",demangled_name" : "", has_system ? ",system_seconds" : "");
   FOR_EACH (Row, function, report->view->functions) {
     AppendCsvText(out, function->symbol);
     AppendCsvText(out, function->module);
@@ -85,6 +86,8 @@ bool AppendCsvReport(GString *out, const Report *report, G_GNUC_UNUSED GError **
     }
     if (is_mangled)
       AppendCsvText(out, function->name);
+    if (has_system)
+      AppendCsvNumber(out, function->system_seconds);
     g_string_append_c(out, '\n');
   }
   return true;

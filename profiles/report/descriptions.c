@@ -14,6 +14,9 @@
 
 enum { MAX_COMMAND_WIDTH = 200, MAX_NAMED = 5 };
 
+// Every process spends a little time in the kernel, as it starts and reads its input.
+#define NOTABLE_SYSTEM_SHARE 0.05
+
 // Half of the last digit that a share is printed with.
 #define SHARE_ROUNDING 0.0005
 
@@ -59,6 +62,21 @@ static void AppendBases(GString *text, const Profile *profile) {
   g_string_append(text, profile->is_distorted ? ", but distorted by the hooks." : ".");
 }
 
+bool HasMuchSystemTime(const Profile *profile) {
+  return ShareOf(profile, SumRun(profile).system_seconds) >= NOTABLE_SYSTEM_SHARE;
+}
+
+static void AppendSystemTime(GString *text, const Profile *profile, const Row *run) {
+  g_autofree char *share = FormatShare(ShareOf(profile, run->system_seconds));
+  g_autofree char *faults = FormatCount(profile->page_faults);
+  g_string_append_printf(text, " %s of the profile is system time, in the kernel", share);
+  if (profile->page_faults != UNKNOWN_COUNT)
+    g_string_append_printf(text, ", and the command had %s page faults", faults);
+  g_string_append(text,
+                  ". In code that makes no system call, that is usually the first touch of "
+                  "new memory: use less, or use it again. Otherwise, make fewer and larger calls.");
+}
+
 char *DescribeRun(const Profile *profile) {
   GString *text = g_string_new(NULL);
   const char *focus = GetFact(profile, FOCUS_FACT);
@@ -79,6 +97,8 @@ char *DescribeRun(const Profile *profile) {
                " was taken off for the hooks");
     g_string_append_c(text, '.');
   }
+  if (HasMuchSystemTime(profile))
+    AppendSystemTime(text, profile, &run);
   if (GetFact(profile, CALLS_FROM_FACT) != NULL)
     g_string_append_printf(text, " Calls were counted in %s.", GetFact(profile, CALLS_FROM_FACT));
   return g_string_free(text, false);
@@ -176,7 +196,7 @@ void AppendRunText(GString *out, const char *side, const char *title, const Prof
   g_autofree char *command = DescribeCommand(title, profile);
   g_autofree char *run = DescribeRun(profile);
   AppendParagraph(out, "%s%s%s", side != NULL ? side : "", side != NULL ? ": " : "", command);
-  AppendParagraph(out, "%s", run);
   for (guint i = 0; i < profile->warnings->len; i++)
     AppendParagraph(out, "warning: %s", (const char *)profile->warnings->pdata[i]);
+  AppendParagraph(out, "%s", run);
 }

@@ -16,6 +16,9 @@ char *DescribeHookCost(const View *view);         // or NULL if no row is mostly
 char *DescribeRoughTimes(const Totals *totals);   // names such rows; or NULL
 char *DescribeOmission(const View *view);         // or NULL if the view shows every row
 
+// Whether system time deserves a column. DescribeRun then says what it means.
+bool HasMuchSystemTime(const Profile *profile);
+
 // The first two and the profile's warnings, for a terminal. `side` is such as "Before", or NULL.
 void AppendRunText(GString *out, const char *side, const char *title, const Profile *profile);
 

@@ -62,12 +62,12 @@ static GArray *ListFunctionLines(const Profile *profile) {
     g_array_append_val(
         rows,
         ((LineRow){time->source, time->line, PathAt(profile, time->path)->function, UNKNOWN_COUNT,
-                   time->self_seconds, NAN, time->total_seconds, time->total_seconds}));
+                   time->self_seconds, NAN, time->total_seconds, time->total_seconds, NAN}));
   for (uint32_t source = 0; source < profile->sources->len; source++)
     FOR_EACH (LineCount, line, g_array_index(profile->sources, SourceFile, source).lines)
       if (line->function != NO_FUNCTION && profile->line_times->len == 0)
         g_array_append_val(rows, ((LineRow){source, line->line, line->function, line->count, NAN,
-                                            NAN, NAN, (double)line->count}));
+                                            NAN, NAN, (double)line->count, NAN}));
   g_array_sort(rows, ComparePlaces);
 
   GArray *sums = NEW_GARRAY(LineRow);
@@ -211,7 +211,8 @@ void AppendChangeExplorer(GString *out, const char *id, const Comparison *compar
   shown.top = shown.top < SIZE_MAX ? shown.top : MOST_ROWS;
   g_autoptr(Roster) roster = NewRoster(shown.before, shown.after);
   g_autofree char *omitted = DescribeChangeTable(&shown);
-  g_autofree char *note = g_strconcat("Each function without its callees, the largest change first. ", omitted, NULL);
+  g_autofree char *note =
+      g_strconcat("Each function without its callees, the largest change first. ", omitted, NULL);
   g_autoptr(GString) table = g_string_new(NULL);
   AppendPart(table, "Functions", note, NewChangeTable(&shown, FOR_PAGE), roster);
   AppendFrame(out, id, roster, table->str);

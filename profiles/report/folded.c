@@ -1,8 +1,12 @@
 // Folded stacks, as flamegraph.pl reads them: "main;Link;FindRelocAtPos 205930000000".
+#include <math.h>
+
 #include "profiles/report/formats.h"
 #include "profiles/report/stacks.h"
 #include "profiles/support/arrays.h"
 #include "profiles/support/text.h"
+
+enum { FRACTION_DIGITS = 9 };
 
 // The format has no escapes. A semicolon would split a name, and flamegraph.pl reads a number at
 // the end of one as a second weight.
@@ -29,14 +33,16 @@ bool AppendFoldedReport(GString *out, const Report *report, GError **error) {
 
   g_autoptr(GArray) stack = NEW_GARRAY(FunctionId);
   for (PathId id = 0; id < profile->paths->len; id++) {
-    uint64_t weight = WholeTicks(profile, PathAt(profile, id)->self_seconds);
+    double weight = ExportWeight(profile, PathAt(profile, id)->self_seconds);
     if (weight == 0)
       continue;
     ReadStack(profile, id, stack);
     FOR_EACH (FunctionId, function, stack)
       g_string_append_c(g_string_append(out, names[*function]), ';');
     g_string_truncate(out, out->len - 1);
-    g_string_append_printf(out, " %" G_GUINT64_FORMAT "\n", weight);
+    // flamegraph.pl reads a fraction, but no exponent.
+    int decimals = weight == floor(weight) ? 0 : MAX(FRACTION_DIGITS - (int)log10(weight), 0);
+    g_string_append_printf(out, " %.*f\n", decimals, weight);
   }
   return true;
 }

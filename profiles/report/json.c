@@ -87,7 +87,7 @@ static json_t *EdgeRows(const View *view) {
 
 static json_t *JsonRun(const Profile *profile) {
   // clang-format off
-  return json_pack("{so so so so so so so so so so so so so so}",
+  return json_pack("{so so so so so so so so so so so so so so so}",
                    "total_seconds", JsonNumber(profile->total_seconds),
                    "mode", JsonText(profile->mode),
                    "unit", JsonText(profile->unit),
@@ -97,6 +97,7 @@ static json_t *JsonRun(const Profile *profile) {
                    "system_seconds", JsonNumber(profile->system_seconds),
                    "page_faults", JsonCount(profile->page_faults),
                    "wall_seconds", JsonNumber(profile->wall_seconds),
+                   "asleep_seconds", JsonNumber(profile->asleep_seconds),
                    "samples", JsonCount(profile->samples),
                    "runs", JsonCount(CountRuns(profile)),
                    "is_distorted", json_boolean(profile->is_distorted),

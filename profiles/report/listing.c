@@ -83,7 +83,7 @@ static void JoinRanges(GArray *ranges) {
 static void AddPlainLines(GArray *listing, uint32_t source, uint64_t first, uint64_t end) {
   for (uint64_t number = MAX(first, 1); number < end; number++)
     g_array_append_val(listing, ((LineRow){source, (uint32_t)number, NO_FUNCTION, UNKNOWN_COUNT,
-                                           NAN, NAN, NAN, NAN}));
+                                           NAN, NAN, NAN, NAN, NAN}));
 }
 
 GArray *ListLines(const LineView *view, size_t top) {

@@ -17,6 +17,7 @@ typedef struct {
   Table *table;
   const Profile *profile;
   Medium medium;
+  bool shows_system;
   bool shows_blocked;
   bool shows_waiting;
   bool shows_time_a_call;
@@ -31,6 +32,7 @@ static Builder StartTimeTable(const View *view, Medium medium, const char *headi
   AddColumn(table, heading, kind);
   AddColumn(table, "self", COLUMN_FIGURE);
   AddColumn(table, "share", COLUMN_SHARE);
+  AddColumn(table, "system", COLUMN_FIGURE);
   AddColumn(table, profile->total_basis == BASIS_ESTIMATED ? "total (estimate)" : "total",
             COLUMN_FIGURE);
   AddColumn(table, "blocked", COLUMN_FIGURE);
@@ -46,6 +48,7 @@ static Builder StartTimeTable(const View *view, Medium medium, const char *headi
   return (Builder){table,
                    profile,
                    medium,
+                   .shows_system = HasMuchSystemTime(profile),
                    .shows_blocked = ShareOf(profile, run.blocked_seconds) >= LEAST_BLOCKED_SHARE,
                    .shows_waiting = ShareOf(profile, run.waiting_seconds) >= LEAST_BLOCKED_SHARE,
                    .shows_time_a_call =
@@ -64,6 +67,7 @@ static void AddTimeRow(const Builder *builder, const Row *row, const char *name,
   AddRoughTimeCell(table, row->self_seconds, unit,
                    builder->medium == FOR_PAGE && IsMostlyHookCost(row));
   AddShareCell(table, ShareOf(builder->profile, row->self_seconds));
+  AddTimeCell(table, builder->shows_system ? row->system_seconds : NAN, unit);
   AddTimeCell(table, row->total_seconds, unit);
   AddTimeCell(table, builder->shows_blocked ? row->blocked_seconds : NAN, unit);
   AddTimeCell(table, builder->shows_waiting ? row->waiting_seconds : NAN, unit);

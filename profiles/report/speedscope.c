@@ -1,4 +1,6 @@
 // speedscope's file format: one "sampled" profile, with a weighted sample for each call path.
+#include <math.h>
+
 #include "profiles/report/formats.h"
 #include "profiles/report/stacks.h"
 #include "profiles/support/arrays.h"
@@ -20,6 +22,11 @@ static json_t *Frames(const Profile *profile) {
   return frames;
 }
 
+static json_t *JsonWeight(double weight) {
+  return weight == floor(weight) && weight < 0x1p63 ? JsonCount((uint64_t)weight)
+                                                    : JsonNumber(weight);
+}
+
 static json_t *SampledProfile(const Profile *profile, const char *title) {
   json_auto_t *frame_ids = json_array();
   for (FunctionId id = 0; id < profile->functions->len; id++)
@@ -27,10 +34,10 @@ static json_t *SampledProfile(const Profile *profile, const char *title) {
 
   json_t *samples = json_array();
   json_t *weights = json_array();
-  uint64_t total = 0;
+  double total = 0;
   g_autoptr(GArray) stack = NEW_GARRAY(FunctionId);
   for (PathId id = 0; id < profile->paths->len; id++) {
-    uint64_t weight = WholeTicks(profile, PathAt(profile, id)->self_seconds);
+    double weight = ExportWeight(profile, PathAt(profile, id)->self_seconds);
     if (weight == 0)
       continue;
     json_t *sample = json_array();
@@ -38,13 +45,13 @@ static json_t *SampledProfile(const Profile *profile, const char *title) {
     FOR_EACH (FunctionId, function, stack)
       json_array_append(sample, json_array_get(frame_ids, *function));
     json_array_append_new(samples, sample);
-    json_array_append_new(weights, JsonCount(weight));
-    total = AddCounts(total, weight);
+    json_array_append_new(weights, JsonWeight(weight));
+    total += weight;
   }
   g_autofree char *name = g_strdup_printf("%s (%s)", title, BasisName(profile->self_basis));
   return json_pack("{ss so ss si so so so}", "type", "sampled", "name", JsonText(name), "unit",
                    g_str_equal(profile->unit, "seconds") ? "nanoseconds" : "none", "startValue", 0,
-                   "endValue", JsonCount(total), "samples", samples, "weights", weights);
+                   "endValue", JsonWeight(total), "samples", samples, "weights", weights);
 }
 
 bool AppendSpeedscopeReport(GString *out, const Report *report, GError **error) {

@@ -8,11 +8,11 @@
 #include "profiles/support/error.h"
 
 #define NANOSECONDS 1e9
-#define MOST_TICKS 1e18
+#define MOST_WEIGHT 1e18
 
-uint64_t WholeTicks(const Profile *profile, double time) {
-  double ticks = g_str_equal(profile->unit, "seconds") ? time * NANOSECONDS : time;
-  return (uint64_t)round(fmin(fmax(ticks, 0), MOST_TICKS));
+double ExportWeight(const Profile *profile, double time) {
+  double weight = g_str_equal(profile->unit, "seconds") ? round(time * NANOSECONDS) : time;
+  return fmin(fmax(weight, 0), MOST_WEIGHT);
 }
 
 bool CheckStacksFit(const Profile *profile, const size_t *frame_bytes, GError **error) {
@@ -25,7 +25,7 @@ bool CheckStacksFit(const Profile *profile, const size_t *frame_bytes, GError **
     const CallPath *path = PathAt(profile, id);
     stack_bytes[id] =
         (path->parent != NO_PATH ? stack_bytes[path->parent] : 0) + frame_bytes[path->function];
-    if (WholeTicks(profile, path->self_seconds) > 0)
+    if (ExportWeight(profile, path->self_seconds) > 0)
       total += stack_bytes[id];
     if (total > MAX_EXPORT_BYTES)
       return SetError(error,

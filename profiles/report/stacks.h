@@ -8,8 +8,8 @@
 // enormous file.
 enum { MAX_EXPORT_BYTES = 256 * 1024 * 1024 };
 
-// A time as a whole number: nanoseconds, or else the profile's own unit. 0 if unknown.
-uint64_t WholeTicks(const Profile *profile, double time);
+// A time in whole nanoseconds, or else in the profile's own unit with any fraction. 0 if unknown.
+double ExportWeight(const Profile *profile, double time);
 
 // Checks that the profile has times, and that its stacks fit the limit if each frame of function f
 // takes frame_bytes[f].

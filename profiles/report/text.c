@@ -92,6 +92,9 @@ static void AppendLegend(GString *out, const View *view, bool has_marks) {
     g_string_append(out, "\nNo function to show.\n");
   else if (hot != NULL && has_marks)
     AppendParagraph(out, "* %s: %s.", mark, hot);
+  if (has_marks && HasMuchSystemTime(view->totals->profile))
+    AppendParagraph(out,
+                    "system: the part of self that the kernel spent on the function's behalf.");
   AppendSentence(out, DescribeHookCost(view));
   AppendSentence(out, DescribeOmission(view));
 }

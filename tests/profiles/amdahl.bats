@@ -77,4 +77,9 @@ predicted() {
   atpos-prof amdahl edited.json --speed-up Parse | grep 'Threads ran side by side'
   edited '.mode = "sample" | .wall_seconds = 30'
   atpos-prof amdahl edited.json --speed-up Parse | grep 'The gain is of CPU time'
+  edited '.mode = "sample" | .wall_seconds = 30 | .asleep_seconds = 7'
+  atpos-prof amdahl edited.json --speed-up Parse | grep 'slept for 7.00 s, and that will stay'
+  edited '.mode = "sample" | .wall_seconds = 30 | .asleep_seconds = 0'
+  run -0 atpos-prof amdahl edited.json --speed-up Parse
+  [[ $output != *stay* ]]
 }

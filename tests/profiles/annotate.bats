@@ -87,3 +87,24 @@ write_samples() {
   atpos-prof record -o p.json -- ./program
   same "$(annotated '.hottest[0] | [.file, .line, .function]' p.json main)" '["spin.h",3,"Spin"]'
 }
+
+@test "annotate ranks the project's lines, however their times round" {
+  edited '.mode = "sample" | .sources = [["a.c", "call\n", []], ["/usr/include/b.h", "x\ny\n", []]]
+    | .line_times = [[1, 0, 1, 0, 0.3, 0.3], [5, 1, 1, 0.1, 0, 0.1], [5, 1, 2, 0.2, 0, 0.2]]'
+  same "$(annotated '[.hottest[].file]' edited.json)" '["a.c"]'
+}
+
+@test "annotate spends its width on code, not on leading tabs" {
+  edited '.sources[0][1] = ("\t" * 6 + "a\n") * 2 + "\t" * 10 + "x" * 70 + "\n" + ("\t" * 6 + "a\n") * 4'
+  atpos-prof annotate edited.json table.c | grep -E ' 3 {10}x{70}$'
+}
+
+@test "report and annotate show much system time, and say what it means" {
+  write_samples
+  jq '.page_faults = 12345 | .paths[5] += [0, 3] | .line_times[2,3] += [3]' edited.json >kernel.json
+  atpos-prof annotate kernel.json | tr -s '\n ' ' ' |
+    grep '30.0% of the profile is system time.*12,345 page faults.*new memory.*40.0% 0.0% 30.0% parse.c:200'
+  atpos-prof report kernel.json | grep -E 'find +5.00 s .* 3.00 s +5.25 s'
+  atpos-prof report kernel.json --format csv | grep -E 'find.*,3$'
+  run -1 grep system < <(atpos-prof report edited.json)
+}

@@ -92,3 +92,10 @@ awkward_names() {
   atpos-prof report "$FIXTURE" --format folded --top 1 2>&1 >folded.txt | grep 'do not apply to folded'
   same "$(wc -l <folded.txt)" 8
 }
+
+@test "weights with fractions keep their shares in every export" {
+  printf 'main;parse 0.4\nmain;write 0.0000001\n' >stacks.txt
+  same "$(atpos-prof report stacks.txt --format folded | awk '{ print $2 * 1e7 }' | xargs)" '4000000 1'
+  atpos-prof report stacks.txt --format speedscope | jq -e '.profiles[0].weights == [0.4, 0.0000001]'
+  same "$(atpos-prof report stacks.txt --format callgrind | grep '^0 [1-9]' | sort -u | xargs)" '0 250 0 999999750'
+}

@@ -33,3 +33,10 @@ END
     timeout 20 atpos-prof report profile.json --format folded | grep -F "${pair#*=}"
   done
 }
+
+@test "a total that its paths contradict gets a warning" {
+  for total in 0.1 1000; do
+    change ".total_seconds = $total"
+    atpos-prof report profile.json | grep "warning: .*total_seconds is $total, but its paths add up to 10,"
+  done
+}

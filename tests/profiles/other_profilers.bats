@@ -115,3 +115,26 @@ lines that are part of no whole sample were left out; the first is line 20'
     same "$(reported '[.functions[0].name, .samples]' p.txt)" "[\"Spin\",$samples]"
   done
 }
+
+@test "perf's extra fields become no part of a name" {
+  while IFS=@ read -r before after; do
+    echo "demo 100 10.000000: 250000 cpu-clock: $before 55cf234b7150 f<void (int)>+0x10 (/opt/demo$after" >perf.txt
+    same "$(reported '[.functions[] | .name, .module]' perf.txt)" '["f<void (int)>","/opt/demo"]'
+  done <<'END'
+0@)
+7ffc12345678 1e05080021 |OP N/A|LVL N/A@)
+@+0x1150)
+@) insn: 48 83 c0 01
+@) ABI:2 AX:0x0
+@) 0x55cf234b7160/0x55cf234b7170/P/-/-/0
+END
+  printf 'demo 1 10.000000: cpu-clock: 0\n\t115f Work+0xf (/w)\n ABI:2 AX:0x7 ilen: 3\n' >perf.txt
+  same "$(reported '[.functions[].name, (.warnings | length)]' perf.txt)" '["Work",1]'
+}
+
+@test "two events of one PMU stay apart, and a thread's name may start like a comment" {
+  for events in 'armv8_pmuv3_0/cpu_cycles/ armv8_pmuv3_0/inst_retired/' 'cpu/event=0x3c/u cpu/event=0xc0/u'; do
+    for event in $events; do echo "#audit 1 10.000000: 1000 $event: aaaab0001150 f+0x10 (/demo)"; done >perf.txt
+    same "$(reported '[.total_seconds, .samples]' perf.txt)" '[1000,1]'
+  done
+}

@@ -245,3 +245,28 @@ C
   run -1 build trace
   [[ $output != *inline* ]]
 }
+
+@test "a command that fails at once does not replace a real profile" {
+  jq '.cpu_seconds = 9' "$ATPOS_SOURCE/tests/profiles/data/version-1.json" | tee good.json >profile.json
+  run -127 atpos-prof record -o profile.json -- sh -c './mistyped input'
+  [[ $output == *"profile.json is left as it was"* ]]
+  run -2 atpos-prof record -o profile.json -- ls --mistyped
+  cmp good.json profile.json
+}
+
+@test "a series that is cut short never exits 0" {
+  run -1 atpos-prof record --runs 3 -o profile.json -- sh -c '! mkdir once'
+  write_program <<<'int main(void) { signal(SIGTERM, SIG_IGN); puts("ready"); fflush(stdout);
+    while (access("sent", F_OK)) usleep(1000); }'
+  build sample
+  atpos-prof record --runs 10000 -o profile.json ./program >child 3>&- &
+  eventually test -s child
+  kill $! && touch sent
+  wait $! || status=$?
+  [ "$status" = 143 ]
+}
+
+@test "a running process is left to perf, with the commands" {
+  run -2 atpos-prof record -p 4711
+  [[ $output == *"perf record -e cpu-clock:u"*"--user-callchains"*"-p 4711"*"perf script"*"atpos-prof report"* ]]
+}

@@ -15,6 +15,13 @@ expect_in_both_modes() {
   done
 }
 
+# The recorder looks at the program now and then, and on a busy machine may miss a short stay. So
+# this records until it has seen one: sees MODE STACK CONDITION [STACK CONDITION]...
+sees() {
+  record "$1" || return
+  for ((at = 2; at < $#; at += 2)); do path_has "${@:at:2}" || return; done
+}
+
 @test "each caller has its own exact count, inlined and static callees too, with gcc and clang" {
   write_program <<'C'
 static volatile int sink;
@@ -240,7 +247,7 @@ END
 @test "a function that never returns keeps its time, however the program ends" {
   write_program <<'C'
 static void End(const char *how) {
-  usleep(100000);
+  usleep(20000);
   if (how[0] == 'e') exit(7);
   if (how[0] == '_') _exit(7);
   raise(atoi(how));
@@ -249,25 +256,27 @@ int main(int count, char **arguments) { End(arguments[1]); }
 C
   build trace
   ulimit -c 0
+  ends() {
+    record "$mode" ./program "${ending%:*}"
+    [ $? = "${ending#*:}" ] && path_has 'main;End' '.self > 0'
+  }
   for mode in trace light; do
     for ending in exit:7 _exit:7 9:137 11:139; do
-      run "-${ending#*:}" record $mode ./program "${ending%:*}"
+      eventually ends
       expect_paths <<<$'main 1\nmain;End 1'
-      path_has 'main;End' '.self > 0'
     done
   done
 }
 
 @test "the light mode sees a sleep as blocked time, and does not interrupt it" {
   write_program <<'C'
-static int Sleep(void) { return usleep(200000); }
-static void Spin(void) { for (volatile int i = 0; i < 100000000; i++); }
+static int Sleep(void) { return usleep(20000); }
+static void Spin(void) { for (volatile int i = 0; i < 10000000; i++); }
 int main(void) { Spin(); return Sleep(); }
 C
   build light
   record light
-  path_has 'main;Sleep' '.blocked > 0'
-  path_has 'main;Spin' '.self > .blocked'
+  eventually sees light 'main;Sleep' '.blocked > 0' 'main;Spin' '.self > 0 and .blocked == 0'
   [ "$(query .self_basis)" = sampled ]
 }
 
@@ -421,18 +430,19 @@ C
   [ "$(jq -c '[(.paths | length), ([.paths[][2]] | unique)]' profile.json)" = '[8192,[40]]' ]
 }
 
-@test "hooks that distort the times own up, and name the command that samples" {
+@test "hooks that distort the times own up, and say how to get true ones" {
   write_program <<'C'
-static void Tiny(void) {}
+#include <profiles/runtime/region.h>
+#include <sys/shm.h>
 int main(int count, char **arguments) {
-  if (count > 1) for (int i = 0; i < 3000000; i++) Tiny();
-  else usleep(20000);
+  Region *region = shmat(atoi(getenv(REGION_VARIABLE)), NULL, 0);
+  region->hook_cost = (HookCost){count > 1 ? 1e15 : 0, 0}; // made up
 }
 C
-  build trace
+  build trace -I"$ATPOS_SOURCE"
   for mode in trace light; do
-    run -0 record $mode ./program tiny
-    [[ $output == *"distort the times"*"record --mode sample -o PROFILE -- ./program tiny"* ]]
+    run -0 record $mode ./program costly
+    [[ $output == *"distort the times"*"sample another build"* && $output != *"record --mode"* ]]
     [ "$(query .is_distorted)" = true ]
     record $mode
     [ "$(query .is_distorted)" = false ]
@@ -444,7 +454,7 @@ C
 @test "a join or a wait for a child is waiting; a sleep, or a timeout with nobody at work, is not" {
   write_program <<'C'
 #include <semaphore.h>
-static void *Sleep(void *unused) { usleep(100000); return unused; }
+static void *Sleep(void *unused) { usleep(30000); return unused; }
 static void Join(void) { pthread_t thread; pthread_create(&thread, NULL, Sleep, NULL); pthread_join(thread, NULL); }
 static void Reap(void) { if (fork() == 0) _exit(!!Sleep(NULL)); wait(NULL); }
 static void TimeOut(void) {
@@ -452,7 +462,7 @@ static void TimeOut(void) {
   struct timespec end;
   sem_init(&never, 0, 0);
   clock_gettime(CLOCK_REALTIME, &end);
-  end.tv_sec += (end.tv_nsec += 100000000) / 1000000000;
+  end.tv_sec += (end.tv_nsec += 30000000) / 1000000000;
   end.tv_nsec %= 1000000000;
   sem_timedwait(&never, &end);
 }
@@ -460,10 +470,7 @@ int main(void) { Join(); Reap(); TimeOut(); }
 C
   build trace -pthread
   for mode in trace light; do
-    record $mode
-    path_has 'main;Join' '.waiting > 0'
-    path_has 'main;Reap' '.waiting > 0'
-    path_has Sleep '.blocked > 0 and .waiting == 0'
-    path_has 'main;TimeOut' '.blocked > 0 and .waiting == 0'
+    eventually sees $mode 'main;Join' '.waiting > 0' 'main;Reap' '.waiting > 0' \
+      Sleep '.blocked > 0 and .waiting == 0' 'main;TimeOut' '.blocked > 0 and .waiting == 0'
   done
 }

@@ -25,7 +25,7 @@ hottest_line() {
 }
 
 @test "an ordinary program is sampled from main on, and a clone has its original's name" {
-  write_burner <<<'int main(void) { Work(60); }'
+  write_burner <<<'int main(void) { Work(32); }'
   for compiler in clang gcc; do
     CC=$compiler build_plainly
     sample
@@ -40,7 +40,7 @@ hottest_line() {
   write_program <<'C'
 static void Inner(void) { for (volatile int i = 0; i < 100000; i++); }
 ATPOS_HELPER void Helper(void) { Inner(); }
-static void Outer(void) { while (TICKED < 60) Helper(); }
+static void Outer(void) { while (TICKED < 32) Helper(); }
 int main(void) { Outer(); }
 C
   for compiler in gcc clang; do
@@ -56,7 +56,7 @@ C
   write_program <<'C'
 #include "spin.h"
 int main(void) {
-  while (TICKED < 60)
+  while (TICKED < 32)
     Spin();
 }
 C
@@ -78,7 +78,7 @@ C
   write_program <<'C'
 static char text[1 << 20];
 int main(void) {
-  while (TICKED < 60)
+  while (TICKED < 32)
     memset(text, 1, sizeof text - 1);
   return text[0] != 1;
 }
@@ -99,7 +99,7 @@ C
 }
 
 @test "names and lines come from a separate debug file, unless it is another build's" {
-  write_burner <<<'int main(void) { Work(60); }'
+  write_burner <<<'int main(void) { Work(32); }'
   build_plainly
   objcopy --only-keep-debug program program.debug
   objcopy --strip-all --add-gnu-debuglink=program.debug program
@@ -113,7 +113,7 @@ C
 }
 
 @test "a handler is followed through libc, under its usual names" {
-  write_burner <<<'static void Handle(int number) { Work(60); done = 1; }
+  write_burner <<<'static void Handle(int number) { Work(32); done = 1; }
     int main(void) { signal(SIGUSR1, Handle); raise(SIGUSR1); }'
   build_plainly
   sample
@@ -121,8 +121,8 @@ C
 }
 
 @test "threads are sampled, though they block every signal, and so are libraries' constructors" {
-  write_burner <<<'void InLibrary(void) { Work(40); done = 1; }
-    __attribute__((constructor)) static void Early(void) { Work(40); done = 1; }'
+  write_burner <<<'void InLibrary(void) { Work(24); done = 1; }
+    __attribute__((constructor)) static void Early(void) { Work(24); done = 1; }'
   build_plainly -shared -fPIC -o libwork.so
   write_program <<'C'
 #include <threads.h>
@@ -152,8 +152,8 @@ C
 
 @test "a shell's pipe, a fork and an exec add up to one profile" {
   write_burner <<'C'
-KEPT void InChild(void) { Work(40); done = 1; }
-KEPT void AfterExec(void) { Work(40); done = 1; }
+KEPT void InChild(void) { Work(24); done = 1; }
+KEPT void AfterExec(void) { Work(24); done = 1; }
 int main(int count, char **arguments) {
   if (count > 1) return AfterExec(), puts("ended") < 0;
   if (fork() == 0) { InChild(); execl(arguments[0], "", "again", NULL); }
@@ -170,7 +170,7 @@ C
 @test "no way of ending loses the samples, or changes the status" {
   write_burner <<'C'
 int main(int count, char **arguments) {
-  Work(40);
+  Work(24);
   if (arguments[1][0] == '_') _exit(3);
   if (arguments[1][0] == '*') *(volatile int *)16 = 0;
   raise(atoi(arguments[1]));
@@ -208,7 +208,7 @@ C
 __asm__(".type Liar, @function; Liar: .cfi_startproc; xor %eax, %eax; .cfi_def_cfa %rax, 16;"
         "1: dec %rdi; jnz 1b; ret; .cfi_endproc; .size Liar, . - Liar");
 void Liar(long steps);
-int main(void) { while (TICKED < 60) Liar(1000000); }
+int main(void) { while (TICKED < 32) Liar(1000000); }
 C
   build_plainly
   sample
@@ -216,7 +216,7 @@ C
 }
 
 @test "a program with a sanitizer or with -pg can be sampled" {
-  write_burner <<<'int main(void) { Work(60); }'
+  write_burner <<<'int main(void) { Work(32); }'
   for flag in -fsanitize=address -pg; do
     build_plainly $flag
     sample
@@ -272,4 +272,52 @@ C
 
 @test "programs that mix throws, handlers, masks, small stacks, threads and forks end as they would alone" {
   "$BATS_TEST_DIRNAME/stress/run" 6
+}
+
+@test "time in the kernel is kept apart, for functions and lines" {
+  write_program <<'C'
+#include <sys/mman.h>
+KEPT void Touch(char *pages) {
+  for (long at = 0; at < 1 << 24; at += 4096) pages[at] = 1;
+  madvise(pages, 1 << 24, MADV_DONTNEED);
+}
+int main(void) {
+  char *pages = mmap(NULL, 1 << 24, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  madvise(pages, 1 << 24, MADV_NOHUGEPAGE);
+  for (int i = 0; i < 5 || TICKED < 150; i++) Touch(pages);
+}
+C
+  build_plainly
+  sample
+  atpos-prof report --format json profile.json | jq -e '.page_faults > 20000 and .system_seconds > 0
+    and any(.functions[]; .name == "Touch" and .system_seconds > 0)
+    and all(.functions[]; .system_seconds <= .self_seconds)'
+  atpos-prof annotate --format json profile.json | jq -e 'any(.lines[]; .line == 3 and .system_seconds > 0)'
+}
+
+@test "a run that mostly sleeps says so first, and names the mode that shows where" {
+  sample sh -c 'sleep 1 & wait'
+  query '.warnings[0]' | grep "asleep for .*record --mode light -o PROFILE -- sh -c 'sleep 1 & wait'"
+}
+
+@test "a program or library that is rebuilt or deleted during the recording never gets wrong names" {
+  write_burner <<<'void NAME(void) { Work(30); done = 1; } int main(void) { NAME(); }'
+  build_plainly -DNAME=Old -o old
+  build_plainly -DNAME=New -o new
+  sample sh -c 'cp old bench; ./bench; rm bench; cp new bench; ./bench'
+  [ "$(query 'any(.paths[]; .name == "[bench]" and .self > 0)')" = true ]
+  has_time 'main;New;Work;Burn'
+  warnings | grep 'bench was rebuilt or deleted'
+  build_plainly -shared -fPIC -o libwork.so
+  cc -o program -L. -lwork -Wl,-rpath,"$PWD"
+  sample sh -c './program; rm libwork.so'
+  warnings | grep 'libwork.so was rebuilt or deleted'
+}
+
+@test "a program can still use gperftools' profiler itself" {
+  write_burner <<<'#include <gperftools/profiler.h>
+    int main(void) { ProfilerStart("own.prof"); Work(24); ProfilerStop(); }'
+  build_plainly -lprofiler
+  sample
+  [ -s own.prof ]
 }

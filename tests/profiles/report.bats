@@ -251,3 +251,11 @@ write_cxx_names() {
     atpos-prof ${command:+"$command"} --version | grep -E '^atpos-prof [0-9]+\.'
   done
 }
+
+@test "sorting by a figure that the profile lacks says so" {
+  echo 'main;parse 400' >stacks.txt
+  for key in calls count errors collisions allocations type; do
+    atpos-prof report stacks.txt --sort $key 2>&1 >/dev/null | grep -e "--sort $key: .*no such figure"
+    [ "$(atpos-prof report "$FIXTURE" --sort $key 2>&1 >/dev/null)" = '' ]
+  done
+}

@@ -1,0 +1,21 @@
+// Has RapidJSON parse and print a large text. Each round takes new memory from the kernel, so much
+// of the time goes to page faults.
+#include "rapidjson/document.h"
+#include "rapidjson/stringbuffer.h"
+#include "rapidjson/writer.h"
+
+#include <string>
+
+int main() {
+  std::string text = "[";
+  for (int i = 0; i < 200000; i++)
+    text += R"({"id":)" + std::to_string(i) + R"(,"name":"record","tags":["one","two",true]},)";
+  text.back() = ']';
+  for (int round = 0; round < 5; round++) {
+    rapidjson::Document records;
+    rapidjson::StringBuffer printed;
+    rapidjson::Writer<rapidjson::StringBuffer> writer(printed);
+    if (!records.Parse(text.c_str()).Accept(writer) || text != printed.GetString())
+      return 1;
+  }
+}
