@@ -185,10 +185,13 @@ static void JudgeLeaders(Check *check, const Step *naive) {
                SHARE(LookupShare(naive->totals))));
 }
 
+static double CountLookupInstructions(const Step *step) {
+  return step->work[QUESTION_LOOKUP].calls * step->work[QUESTION_LOOKUP].instructions;
+}
+
 static void JudgeCure(Check *check, const Step *naive, const Step *cure) {
   guint first = check->goals->len;
-  double instructions =
-      naive->work[QUESTION_LOOKUP].instructions / cure->work[QUESTION_LOOKUP].instructions;
+  double instructions = CountLookupInstructions(naive) / CountLookupInstructions(cure);
   double time = LookupSeconds(naive->totals) / LookupSeconds(cure->totals);
   AddGoal(check->goals, instructions, AT_LEAST(WIDE_MARGIN),
           "%s: gain of the two lookups over naive's, in instructions", cure->name);

@@ -15,7 +15,7 @@ const char *const schedule_names[SCHEDULE_COUNT] = {"sweep", "pending"};
 // What a back end would declare, for the one step that is none.
 static const char pending_description[] =
     "The same index under the pending schedule, which visits only the jumps that can still shrink.";
-static const char pending_fixes[] = "FixCodePreMerge InsertSymbols InsertRelocs";
+static const char pending_fixes[] = "RelaxBySweeps";
 
 // A back end's answers to --describe.
 typedef struct {

@@ -17,9 +17,9 @@
 
 #define SAMPLE_SUFFIX "-sample"
 
-// A sample comes about every 4 ms, so a fast link is sampled many times over, within the budget.
-// This many put any share within five points.
-enum { ENOUGH_SAMPLES = 400, SAMPLED_RUNS_PER_TIMED = 20 };
+// A sample comes about every 4 ms, so a fast link is sampled many times over: until there are so
+// many that any share is within five points, or for these multiples of --runs and --budget.
+enum { ENOUGH_SAMPLES = 400, SAMPLED_RUNS_PER_TIMED = 20, SAMPLING_BUDGETS = 2 };
 
 static char *ProfiledBuild(const Step *step, const char *mode) {
   g_autofree char *relative = g_strdup_printf("libexec/atpos/%s/atpos-ld-%s", mode, step->back_end);
@@ -102,7 +102,7 @@ static bool RecordStep(const Study *study, const Step *step, const char *mode, c
       recorder = {.mode = mode,
                   .runs = g_str_equal(mode, "sample") ? plan.runs * SAMPLED_RUNS_PER_TIMED : 1,
                   .enough_samples = ENOUGH_SAMPLES,
-                  .enough_seconds = plan.budget_seconds};
+                  .enough_seconds = plan.budget_seconds * SAMPLING_BUDGETS};
   g_autoptr(GError) failure = NULL;
   g_autofree char *checksum = NULL;
   Profile *profile = RecordLink(study, step, &study->trial->link, &recorder, &checksum, &failure);

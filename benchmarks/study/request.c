@@ -10,8 +10,9 @@
 
 // The baseline's time grows with the square of this, and it links nine times.
 #define DEFAULT_SCALE 0.4
-#define DEFAULT_RUNS 31
-#define DEFAULT_BUDGET 2
+// The last steps differ by a tenth, which takes many rounds to show; but their links are short.
+#define DEFAULT_RUNS 101
+#define DEFAULT_BUDGET 1
 #define DEFAULT_TIMEOUT 300
 
 enum {

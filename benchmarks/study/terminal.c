@@ -47,6 +47,13 @@ static void AppendStepTable(GString *out, const Study *study, bool colour) {
   AppendTextTable(out, table, colour);
 }
 
+static const char *ExplainUnclear(const Study *study) {
+  FOR_EACH (Step, step, study->steps)
+    if (step->gain.difference == DIFFERENCE_UNDETECTED)
+      return "An unclear gain has 1 in its interval. A larger link, or more rounds, may show one.";
+  return "";
+}
+
 static const char *StateReads(const Study *study) {
   g_autoptr(GPtrArray) figures = g_ptr_array_new();
   FOR_EACH (Step, step, study->steps) {
@@ -67,6 +74,7 @@ static void AppendFindings(GString *out, const Study *study, bool colour) {
   AppendStepTable(out, study, colour);
   g_string_append_c(out, '\n');
   AppendSentence(out, StateFewRuns(study));
+  AppendSentence(out, ExplainUnclear(study));
   AppendSentence(out, StateReads(study));
   FOR_EACH (Step, step, study->steps)
     if (*step->prediction.explanation != '\0')

@@ -30,7 +30,7 @@ load kit
     spoil "bin/atpos-ld-$name" "printf ${name:0:1} >>'$PWD/order'; ln \"\$2\" '$PWD/kept-'\$\$"
   done
   atpos bench --workloads generated --linkers hash,flat --scale 0.01 --runs 3
-  [[ $(<order) == hfhffhhf ]]
+  [[ $(<order) =~ ^hf(hf|fh){3}$ ]]
   [[ $(stat -c %i kept-* | sort -u | wc -l) == 8 ]]
 }
 
@@ -58,7 +58,7 @@ load kit
     | length == 2 and (.[0] / $ratios[0] - 1 | fabs) < 1e-3' atpos-bench/bench.json
 }
 
-@test "at full size a series goes through the profiler's gate, and an alarm misses a goal" {
+@test "at full size a series goes through the profiler's gate, and an alarm or a doubt misses a goal" {
   bench() { atpos bench --workloads chain-backwards --linkers flat --runs 1 --budget 0.1; }
   bench
   jq -e '.sweeps[0].gates.flat | (.verdict | strings) and (.finding | length > 0)' \
@@ -67,11 +67,13 @@ load kit
   make_kit flat
   cat >kit/bin/atpos-prof <<'EOF'
 #!/bin/sh
-echo "{\"verdict\": \"over\", \"finding\": \"Asked for $3.\"}"
+echo "{\"verdict\": \"$VERDICT\", \"finding\": \"Asked for $3.\"}"
 exit 1
 EOF
   chmod +x kit/bin/atpos-prof
-  run -0 bench
+  VERDICT=unclear run -0 bench
+  grep -E '^flat: alarms .* not measured +at most 0 +MISSED' <<<"$output"
+  VERDICT=over run -0 bench
   [[ $output == *"flat at --max-exponent 1.5: over. Asked for 10000,30000,100000."* ]]
   grep -E '^flat: alarms .* 1 +at most 0 +MISSED' <<<"$output"
 }

@@ -18,8 +18,8 @@ enum { RUNS = 7, TIMEOUT = 30, SAMPLES = 2500, MOST_STEPS = 4 };
 
 #define LOOKUPS "FindRelocAtPos FindSymbolAtPos"
 
-// Self times under main -> FixCode, except for MergeSections, which main calls. Half of `symbol` is
-// in a callee.
+// Self times under main -> FixCode, except for MergeSections, which main calls. A hundredth of
+// `symbol` is in a callee.
 typedef struct {
   double reloc, symbol, cut, merge;
 } Costs;
@@ -46,8 +46,8 @@ static Totals *NewTotals(Costs costs) {
   PathId root = AddCall(profile, NO_PATH, "main", 0);
   PathId sweep = AddCall(profile, root, "FixCode", 0);
   AddCall(profile, sweep, "FindRelocAtPos", costs.reloc);
-  AddCall(profile, AddCall(profile, sweep, "FindSymbolAtPos", costs.symbol / 2), "memcmp",
-          costs.symbol / 2);
+  AddCall(profile, AddCall(profile, sweep, "FindSymbolAtPos", costs.symbol * 0.99), "memcmp",
+          costs.symbol * 0.01);
   AddCall(profile, sweep, "CutRange", costs.cut);
   AddCall(profile, root, "MergeSections", costs.merge);
   return SumProfile(profile);
@@ -226,8 +226,10 @@ static void GapFarBelowTheWidestIsLeftOut(void **state) {
 // Against a naive whose lookup takes 4,000 instructions.
 static const char *JudgeHash(Costs naive, Costs hash, double instructions) {
   Study study = NewStudy();
-  AddStep(&study, "naive", "", naive, RUNS)->work[QUESTION_LOOKUP].instructions = 4000;
-  AddStep(&study, "hash", "", hash, RUNS)->work[QUESTION_LOOKUP].instructions = instructions;
+  AddStep(&study, "naive", "", naive, RUNS)->work[QUESTION_LOOKUP] =
+      (Work){.calls = 10, .instructions = 4000};
+  AddStep(&study, "hash", "", hash, RUNS)->work[QUESTION_LOOKUP] =
+      (Work){.calls = 10, .instructions = instructions};
   DrawConclusions(&study);
   Check check = {.repeats = NEW_GARRAY(Repeat)};
   JudgeClaims(&check, &study);
@@ -238,7 +240,7 @@ static const char *JudgeHash(Costs naive, Costs hash, double instructions) {
 static void CheckHoldsHoweverTheLookupsSplitTheTime(void **state) {
   (void)state;
   const Costs hash = {0.05, 0.05, 0.1, 0.1};
-  assert_null(strstr(JudgeHash(naive_costs, hash, 200), "NOT"));
+  assert_null(strstr(JudgeHash((Costs){20, 1.5, 0.5, 0.25}, hash, 200), "NOT"));
   assert_null(strstr(JudgeHash((Costs){1.5, 15, 1, 0.5}, hash, 200), "NOT"));
 }
 
@@ -248,7 +250,7 @@ static void CheckNamesTheClaimThatFails(void **state) {
   ASSERT_SAYS(JudgeHash(naive_costs, hash, 2000), "naive's, in instructions: 2, and at least 10");
   ASSERT_SAYS(JudgeHash(naive_costs, hash, NAN), "in instructions: not measured");
   ASSERT_SAYS(JudgeHash(naive_costs, (Costs){2, 1, 0.1, 0.1}, 200), "naive's, in time: 3,");
-  ASSERT_SAYS(JudgeHash((Costs){0.5, 9, 1, 0.1}, hash, 200), "rank of FindRelocAtPos: 4,");
+  ASSERT_SAYS(JudgeHash((Costs){0.5, 9, 1, 0.1}, hash, 200), "rank of FindRelocAtPos: 3,");
 }
 
 int main(void) {

@@ -35,6 +35,13 @@ SCRIPT
   chmod +x "kit/$1"
 }
 
+# Counting is the slowest part of a tiny study, and the study goes on where valgrind fails.
+skip_counting() {
+  mkdir -p uncounting
+  ln -sf /bin/false uncounting/valgrind
+  PATH=$PWD/uncounting:$PATH
+}
+
 # path_without PROGRAM...: a PATH that has the kit and everything in /usr/bin but those.
 path_without() {
   mkdir tools

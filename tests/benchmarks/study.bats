@@ -35,13 +35,28 @@ setup() {
     == [.back_ends[].name | [., "sweep"], [., "pending"]]' out/summary.json
 }
 
-@test "speed-ups and gains are the ratios of the recorded medians" {
-  jq -e 'def near(a; b): (a / b - 1 | fabs) < 1e-6;
+@test "a gain is the median of the rounds' ratios, and from two rounds it has no interval" {
+  jq -e 'def median: sort | (.[(length - 1) / 2 | floor] + .[length / 2 | floor]) / 2;
+    def gain_over($before): [[$before.runs, .runs] | transpose[] | .[0] / .[1]] | median;
+    def near(a; b): (a / b - 1 | fabs) < 1e-6;
     INDEX(.steps[]; .name) as $steps | all(.steps[1:][];
-      near(.speed_up; $steps.naive.seconds / .seconds) and
-      near(.measured_gain; $steps[.previous].seconds / .seconds) and
-      .gain_low <= .measured_gain and .measured_gain <= .gain_high and
-      .seconds >= (.runs | min) and .seconds <= (.runs | max))' out/summary.json
+      near(.speed_up; gain_over($steps.naive)) and near(.measured_gain; gain_over($steps[.previous]))
+      and .gain_low == null and .gain_detected == null)' out/summary.json
+  grep -F 'naive had only 2 timed runs' printed
+}
+
+@test "a lookup reads over a thousand words in the list and tens in the others" {
+  jq -e '.counted_scale == 0.08 and (INDEX(.steps[]; .name) | .naive.lookup_reads > 1000
+    and all(.cursor, .hash, .tree, .btree; .lookup_reads | . > 5 and . < 100)
+    and .flat.work.lookup.calls == 0 and .flat.lookup_reads == null
+    and all(.[].work; .position.reads > 0 and .cut.instructions > .cut.reads))' out/summary.json
+  atpos-prof report --format json out/tree.json >tree-report.json
+  jq -e --slurpfile report tree-report.json '.back_ends[3].work.cut.calls
+    == ($report[0].functions[] | select(.name == "CutRange").calls)' out/summary.json
+}
+
+@test "annotate finds the lines of a sampled profile" {
+  atpos-prof annotate out/cursor-sample.json | grep -F linker/index/parts/lists.h
 }
 
 @test "a step's shares are of its one timed total, and the kernel's part is counted" {
@@ -77,7 +92,7 @@ setup() {
 @test "every function that a step declares is one of the linker that it builds on" {
   local step previous name
   jq -r '.steps[] | "\(.name) \(.previous) \(.fixed_functions[])"' out/summary.json >declared
-  grep -q '^btree+pending btree FixCodePreMerge$' declared
+  grep -q '^btree+pending btree RelaxBySweeps$' declared
   while read -r step previous name; do
     grep -qF "[\"$name\"," "out/$previous.json" || { echo "$step: $name" && false; }
   done <declared
@@ -99,6 +114,7 @@ setup() {
 @test "text that is not for a terminal has no escapes, and fits 100 columns" {
   run ! grep $'\033' printed
   (($(widest_line <printed) <= 100))
+  (($(grep -c '^hash  ' printed) == 1)) # one table
 }
 
 @test "the page is small, whole, and gives the command that makes it again" {
@@ -111,23 +127,28 @@ setup() {
   run ! grep -E '\{\{\w+\}\}|[ >-](nan|inf)\b|\(null\)' out/report.html
 }
 
-@test "--check passes on the same workload, and names a call count that differs" {
+@test "--check repeats the recorded link from a small study, and names what differs" {
   cd "$BATS_TEST_TMPDIR"
+  skip_counting
   cp -rL "$BATS_FILE_TMPDIR/out" recorded
-  atpos study --scale 0.08 --seed 7 --runs 1 --back-ends btree,flat --check recorded
+  run -0 atpos study --scale 0.01 --runs 1 --back-ends hash --check recorded
+  [[ ${lines[0]} == "Confirmed: every back end writes the same bytes, and they are the recorded"* ]]
+  grep -E '^hash, the workload at scale 0.01( +[0-9.]+ .?s){2}$' <<<"$output"
 
   jq '(.functions | map(.[0]) | index("CutRange")) as $cut
-    | (first(.paths[] | select(.[1] == $cut))[2]) += 1' recorded/hash.json >changed
-  mv changed recorded/hash.json
-  run -1 atpos study --scale 0.08 --seed 7 --runs 1 --back-ends hash --check recorded
-  grep -E 'hash: call counts.*CutRange.*MISSED' <<<"$output"
+    | (first(.paths[] | select(.[1] == $cut))[2]) += 1' "$BATS_FILE_TMPDIR/out/hash.json" >recorded/hash.json
+  jq '.sha256 = "other"' "$BATS_FILE_TMPDIR/out/summary.json" >recorded/summary.json
+  run -1 atpos study --scale 0.01 --runs 1 --back-ends hash --check recorded
+  grep -F 'MISSED hash: call counts unlike the recorded (CutRange): 1,' <<<"$output"
+  grep -F 'MISSED hash: outputs unlike the recorded' <<<"$output"
 }
 
 @test "--check opens a folder of version 0.1.0, and the summary has all the keys that it had" {
   cd "$BATS_TEST_TMPDIR"
+  skip_counting
   old=$BATS_TEST_DIRNAME/data/version-1
   run atpos study --scale 0.01 --runs 1 --back-ends flat --check "$old"
-  grep -E '^flat: call counts unlike the recorded.* [0-9]+ +at most 0' <<<"$output"
+  grep -E '^MISSED flat: call counts unlike the recorded.*: [0-9]+,' <<<"$output"
   jq -se 'map([paths | map(strings) | join(".")]) | .[0] - .[1] | map(select(test("disagreements.")
     | not)) == []' "$old/summary.json" atpos-study/summary.json
 }

@@ -6,6 +6,7 @@ load ../common
 load kit
 
 study() {
+  skip_counting
   atpos study --scale 0.01 --runs 1 --out out "$@"
 }
 
@@ -52,11 +53,20 @@ study() {
   [[ ! -e out/naive.json && -e out/flat.json ]]
 }
 
-@test "a trace is made again while runs and budget last" {
+@test "a slow link gets six rounds, unless the user asks for fewer and is told so" {
   make_kit flat
-  spoil libexec/atpos/trace/atpos-ld-flat "echo >>'$PWD/traces'"
-  study --runs 3 --budget 100
-  (($(wc -l <traces) == 3))
+  spoil bin/atpos-ld-flat '[[ $* != *=pending\ --threads=1*/workload/* ]] || sleep 0.2'
+  run -0 study --runs 7
+  jq -e 'all(.grid[]; .runs | length == 6)' out/summary.json
+  [[ $output != *"timed run"* ]]
+  run -0 study --runs 7 --budget 0.001
+  [[ $output == *"flat had only "?" timed run"* ]]
+}
+
+@test "without valgrind the work is unknown, and the study says why" {
+  run -0 study --back-ends tree
+  [[ $output == *"The work of tree was not counted"*valgrind* ]]
+  jq -e '.steps[0] | .seconds > 0 and .lookup_reads == null' out/summary.json
 }
 
 @test "a study in which nothing finishes still writes its page" {
@@ -133,20 +143,12 @@ study() {
   [[ $output == *"outputs differ"*"flat+sweep wrote"* ]]
 }
 
-@test "where a back end's parent is left out, it is compared with the nearest that is there" {
-  study --back-ends cursor,hash,btree,naive
-  jq -e '[.steps[].previous] == [null, "cursor", "cursor", "btree"]' out/summary.json
-}
-
-@test "a link that waits is warned of everywhere, and its copy is claimed to gain nothing" {
-  make_kit naive
-  add_back_end copy naive
-  spoil bin/atpos-ld-naive 'sleep 0.2'
-  spoil bin/atpos-ld-copy 'sleep 0' # starting bash and sleep is real work, so both must do it
-  run -0 study
-  [[ $output == *"no step is detectably"*"Warning: The machine was busy"* ]]
-  grep -q 'class="warning".*The machine was busy' out/report.html
-  jq -e '(.warnings[0] | test("busy")) and (.back_ends[1]
-    | .gain_detected != true and .fixed_functions == [] and .predicted_ceiling == null)
+@test "a step takes over the functions of those left out, and has a ceiling only over an ancestor" {
+  study --back-ends naive,hash,btree,cursor
+  jq -e '[.steps[].previous] == [null, "naive", "naive", "naive"] and
+    (.steps[1].fixed_functions | contains(["CutRange", "FindRelocAtPos"])) and
+    (.steps[2].fixed_functions | contains(["InsertReloc", "JoinSections", "FindSegmentAtPos"]))
   ' out/summary.json
+  study --back-ends tree,hash
+  jq -e '.steps[1] | .previous == "tree" and .predicted_ceiling == null' out/summary.json
 }

@@ -5,6 +5,7 @@ load ../common
 load kit
 
 @test "sources, objects, archives and libraries are linked as the compiler would link them" {
+  skip_counting
   mkdir "my héaders"
   echo 'double Side(void);' >"my héaders/side.h"
   echo 'double Side(void) { return AREA; }' >side.c
@@ -23,6 +24,7 @@ C
 }
 
 @test "the target comes from the objects, and one with its own _start gets no second" {
+  skip_counting
   atpos gen --scale 0.01 workload
   atpos study --runs 1 --back-ends flat workload/*.o workload/lib.a
   jq -e '.facts.target == "m68k"' atpos-study/summary.json
