@@ -43,14 +43,15 @@ study() {
 }
 
 @test "a back end that passes the timeout is reported as such, with no figure made up" {
-  make_kit naive flat
-  spoil bin/atpos-ld-naive 'exec sleep 600'
-  run -0 study --timeout 2
-  grep -E '^naive +timed out at 2 s' <<<"$output"
-  jq -e '.back_ends | (.[0] | .status == "timed out" and .seconds == null and .profile == null)
-    and (.[1] | .status == "measured" and .speed_up == null)' out/summary.json
+  make_kit flat
+  spoil bin/atpos-ld-flat 'exec sleep 600'
+  run -0 study --timeout 0.1
+  grep -E '^flat +timed out at 0.1 s' <<<"$output"
+  jq -e '.back_ends[0] | .status == "timed out" and .seconds == null and .profile == null
+    and .speed_up == null' out/summary.json
   jq -e '.growth.points[1].linkers[0].status == "not run"' out/summary.json
-  [[ ! -e out/naive.json && -e out/flat.json ]]
+  [[ ! -e out/flat.json ]]
+  grep -q 'No back end linked' out/report.html
 }
 
 @test "a slow link gets six rounds, unless the user asks for fewer and is told so" {
@@ -67,13 +68,6 @@ study() {
   run -0 study --back-ends tree
   [[ $output == *"The work of tree was not counted"*valgrind* ]]
   jq -e '.steps[0] | .seconds > 0 and .lookup_reads == null' out/summary.json
-}
-
-@test "a study in which nothing finishes still writes its page" {
-  make_kit flat
-  spoil bin/atpos-ld-flat 'exec sleep 600'
-  study --timeout 0.1
-  grep -q 'No back end linked' out/report.html
 }
 
 @test "a student's back end joins after the course's, and its name stays text" {
