@@ -35,9 +35,8 @@ setup() {
     == [.back_ends[].name | [., "sweep"], [., "pending"]]' out/summary.json
 }
 
-@test "a gain is the median of the rounds' ratios, and from two rounds it has no interval" {
-  jq -e 'def median: sort | (.[(length - 1) / 2 | floor] + .[length / 2 | floor]) / 2;
-    def gain_over($before): [[$before.runs, .runs] | transpose[] | .[0] / .[1]] | median;
+@test "a gain comes from the rounds' ratios, and from two rounds it has no interval" {
+  jq -e 'def gain_over($before): $before.runs[0] / .runs[0] * $before.runs[1] / .runs[1] | sqrt;
     def near(a; b): (a / b - 1 | fabs) < 1e-6;
     INDEX(.steps[]; .name) as $steps | all(.steps[1:][];
       near(.speed_up; gain_over($steps.naive)) and near(.measured_gain; gain_over($steps[.previous]))

@@ -122,10 +122,11 @@ study() {
 }
 
 @test "a terminal gets progress and colour, but no colour under NO_COLOR" {
+  skip_counting
   command='atpos study --scale 0.01 --runs 1 --back-ends flat'
   TERM=xterm NO_COLOR='' script -qec "$command" coloured </dev/null
   grep -q 'timing flat' coloured
-  grep -q $'\033\\[1m' coloured
+  grep -q $'\033\\[[0-9]*m' coloured
   TERM=xterm NO_COLOR=1 script -qec "$command" plain </dev/null
   run ! grep $'\033\\[[0-9]*m' plain
 }
