@@ -15,6 +15,13 @@ static inline const char *FilledHtml(const char *html, const Slot *slots) {
   return g_intern_string(out->str);
 }
 
+// Keeps each time on one line with its unit.
+static inline const char *Unbroken(const char *text) {
+  g_autoptr(GRegex) space = g_regex_new("(?<=\\d) (?=[mµn]?s\\b)", 0, 0, NULL);
+  g_autofree char *joined = g_regex_replace_literal(space, text, -1, 0, "\u00a0", 0, NULL);
+  return g_intern_string(joined != NULL ? joined : text);
+}
+
 // Frees the table.
 static inline const char *TableHtml(Table *table) {
   g_autoptr(GString) out = g_string_new(NULL);

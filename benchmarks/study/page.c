@@ -110,8 +110,8 @@ static const char *BodyHtml(const Study *study) {
   const Step *last = Baseline(study) + study->steps->len - 1;
   // clang-format off
   return HTML(study_html,
-      {"title", StateTitle(study)},
-      {"lookups", StateLookups(study)},
+      {"title", Unbroken(StateTitle(study))},
+      {"lookups", Unbroken(StateLookups(study))},
       {"link", study->trial->link.name},
       {"noise", StateNoise(study)},
       {"picture", DrawLookups(study)},

@@ -115,12 +115,12 @@ static const char *StepHtml(const Study *study, const Step *step) {
       step_html, {"number", SAY("%td", step - Baseline(study))}, {"name", step->name},
       {"before", before->name}, {"title", idea.title}, {"idea", idea.html},
       {"leaders", TableHtml(NewLeaderTable(before->totals))}, {"aim", aim},
-      {"time_before", Keep(FormatTiming(before->timing, plan))},
-      {"time", Keep(FormatTiming(step->timing, plan))},
+      {"time_before", Unbroken(Keep(FormatTiming(before->timing, plan)))},
+      {"time", Unbroken(Keep(FormatTiming(step->timing, plan)))},
       {"longest", SAY("%.4g", fmax(1, fmax(gain.ratio, isinf(ceiling) ? 1 : ceiling)))},
       {"ceiling", GainHtml("ceiling", ceiling, GAIN(ceiling))},
       {"measured", GainHtml("measured", gain.ratio, SAY("%s%s", ClaimAsFigure(gain), range))},
-      {"explanation", step->prediction.explanation});
+      {"explanation", Unbroken(step->prediction.explanation)});
 }
 
 const char *StepsHtml(const Study *study) {

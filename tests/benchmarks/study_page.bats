@@ -9,7 +9,8 @@ page() {
   [[ -d kit ]] || make_kit naive cursor hash tree btree flat
   cp "$ATPOS_BUILD/tests/benchmarks/made_up_study" kit/bin/
   made_up_study "$ATPOS_SOURCE/profiles/recorded" "$@"
-  sed '/^<script/,/<\/script>/d; /^<style>/,/^<\/style>/d; /<[a-z]* [^>]*hidden/d; s/<[^>]*>//g' report.html >words
+  sed '/^<script/,/<\/script>/d; /^<style>/,/^<\/style>/d; /<[a-z]* [^>]*hidden/d; s/<[^>]*>//g' report.html |
+    sed $'s/\xc2\xa0/ /g' >words
   run -1 grep -E '\{\{\w+\}\}|[ >"-](nan|inf)\b|\(null\)' words study.svg
 }
 

@@ -38,6 +38,7 @@ function takeOverTheClock(page) {
 /** @param {Page} page @returns {Promise<void>} */
 async function showsTheCostVanish(page) {
   assert.ok(await page.evaluate(() => document.querySelector(".replay").getBoundingClientRect().bottom <= innerHeight));
+  assert.deepEqual(await page.texts("h1"), ["How two lookups went from 3.60\u00a0s to 10.0\u00a0ms"]);
   const whole = await widths(page, ".link .rest");
   const shares = (bars) => bars.map((width) => Math.round((1000 * width) / whole[0]) / 10);
   assert.deepEqual(shares(whole), [100, 1, 2, 50, 100]);
@@ -61,12 +62,12 @@ async function experimentsShowWhatTheySay(page) {
   };
   assert.deepEqual(await run(1), [11, 5, 5, "First in bytes 206 to 209: K."]);
   assert.deepEqual(await run(2), [24, 4, 5, "4 bytes are cut at 72."]);
-  assert.ok(!(await page.texts(".index + .index + .index :is(.touched, .current) text")).includes("K"));
+  assert.deepEqual((await page.texts(".written")).slice(20), ["block 14 cut", "Σ 4", "Σ 4", "D−56", "F+40", "M240"]);
   assert.deepEqual(await run(3), [11, 5, 5, "First in bytes 202 to 205: K."]);
   assert.deepEqual(await run(4), [1, 4, 5, "W is at 442."]);
   assert.match((await page.texts(".real"))[0], /1,701 reads/);
   const [list, hash, tree] = await run(5);
-  assert.ok(list > 10000 && hash < 20 && tree < 20);
+  assert.ok(list > 10000 && [hash, tree].every((count) => count > 10 && count < 20));
   const next = await run(6);
   assert.ok(3 * next[1] < next[2], `${next}`);
   const wide = await run(7);

@@ -16,14 +16,14 @@
 const BLOCK_BYTES = 64;
 
 /** @type {function(number): string} */
-const nameOf = (id) => (id < 26 ? String.fromCharCode(65 + id) : `item ${id + 1}`);
+const nameOf = (id) => (id < 26 ? String.fromCharCode(65 + id) : `#${id + 1}`);
 
 /** @type {function(number, number, number): number} */
 const positionAfterCut = (position, from, to) => (position >= to ? position - (to - from) : Math.min(position, from));
 
 /** @type {function(number, number, number, number, string=): Cell} one of `count` items in a row */
 const itemCell = (id, count, row, value, parent) =>
-  ({ key: `item${id}`, left: id / count, width: 1 / count, row, height: 1, lines: [nameOf(id), `${value}`], parent, zigzag: id % 2 });
+  ({ key: `item${id}`, left: (id + 0.5) / (count + 1), width: 1 / (count + 1), row, height: 1, lines: [nameOf(id), `${value}`], parent, zigzag: id % 2 });
 
 /** naive.c: sorted nodes, each of which holds its position. */
 class ListIndex {
@@ -261,9 +261,10 @@ class TreeIndex {
       const before = parentBefore + node.offset;
       const after = positionAfterCut(before, from, to);
       node.offset = after - parentAfter;
-      const change = before >= to ? `moves to ${after}, and takes its right subtree along unvisited`
-        : before <= from ? `stays at ${before}, and so does its left subtree` : `lay in the cut, and moves to ${from}`;
-      touches.push({ key: `item${node.id}`, note: `${nameOf(node.id)} ${change}. Its offset is ${offsetOf(node)}.` });
+      const change = after < before ? `moves to ${after}` : "stays where it is";
+      const subtree = before >= to && node.right ? ", and takes its right subtree along unvisited"
+        : before <= from && node.left ? ", and so does its left subtree, unvisited" : "";
+      touches.push({ key: `item${node.id}`, note: `${nameOf(node.id)} ${change}${subtree}.` });
       if (before > from) visit(node.left, before, after);
       if (before < to) visit(node.right, before, after);
       node.maxEnd = Math.max(1, maxEndOf(node.right));

@@ -29,7 +29,7 @@ const trial = { size: 0, list: new ListIndex([]), indexes: [], window: [], runs:
 function startAfresh() {
   const count = Number(field("items").value);
   const gap = field("gap").checked ? GAP_BYTES : 0;
-  const positions = Array.from({ length: count }, (_, id) => 4 + ITEM_SPACING * id + 2 * (id % 3) + (id < count / 2 ? 0 : gap));
+  const positions = Array.from({ length: count }, (_, id) => 4 + ITEM_SPACING * id + 2 * (id % 3) + (id < 0.4 * count ? 0 : gap));
   trial.size = ITEM_SPACING * (count + 1) + gap;
   trial.list = new ListIndex(positions);
   trial.indexes = [trial.list, new HashIndex(positions, trial.size), new TreeIndex(positions)];
@@ -56,13 +56,14 @@ function drawCells(picture, cells, stateOf) {
   const boxes = new Map();
   for (const cell of cells) {
     const spot = `${cell.row} ${Math.round((cell.left * across) / LEAST_CELL_PIXELS)}`;
-    if (boxes.has(spot) && (stateOf(cell) === "" || boxes.get(spot).state === "current")) continue;
+    if (boxes.has(spot) && (stateOf(cell) === "" || boxes.get(spot).state.includes("current"))) continue;
     const room = cell.width * across;
     const folds = cell.zigzag !== undefined && room < 4 * LETTER_PIXELS && room > 2 * LETTER_PIXELS;
     const widest = cell.parent !== undefined ? 8 * LETTER_PIXELS : Infinity;
-    const width = Math.max(LEAST_CELL_PIXELS - 1, Math.min((folds ? 2 * room : room) - (room > 30 ? 7 : 3), widest));
+    const margin = cell.zigzag !== undefined && room > 5 * LETTER_PIXELS ? 7 : 3; // shows the links
+    const width = Math.max(LEAST_CELL_PIXELS - 1, Math.min((folds ? 2 * room : room) - margin, widest));
     const x = Math.max(1, Math.min(cell.left * across + (room - width) / 2, across - width - 1));
-    const y = 1 + (cell.row + (folds ? cell.zigzag ?? 0 : 0)) * ROW_PIXELS;
+    const y = 1 + (cell.row + (folds && cell.zigzag ? 1.15 : 0)) * ROW_PIXELS;
     boxes.set(spot, { cell, state: stateOf(cell), x, y, width, height: cell.height * ROW_PIXELS - 4 });
   }
   const byKey = new Map([...boxes.values()].map((box) => [box.cell.key, box]));
@@ -70,8 +71,9 @@ function drawCells(picture, cells, stateOf) {
   let bottom = 0;
   for (const { cell, state, x, y, width, height } of boxes.values()) {
     const parent = byKey.get(cell.parent);
-    if (parent !== undefined && width > LEAST_CELL_PIXELS)
-      edges.append(shape("line", { x1: parent.x + parent.width / 2, y1: parent.y + parent.height / 2, x2: x + width / 2, y2: y + height / 2 }));
+    const isOnPath = state !== "" && parent?.state !== "";
+    if (parent !== undefined && (isOnPath || width > LEAST_CELL_PIXELS))
+      edges.append(shape("line", { class: isOnPath ? "path" : "", x1: parent.x + parent.width / 2, y1: parent.y + parent.height / 2, x2: x + width / 2, y2: y + height / 2 }));
     const group = fronts.appendChild(shape("g", { class: `${state} ${cell.isEmpty ? "empty" : ""} ${width > LEAST_CELL_PIXELS ? "" : "sliver"}` }));
     group.append(shape("rect", { x, y, width, height, rx: Math.min(3, width / 4) }));
     if (height > 12 * cell.lines.length && cell.lines.every((/** @type {string} */ line) => line.length * LETTER_PIXELS < width + 2))
@@ -87,7 +89,7 @@ function drawCells(picture, cells, stateOf) {
 function drawBytes(items) {
   const picture = part(playground, ".bytes svg");
   const cells = items.map(({ key, lines: [name, position] }) =>
-    ({ key, left: Number(position) / trial.size, width: 16 / trial.size, row: 0.15, height: 0.7, lines: [name] }));
+    ({ key, left: (Number(position) - 8) / trial.size, width: 16 / trial.size, row: 0.15, height: 0.7, lines: [name] }));
   drawCells(picture, cells, () => "");
   const [from, to] = trial.window.map((position) => (picture.clientWidth * position) / trial.size);
   if (to > 0) picture.append(shape("rect", { class: "window", x: from, y: 1, width: Math.max(3, to - from), height: 29 }));
@@ -107,7 +109,9 @@ function drawStep() {
     // A cell shows its new contents from the last time that it is touched.
     const toCome = new Set(work.touches.slice(step).map((touch) => touch.key));
     const cells = before.map((cell, i) => (toCome.has(cell.key) ? cell : after[i]));
-    drawCells(part(panel, "svg"), cells, ({ key }) => (key === latest?.key ? "current" : touched.has(key) ? "touched" : ""));
+    const written = new Set(cells.filter((cell, i) => cell.lines.some((line, n) => line !== before[i].lines[n])));
+    drawCells(part(panel, "svg"), cells, (cell) =>
+      touched.has(cell.key) ? `${cell.key === latest.key ? "current" : "touched"} ${written.has(cell) ? "written" : ""}` : "");
     part(panel, ".count").textContent = touched.size.toLocaleString("en");
     part(panel, ".says").textContent = latest?.note ?? "";
   });
