@@ -4,6 +4,7 @@
 #include "benchmarks/study/markup.h"
 #include "benchmarks/study/page_steps.h"
 #include "benchmarks/study/picture.h"
+#include "benchmarks/study/results.h"
 #include "benchmarks/study/tables.h"
 #include "benchmarks/study/words.h"
 #include "profiles/report/explorer.h"
@@ -65,7 +66,7 @@ static void AppendProfile(GString *out, const char *name, const Totals *totals) 
 }
 
 static void AppendChange(GString *out, const Step *before, const Step *after) {
-  if (before == after || before->totals == NULL || after->totals == NULL)
+  if (before->totals == NULL || after->totals == NULL)
     return;
   const char *name = SAY("%s beside %s", before->name, after->name);
   AppendHtml(out, "<details><summary>%s, function by function</summary>\n", name);
@@ -79,8 +80,8 @@ static void AppendChange(GString *out, const Step *before, const Step *after) {
 static const char *ProfilesHtml(const Study *study) {
   g_autoptr(GString) out = g_string_new(NULL);
   g_autoptr(GPtrArray) featured = ListFeatured(study);
-  for (guint i = 0; i < featured->len; i++)
-    AppendChange(out, Baseline(study), featured->pdata[i]);
+  if (featured->len > 1)
+    AppendChange(out, Baseline(study), featured->pdata[1]);
   FOR_EACH (Step, step, study->steps)
     AppendProfile(out, step->name, step->totals);
   AppendProfile(out, SAY("%s, by gprof", Baseline(study)->name), study->gprof.totals);
@@ -112,7 +113,7 @@ static const char *BodyHtml(const Study *study) {
   return HTML(study_html,
       {"title", Unbroken(StateTitle(study))},
       {"lookups", Unbroken(StateLookups(study))},
-      {"link", study->trial->link.name},
+      {"link", NameLink(study)},
       {"noise", StateNoise(study)},
       {"picture", DrawLookups(study)},
       {"indexes", indexes}, {"without_indexes", HiddenIfEmpty(indexes)},
@@ -121,7 +122,8 @@ static const char *BodyHtml(const Study *study) {
       {"steps", StepsHtml(study)},
       {"last", last->name},
       {"last_leaders", TableHtml(NewLeaderTable(last->totals))},
-      {"results", TableHtml(NewResultTable(study))},
+      {"results", TableHtml(NewStepTable(study))},
+      {"speed", Unbroken(StateSpeed(study))},
       {"few_runs", StateFewRuns(study)},
       {"same_bytes", StateSameBytes(study)},
       {"grid", TableHtml(NewGridTable(study))},

@@ -43,10 +43,13 @@ static const char *RealWorkHtml(const Study *study, const char *name) {
   static const char *const operations[QUESTION_COUNT] = {"find", "position", "cut"};
   const Step *step = FindStep(study, name);
   g_autoptr(GString) out = g_string_new(NULL);
-  for (Question question = 0; step != NULL && question < QUESTION_COUNT; question++)
-    AppendHtml(out, "<p class=\"real %s\">%s.c, a real call: <b>%s</b> reads, <b>%s</b></p>\n",
-               operations[question], name, FormatMean(step->work[question].reads),
-               SECONDS(TimeQuestion(step, question)));
+  for (Question question = 0; step != NULL && question < QUESTION_COUNT; question++) {
+    double seconds = TimeQuestion(step, question);
+    if (!isnan(step->work[question].reads))
+      AppendHtml(out, "<p class=\"real %s\">A real call: <b>%s reads%s</b></p>\n",
+                 operations[question], FormatMean(step->work[question].reads),
+                 isnan(seconds) ? "" : SAY(", %s", SECONDS(seconds)));
+  }
   return g_intern_string(out->str);
 }
 
@@ -107,10 +110,11 @@ static const char *StepHtml(const Study *study, const Step *step) {
   Gain gain = step->gain;
   const char *range = isnan(gain.low) ? "" : SAY(" (%s)", StateRange(gain.low, gain.high));
   const char *aim =
-      isnan(ceiling) ? "This step has no ceiling: no earlier profile shows functions "
-                       "that it sets out to fix."
-                     : SAY("It sets out to fix %s: with their callees, %s of %s's time.",
-                           NameFixedFunctions(step), SHARE(step->prediction.share), before->name);
+      isnan(ceiling)
+          ? "This step has no ceiling: no earlier profile shows functions "
+            "that it sets out to fix."
+          : SAY("This step sets out to fix %s. With their callees they have %s of %s's time.",
+                NameFixedFunctions(step), SHARE(step->prediction.share), before->name);
   return HTML(
       step_html, {"number", SAY("%td", step - Baseline(study))}, {"name", step->name},
       {"before", before->name}, {"title", idea.title}, {"idea", idea.html},

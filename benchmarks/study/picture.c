@@ -28,7 +28,7 @@ EMBED_FILE(lookups_file_svg, "benchmarks/study/page/lookups_file.svg");
 #define LEAST_MAGNIFICATION 4
 #define LAST_TICK 0.88 // of the width; a label beyond it would be cut off
 
-enum { NAME_WIDTH = 16, MOST_TICKS = 5, FILE_EM_PIXELS = 17, FILE_MARGINS_PIXELS = 104 };
+enum { NAME_WIDTH = 16, MOST_TICKS = 6, FILE_EM_PIXELS = 17, FILE_MARGINS_PIXELS = 104 };
 
 // Samples cannot tell a few microseconds from none.
 static const char *LookupTime(const Step *step) {
@@ -57,6 +57,14 @@ const char *StateLookups(const Study *study) {
   if (times->len == 0)
     return "No back end linked for long enough to be sampled, and within the timeout.";
   return SAY("The two lookups take %s.", JoinWords(times));
+}
+
+const char *NameLink(const Study *study) {
+  double scale = study->request->scale;
+  if (!IsGenerated(study->request))
+    return Keep(PrintableText(study->trial->link.name));
+  return SAY("a test program %sthe size of a real one from 2008",
+             scale == 1 ? "" : SAY("%g times ", scale));
 }
 
 static const char *Percent(double seconds, double scale) {
@@ -141,8 +149,7 @@ const char *DrawLookups(const Study *study) {
 const char *DrawLookupsAlone(const Study *study) {
   double height;
   const char *picture = Draw(study, &height);
-  const char *link = Keep(PrintableText(study->trial->link.name));
   return HTML(lookups_file_svg, {"title", StateTitle(study)}, {"picture", picture},
-              {"link", SAY("%s%s", link, IsNoisy(study) ? ", on a busy machine" : "")},
+              {"link", SAY("%s%s", NameLink(study), IsNoisy(study) ? ", on a busy machine" : "")},
               {"height", SAY("%.0f", height * FILE_EM_PIXELS + FILE_MARGINS_PIXELS)});
 }

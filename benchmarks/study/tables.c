@@ -9,6 +9,9 @@
 
 enum { MOST_FEATURED = 3, LEADERS = 6 };
 
+// A time that rests on fewer samples can be off by half, and is not shown.
+enum { FEWEST_SAMPLES = 15 };
+
 // What every back end does. The questions come first, in their order.
 static const struct {
   const char *label;
@@ -18,7 +21,6 @@ static const struct {
     {"position", {"GetRelocPosition", "GetTargetPosition"}},
     {"cut", {"CutRange"}},
     {"insertion", {"InsertReloc", "InsertSymbol"}},
-    {"join", {"JoinSections"}},
     {"segment search", {"FindSegmentAtPos"}},
 };
 
@@ -55,6 +57,10 @@ static Row SumOperation(const Totals *totals, size_t operation) {
     sum.total_seconds += row != NULL ? row->total_seconds : 0;
     sum.calls = AddCounts(sum.calls, row != NULL ? row->calls : UNKNOWN_COUNT);
   }
+  if (totals != NULL &&
+      ShareOf(totals->profile, sum.total_seconds) * (double)totals->profile->samples <
+          FEWEST_SAMPLES)
+    sum.total_seconds = NAN;
   return sum;
 }
 
@@ -69,31 +75,6 @@ const char *FormatMean(double mean) {
   return mean < 10 ? SAY("%.*f", mean < 1 ? 2 : 1, mean) : COUNT((uint64_t)round(mean));
 }
 
-static void AddGainCell(Table *table, Gain gain) {
-  AddFigureCell(table, gain.ratio, g_strdup(ClaimAsFigure(gain)));
-}
-
-Table *NewResultTable(const Study *study) {
-  Table *table = NewTable();
-  AddColumn(table, "version", COLUMN_TEXT);
-  AddColumn(table, "time", COLUMN_FIGURE);
-  AddSpreadColumns(table);
-  AddColumn(table, "in the two lookups", COLUMN_FIGURE);
-  AddColumn(table, "peak memory", COLUMN_FIGURE);
-  AddColumn(table, SAY("gain over %s", Baseline(study)->name), COLUMN_FIGURE);
-  const GArray *lists[] = {study->steps, study->thread_steps};
-  for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
-    FOR_EACH (Step, step, lists[i]) {
-      AddTextCell(table, step->name);
-      AddMedianCell(table, step->timing, study->request->plan);
-      AddSpreadCells(table, step->timing);
-      AddTimeCell(table, LookupSeconds(step->totals), "seconds");
-      AddBytesCell(table, step->timing->peak_bytes);
-      AddGainCell(table, step != Baseline(study) ? step->speed_up : step->gain);
-    }
-  return table;
-}
-
 Table *NewGridTable(const Study *study) {
   Table *table = NewTable();
   AddColumn(table, "index", COLUMN_TEXT);
@@ -105,8 +86,9 @@ Table *NewGridTable(const Study *study) {
     for (Schedule schedule = 0; schedule < SCHEDULE_COUNT; schedule++)
       AddMedianCell(table, FindTiming(study->trial, contender->under[schedule].name),
                     study->request->plan);
-    AddGainCell(table, CompareLinkers(study, &contender->under[SCHEDULE_SWEEP],
-                                      &contender->under[SCHEDULE_PENDING]));
+    Gain gain = CompareLinkers(study, &contender->under[SCHEDULE_SWEEP],
+                               &contender->under[SCHEDULE_PENDING]);
+    AddFigureCell(table, gain.ratio, g_strdup(ClaimAsFigure(gain)));
   }
   return table;
 }
@@ -123,7 +105,8 @@ Table *NewGrowthTable(const Study *study) {
       AddMedianCell(table, FindTiming(TrialAt(study->series, point), contender->name),
                     study->request->plan);
     Guess exponent = GuessGrowth(study->series, contender->name);
-    const char *text = SAY("%.1f (%.1f to %.1f)", exponent.value, exponent.low, exponent.high);
+    const char *text =
+        SAY("%.1f (%.1f to %.1f)", exponent.value, MAX(0, exponent.low), exponent.high);
     AddFigureCell(table, exponent.value, g_strdup(isnan(exponent.value) ? "-" : text));
   }
   return table;

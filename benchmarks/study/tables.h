@@ -16,13 +16,12 @@ typedef struct {
 } IndexName;
 IndexName IndexOf(const Step *step);
 
-// The mean time of one call, in the study's own link; NAN if it was not sampled.
+// The mean time of one call, in the study's own link; NAN if too few samples fell into it.
 double TimeQuestion(const Step *step, Question question);
 
 // A mean count: "0.04", "3.1", "1,250".
 const char *FormatMean(double mean);
 
-Table *NewResultTable(const Study *study);
 Table *NewGridTable(const Study *study);
 Table *NewGrowthTable(const Study *study);
 Table *NewDisagreementTable(const Study *study);

@@ -32,8 +32,8 @@ static void AddStepRows(Table *table, const Study *study, const GArray *steps) {
   }
 }
 
-static void AppendStepTable(GString *out, const Study *study, bool colour) {
-  g_autoptr(Table) table = NewTable();
+Table *NewStepTable(const Study *study) {
+  Table *table = NewTable();
   AddColumn(table, "version", COLUMN_TEXT);
   AddColumn(table, "time", COLUMN_FIGURE);
   AddColumn(table, "two lookups", COLUMN_FIGURE);
@@ -44,7 +44,7 @@ static void AppendStepTable(GString *out, const Study *study, bool colour) {
   AddColumn(table, "rounds", COLUMN_FIGURE);
   AddStepRows(table, study, study->steps);
   AddStepRows(table, study, study->thread_steps);
-  AppendTextTable(out, table, colour);
+  return table;
 }
 
 static const char *ExplainUnclear(const Study *study) {
@@ -71,7 +71,8 @@ static const char *StateReads(const Study *study) {
 static void AppendFindings(GString *out, const Study *study, bool colour) {
   AppendParagraph(out, "%s.", StateSpeed(study));
   g_string_append_c(out, '\n');
-  AppendStepTable(out, study, colour);
+  g_autoptr(Table) table = NewStepTable(study);
+  AppendTextTable(out, table, colour);
   g_string_append_c(out, '\n');
   AppendSentence(out, StateFewRuns(study));
   AppendSentence(out, ExplainUnclear(study));

@@ -62,7 +62,7 @@ page() {
   add_back_end 'a<i>' hash
   page 'naive,cursor,a<i>'
   grep -F 'take 3.60 s with a list, 8.00 ms with cursor and 3.00 ms with a&lt;i&gt;.' study.svg
-  grep -F "$(kit/bin/'atpos-ld-a<i>' --describe)" words
+  grep -F "$(atpos-ld-hash --describe)" words
   run -1 grep -F -e 'a<i>' -e 'id="rivals"' report.html study.svg
 }
 

@@ -7,8 +7,8 @@
 "use strict";
 
 /**
- * @typedef {{key: string, note: string}} Touch
- * @typedef {{answer: ?number, touches: Touch[]}} Work an answer is an id or a position
+ * @typedef {{key: string, note: string}} Visit
+ * @typedef {{answer: ?number, touches: Visit[]}} Work an answer is an id or a position
  * @typedef {{key: string, left: number, width: number, row: number, height: number, lines: string[],
  *   parent?: string, zigzag?: number, isEmpty?: boolean}} Cell across from 0 to 1, and down in rows
  */
@@ -97,7 +97,7 @@ class HashIndex {
     return start + (origin % BLOCK_BYTES) - this.gone[number].filter((byte) => byte < origin).length;
   }
 
-  /** @param {number} position @param {Touch[]} touches @returns {Block} the one that holds it now */
+  /** @param {number} position @param {Visit[]} touches @returns {Block} the one that holds it now */
   blockOfPosition(position, touches) {
     if (this.recent.start <= position && position < this.nextBlock(this.recent).start) {
       touches.push({ key: `block${this.recent.number}`, note: "The same block as last time: no sums are needed." });
@@ -116,7 +116,7 @@ class HashIndex {
 
   /** @param {number} from @param {number} to @returns {Work} */
   find(from, to) {
-    /** @type {Touch[]} */
+    /** @type {Visit[]} */
     const touches = [];
     // An item whose own byte was cut may be filed in an earlier block, so start a byte early.
     let block = from > 0 ? this.blockOfPosition(from - 1, touches) : { number: 0, start: 0 };
@@ -150,7 +150,7 @@ class HashIndex {
 
   /** @param {number} from @param {number} to @returns {Work} */
   cut(from, to) {
-    /** @type {Touch[]} */
+    /** @type {Visit[]} */
     const touches = [];
     const block = this.blockOfPosition(from, touches);
     /** @type {Set<number>} */
@@ -253,7 +253,7 @@ class TreeIndex {
 
   /** @param {number} from @param {number} to @returns {Work} */
   cut(from, to) {
-    /** @type {Touch[]} */
+    /** @type {Visit[]} */
     const touches = [];
     /** @type {function(?TreeNode, number, number): void} given its parent's start before and after */
     const visit = (node, parentBefore, parentAfter) => {

@@ -200,11 +200,6 @@ for (const name of ["items", "gap"])
     field("from").value = `${Math.round(0.45 * trial.size)}`;
     callForReader("find");
   });
-part(playground, ".bytes svg").addEventListener("click", ({ clientX }) => {
-  const { left, width } = part(playground, ".bytes svg").getBoundingClientRect();
-  field("from").value = `${Math.max(0, Math.floor((trial.size * (clientX - left)) / width))}`;
-  callForReader("find");
-});
 field("step").addEventListener("input", () => goToStep(Number(field("step").value), false));
 field("back").addEventListener("click", () => goToStep(Number(field("step").value) - 1, false));
 field("next").addEventListener("click", () => goToStep((Number(field("step").value) % Number(field("step").max)) + 1, false));
