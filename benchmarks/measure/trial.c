@@ -242,6 +242,5 @@ Guess GuessGrowth(const GPtrArray *series, const char *name) {
       points[count++] = (GrowthPoint){
           .size = trial->link.size, .cost = timing->time.median, .noise = RelativeError(timing)};
   }
-  g_autoptr(GrowthFit) fit = FitGrowth(points, count);
-  return fit != NULL ? GuessExponent(fit) : (Guess){NAN, NAN, NAN};
+  return FitGrowth(points, count).exponent;
 }

@@ -12,7 +12,7 @@
 #include "profiles/support/error.h"
 #include "profiles/support/text.h"
 
-// A gate needs proof, which takes more samples than a good prediction does.
+// A gate needs proof, and counting instructions is slow.
 #define USUAL_BUDGET_SECONDS 60
 #define GATE_BUDGET_SECONDS 180
 
@@ -47,8 +47,8 @@ static const struct argp_option option_table[] = {
     {"max-exponent", OPTION_MAX_EXPONENT, "E", 0,
      "Exit 1 if a function that matters grows faster than n^E", 0},
     {"budget", OPTION_BUDGET, "SECONDS", 0,
-     "Stop repeating by then (default: " G_STRINGIFY(USUAL_BUDGET_SECONDS) ", and " G_STRINGIFY(
-         GATE_BUDGET_SECONDS) " with --max-exponent)",
+     "Stop by then, and end a run that takes as long (default: " G_STRINGIFY(
+         USUAL_BUDGET_SECONDS) ", and " G_STRINGIFY(GATE_BUDGET_SECONDS) " with --max-exponent)",
      0},
     {"format", 'f', "FORMAT", 0, "text, json or html (default: text)", 0},
     {"output", 'o', "FILE", 0, "Write to FILE, not to standard output", 0},
@@ -136,7 +136,8 @@ static const struct argp parser = {
     .args_doc = "--sizes A,B,C... -- COMMAND...",
     .doc = "Sample a command at a few small sizes, find how each function's time grows, and "
            "predict which will lead at a large one. {n} stands for the size, in the command and in "
-           "the text that prepares its input. Runs are repeated until the answer is clear.\v"
+           "the text that prepares its input. Where the times leave doubt, valgrind counts the "
+           "instructions.\v"
            "Examples:\n"
            "  atpos-prof growth --sizes 1000,2000,4000 --predict 100000 -- ./demo {n}\n"
            "  atpos-prof growth --sizes 1e5,2e5,4e5 --prepare 'seq {n} >in' -- ./demo in",

@@ -1,26 +1,21 @@
-// Passes samples up the tree until a function keeps them, and then looks at each one's callers.
+// Passes samples up the tree of paths, and instructions up the calls, until a function keeps them.
 #include "profiles/growth/charges.h"
 
 #include <math.h>
 
-#include "profiles/analysis/call_tree.h"
 #include "profiles/support/arrays.h"
 
-enum { MOST_CALLERS = 64 }; // that are looked at above a path
-
-// A caller's part is split off if it gains on the rest by this many standard errors. With the
-// smaller gain, more samples are wanted.
-#define LEAST_GAIN 3.5
-#define SUSPECT_GAIN 2
+enum { MOST_CALLERS = 16 };  // that are looked at above a path
+enum { MOST_CALLS_UP = 64 }; // that instructions are passed
 
 typedef struct {
   const Series *series;
   const Profile *tree;
-  size_t largest;   // the index of the largest size
-  Charge *charges;  // by FunctionId, and one more
-  bool *is_helper;  // by FunctionId
-  Counts *gathered; // by PathId: its own samples, and those that were passed up to it
-  bool *keeps;      // by PathId: whether they stay there
+  FunctionId other; // the place of the last charge
+  double least_samples;
+  Charge *charges;
+  bool *is_helper; // by FunctionId
+  Costs *gathered; // by PathId: its own samples, and those that were passed up to it
 } Ledger;
 
 static bool IsInLibrary(const Function *function) {
@@ -52,11 +47,7 @@ static void FindHelpers(const Profile *tree, bool *is_helper) {
   }
 }
 
-static const PathCounts *CountsOf(const Ledger *ledger, PathId path) {
-  return &g_array_index(ledger->series->counts, PathCounts, path);
-}
-
-static bool ReachesAtSomeSize(const Counts *samples, double least) {
+static bool ReachesAtSomeSize(const BySize *samples, double least) {
   for (size_t size = 0; size < MOST_SIZES; size++)
     if (samples->at[size] >= least)
       return true;
@@ -66,161 +57,142 @@ static bool ReachesAtSomeSize(const Counts *samples, double least) {
 // A function keeps a path's samples if there are enough of them, or if the pass before this one
 // gave it enough on all its paths together.
 static void PassSamplesUp(Ledger *ledger, double least) {
-  guint function_count = ledger->tree->functions->len;
-  g_autofree bool *had_enough = NEW_ZEROED(bool, function_count + 1);
-  for (FunctionId id = 0; id <= function_count; id++) {
-    had_enough[id] = ReachesAtSomeSize(&ledger->charges[id].own.samples, least);
-    ledger->charges[id].own.samples = (Counts){0};
+  g_autofree bool *had_enough = NEW_ZEROED(bool, ledger->other + 1);
+  for (FunctionId id = 0; id <= ledger->other; id++) {
+    had_enough[id] = ReachesAtSomeSize(&ledger->charges[id].costs.samples, least);
+    ledger->charges[id] = (Charge){.caller = NO_FUNCTION, .callee = NO_FUNCTION};
   }
   for (PathId id = 0; id < ledger->tree->paths->len; id++)
-    ledger->gathered[id] = CountsOf(ledger, id)->samples;
+    ledger->gathered[id] = *CostsAt(ledger->series, id);
 
   for (PathId id = ledger->tree->paths->len; id-- > 0;) {
     const CallPath *path = PathAt(ledger->tree, id);
-    ledger->keeps[id] =
-        !ledger->is_helper[path->function] &&
-        (had_enough[path->function] || ReachesAtSomeSize(&ledger->gathered[id], least));
-    Counts *next = ledger->keeps[id]         ? &ledger->charges[path->function].own.samples
-                   : path->parent != NO_PATH ? &ledger->gathered[path->parent]
-                                             : &ledger->charges[function_count].own.samples;
-    AddCountsTo(next, &ledger->gathered[id]);
+    const Costs *costs = &ledger->gathered[id];
+    bool keeps = !ledger->is_helper[path->function] &&
+                 (had_enough[path->function] || ReachesAtSomeSize(&costs->samples, least));
+    Costs *next = keeps                     ? &ledger->charges[path->function].costs
+                  : path->parent != NO_PATH ? &ledger->gathered[path->parent]
+                                            : &ledger->charges[ledger->other].costs;
+    AddBySize(&next->samples, &costs->samples);
+    AddBySize(&next->kernel_samples, &costs->kernel_samples);
+    AddBySize(&ledger->charges[path->function].costs.calls, &costs->calls);
   }
 }
 
-// What lies on one function's paths, by some other function that is next to them.
+static bool KeepsCosts(const Ledger *ledger, FunctionId id) {
+  return SumOfSizes(&ledger->charges[id].costs.samples) > 0;
+}
+
+// Whether the part of a function under one caller may be over the limit, though the whole is not. A
+// linear whole with a rest that falls behind is only work that moves, as to a second thread.
+static bool HidesGrowth(const Series *series, const BySize *whole, const BySize *part,
+                        double limit) {
+  const double nearly = 0.2;
+  BySize rest = {0};
+  for (size_t size = 0; size < series->size_count; size++)
+    rest.at[size] = fmax(whole->at[size] - part->at[size], 0);
+  if (SumOfSizes(&rest) < SumOfSizes(part) / 2)
+    return false;
+  Guess of_whole = FitTimes(series, whole).exponent;
+  Guess of_part = FitTimes(series, part).exponent;
+  return of_whole.value <= limit && of_part.value > limit && of_part.low > of_whole.value &&
+         !(fabs(of_whole.value - 1) < nearly &&
+           FitTimes(series, &rest).exponent.value < 1 - nearly);
+}
+
+// The samples that one function shares with another.
 typedef struct {
-  FunctionId function;
-  PathCounts counts;
-  double direct_samples; // of the largest size, where no third function stands between the two
-  PathId last_path;      // that was added
+  double as_caller, as_callee; // a direct one, at the largest size
+  BySize under;                // with the other anywhere above it
+  PathId last_path;            // that was added
 } Neighbour;
 
-static Neighbour *FindNeighbour(GArray *neighbours, FunctionId function) {
-  FOR_EACH (Neighbour, neighbour, neighbours)
-    if (neighbour->function == function)
-      return neighbour;
-  Neighbour first = {.function = function, .last_path = NO_PATH};
-  g_array_append_val(neighbours, first);
-  return &g_array_index(neighbours, Neighbour, neighbours->len - 1);
-}
-
-static void AddToCallers(const Ledger *ledger, PathId path, GArray *callers) {
-  Counts samples = ledger->keeps[path] ? ledger->gathered[path] : (Counts){0};
-  FunctionId function = PathAt(ledger->tree, path)->function;
-  bool is_direct = true;
-  PathId above = PathAt(ledger->tree, path)->parent;
-  for (int depth = 0; above != NO_PATH && depth < MOST_CALLERS; depth++) {
-    FunctionId id = PathAt(ledger->tree, above)->function;
-    above = PathAt(ledger->tree, above)->parent;
-    if (id == function || ledger->is_helper[id])
-      continue;
-    Neighbour *caller = FindNeighbour(callers, id);
-    if (caller->last_path == path)
-      continue;
-    caller->last_path = path;
-    AddCountsTo(&caller->counts.samples, &samples);
-    AddCountsTo(&caller->counts.calls, &CountsOf(ledger, path)->calls);
-    caller->direct_samples += is_direct ? samples.at[ledger->largest] : 0;
-    is_direct = false;
-  }
-}
-
-// By how many standard errors `part` has more of `whole` at larger sizes. This is Cochran and
-// Armitage's test for a trend in proportions.
-static double MeasureGainOnWhole(const Series *series, const Counts *part, const Counts *whole) {
-  double share = SumOfCounts(part) / SumOfCounts(whole);
-  double centre = 0;
-  for (size_t size = 0; size < series->size_count; size++)
-    centre += log(series->sizes[size]) * whole->at[size] / SumOfCounts(whole);
-  double trend = 0;
-  double variance = 0;
-  for (size_t size = 0; size < series->size_count; size++) {
-    double distance = log(series->sizes[size]) - centre;
-    trend += distance * part->at[size];
-    variance += distance * distance * whole->at[size] * share * (1 - share);
-  }
-  const double rounding = 1e-6;
-  return variance > rounding ? trend / sqrt(variance) : 0;
-}
-
-// Of callers with the same samples, the innermost comes first in `callers`, and is chosen.
-static void ChooseCaller(const Ledger *ledger, Charge *charge, const GArray *callers) {
-  double most_samples = 0;
-  double most_gain = LEAST_GAIN;
-  FOR_EACH (Neighbour, caller, callers) {
-    double gain = MeasureGainOnWhole(ledger->series, &caller->counts.samples, &charge->own.samples);
-    charge->may_split |= gain > SUSPECT_GAIN;
-    if (gain > most_gain) {
-      most_gain = gain;
-      charge->is_split = true;
-      charge->caller = caller->function;
-      charge->under_caller = caller->counts;
-    } else if (!charge->is_split && caller->direct_samples > most_samples) {
-      most_samples = caller->direct_samples;
-      charge->caller = caller->function;
-    }
-  }
-}
-
-static void FindCallerAndCallee(const Ledger *ledger, Charge *charge) {
-  g_autoptr(GArray) callers = NEW_GARRAY(Neighbour);
-  g_autoptr(GArray) callees = NEW_GARRAY(Neighbour);
+// Finds a function's caller and callee. True if it turns out to be a helper.
+static bool LookAtNeighbours(Ledger *ledger, FunctionId function, double limit) {
+  Charge *charge = &ledger->charges[function];
+  size_t largest = LargestIndex(ledger->series);
+  g_autofree Neighbour *neighbours = NEW_ZEROED(Neighbour, ledger->other);
   for (PathId id = 0; id < ledger->tree->paths->len; id++) {
-    const CallPath *path = PathAt(ledger->tree, id);
-    if (path->function == charge->function)
-      AddToCallers(ledger, id, callers);
-    else if (path->parent != NO_PATH &&
-             PathAt(ledger->tree, path->parent)->function == charge->function &&
-             IsInLibrary(FunctionAt(ledger->tree, path->function)))
-      FindNeighbour(callees, path->function)->direct_samples +=
-          ledger->gathered[id].at[ledger->largest];
-  }
-  ChooseCaller(ledger, charge, callers);
-  FOR_EACH (Neighbour, callee, callees)
-    if (callee->direct_samples > charge->own.samples.at[ledger->largest] / 2)
-      charge->callee = callee->function;
-}
-
-// The tree has no times of its own, so it lends their place to each size's samples in turn.
-static void SumWithCallees(const Ledger *ledger) {
-  const Profile *tree = ledger->tree;
-  g_autofree FunctionId *functions = NEW_ZEROED(FunctionId, tree->paths->len);
-  for (size_t size = 0; size <= ledger->largest; size++) {
-    for (PathId id = 0; id < tree->paths->len; id++) {
-      functions[id] = PathAt(tree, id)->function;
-      PathAt(tree, id)->self_seconds = CountsOf(ledger, id)->samples.at[size];
+    FunctionId own = PathAt(ledger->tree, id)->function;
+    PathId above = PathAt(ledger->tree, id)->parent;
+    const BySize *samples = &ledger->gathered[id].samples;
+    if (above != NO_PATH && PathAt(ledger->tree, above)->function == function &&
+        ledger->is_helper[own])
+      neighbours[own].as_callee += samples->at[largest];
+    for (int depth = 0; own == function && above != NO_PATH && depth < MOST_CALLERS;
+         above = PathAt(ledger->tree, above)->parent) {
+      FunctionId caller = PathAt(ledger->tree, above)->function;
+      if (caller == function || ledger->is_helper[caller] || neighbours[caller].last_path == id)
+        continue;
+      neighbours[caller].last_path = id;
+      neighbours[caller].as_caller += depth++ == 0 ? samples->at[largest] : 0;
+      AddBySize(&neighbours[caller].under, samples);
     }
-    g_autofree double *sums = SumTimeOnStack(tree, functions, tree->functions->len);
-    for (FunctionId id = 0; id < tree->functions->len; id++)
-      ledger->charges[id].with_callees.at[size] = sums[id];
   }
+  double most = 0;
+  for (FunctionId id = 0; id < ledger->other; id++) {
+    charge->caller = neighbours[id].as_caller > most ? id : charge->caller;
+    most = fmax(most, neighbours[id].as_caller);
+    if (neighbours[id].as_callee > charge->costs.samples.at[largest] / 2)
+      charge->callee = id;
+    if (neighbours[id].under.at[largest] >= ledger->least_samples)
+      ledger->is_helper[function] |=
+          HidesGrowth(ledger->series, &charge->costs.samples, &neighbours[id].under, limit);
+  }
+  return ledger->is_helper[function];
 }
 
-GArray *ChargeSamples(const Series *series, double least_samples) {
-  const Profile *tree = series->tree;
-  guint function_count = tree->functions->len;
-  g_autofree Charge *charges = NEW_ZEROED(Charge, function_count + 1);
-  g_autofree bool *is_helper = NEW_ZEROED(bool, function_count + 1);
-  g_autofree Counts *gathered = NEW_ZEROED(Counts, tree->paths->len);
-  g_autofree bool *keeps = NEW_ZEROED(bool, tree->paths->len);
-  Ledger ledger = {series, tree, LargestIndex(series), charges, is_helper, gathered, keeps};
-  for (FunctionId id = 0; id <= function_count; id++) {
-    charges[id].function = id < function_count ? id : NO_FUNCTION;
-    charges[id].caller = charges[id].callee = NO_FUNCTION;
-  }
-  for (PathId id = 0; id < tree->paths->len; id++)
-    AddCountsTo(&charges[PathAt(tree, id)->function].own.calls, &CountsOf(&ledger, id)->calls);
-  FindHelpers(tree, is_helper);
-  PassSamplesUp(&ledger, 0);
-  PassSamplesUp(&ledger, least_samples);
-  SumWithCallees(&ledger);
+// Gives instructions to the innermost function of a path that keeps its costs. If there is none,
+// they wait with the outermost for its callers.
+static void Give(const Ledger *ledger, PathId id, size_t size, double amount, double *waiting) {
+  const CallPath *path = PathAt(ledger->tree, id);
+  while (!KeepsCosts(ledger, path->function) && path->parent != NO_PATH)
+    path = PathAt(ledger->tree, path->parent);
+  *(KeepsCosts(ledger, path->function)
+        ? &ledger->charges[path->function].costs.instructions.at[size]
+        : &waiting[path->function]) += amount;
+}
 
-  GArray *result = NEW_GARRAY(Charge);
-  for (FunctionId id = 0; id <= function_count; id++) {
-    if (id < function_count && SumOfCounts(&charges[id].own.samples) > 0)
-      FindCallerAndCallee(&ledger, &charges[id]);
-    if (!is_helper[id])
-      g_array_append_val(result, charges[id]);
+// What waits with a function is shared among the calls to it, by what each of them cost.
+static void PassInstructionsUp(const Ledger *ledger, size_t size) {
+  g_autofree double *waiting = NEW_ZEROED(double, ledger->other);
+  g_autofree double *called = NEW_ZEROED(double, ledger->other);
+  g_autoptr(GArray) calls = NEW_GARRAY(CallSite);
+  for (PathId id = 0; id < ledger->tree->paths->len; id++)
+    Give(ledger, id, size, CostsAt(ledger->series, id)->instructions.at[size], waiting);
+  FOR_EACH (CallSite, call, ledger->series->call_sites)
+    if (call->size == size) {
+      called[call->callee] += call->instructions;
+      g_array_append_val(calls, *call);
+    }
+  for (int step = 0; step < MOST_CALLS_UP; step++) {
+    g_autofree double *passed = g_memdup2(waiting, ledger->other * sizeof *waiting);
+    for (FunctionId id = 0; id < ledger->other; id++)
+      waiting[id] = called[id] > 0 ? 0 : waiting[id];
+    FOR_EACH (CallSite, call, calls)
+      if (passed[call->callee] * call->instructions > 0)
+        Give(ledger, call->from, size,
+             passed[call->callee] * call->instructions / called[call->callee], waiting);
   }
-  return result;
+  for (FunctionId id = 0; id < ledger->other; id++)
+    ledger->charges[ledger->other].costs.instructions.at[size] += waiting[id];
+}
+
+Charge *ChargeCosts(const Series *series, double least_samples, double limit) {
+  FunctionId other = series->tree->functions->len;
+  g_autofree bool *is_helper = NEW_ZEROED(bool, other);
+  g_autofree Costs *gathered = NEW_ZEROED(Costs, series->tree->paths->len);
+  Ledger ledger = {series,    series->tree, other, least_samples, NEW_ZEROED(Charge, other + 1),
+                   is_helper, gathered};
+  FindHelpers(series->tree, is_helper);
+  for (bool has_new_helper = true; has_new_helper;) {
+    PassSamplesUp(&ledger, 0);
+    PassSamplesUp(&ledger, least_samples);
+    has_new_helper = false;
+    for (FunctionId id = 0; id < other; id++)
+      has_new_helper |= KeepsCosts(&ledger, id) && LookAtNeighbours(&ledger, id, limit);
+  }
+  for (size_t size = 0; size < series->counted_sizes; size++)
+    PassInstructionsUp(&ledger, size);
+  return ledger.charges;
 }

@@ -1,19 +1,22 @@
-// Prepares the inputs, records the rounds, and decides when to stop.
+// Prepares the inputs, runs the rounds, and decides what to do next.
 #include "profiles/growth/experiment.h"
 
 #include <errno.h>
 #include <math.h>
 #include <stdio.h>
 
-#include "profiles/growth/verdict.h"
 #include "profiles/record/record.h"
+#include "profiles/support/error.h"
 #include "profiles/support/progress.h"
 
 // In a round, a size is run for as long as the slowest size takes, but for no longer than this.
 #define LONGEST_TURN_SECONDS 1.0
 
+// A run is taken to hang after the whole budget, but never sooner than this.
+#define LEAST_TIMEOUT_SECONDS 10.0
+
 // Fitting takes time too, so the evidence is weighed only when it has grown by this factor.
-#define GROWTH_BETWEEN_LOOKS 1.25
+#define GROWTH_BETWEEN_LOOKS 1.2
 
 // Runs that would not bring this many samples of the largest size in the whole budget are given up.
 #define HOPELESS_SAMPLES 100
@@ -23,21 +26,39 @@ typedef struct {
   const Experiment *experiment;
   Series *series;
   Recorder *recorder;
-  bool shares_input;          // all sizes may write their input to one place
-  size_t prepared;            // the size whose input was made last
-  double prepare_seconds;     // the longest that making one took
-  double turn_seconds;        // of the largest size
-  double efforts[MOST_SIZES]; // each size's turn, as a multiple of that
+  bool shares_input;      // all sizes may write their input to one place
+  size_t prepared;        // the size whose input was made last
+  double prepare_seconds; // the longest that making one took
+  double start;
+  unsigned rounds;
 } Session;
 
 static double ReadSeconds(void) {
   return (double)g_get_monotonic_time() / G_USEC_PER_SEC;
 }
 
+static double SecondsLeft(const Session *session) {
+  return session->start + session->experiment->budget_seconds - ReadSeconds();
+}
+
+// A terminal always shows what is being waited for. A log is told of each thing once.
+static void Announce(const char *doing, const Size *size, bool is_new) {
+  ShowProgress("%s n = %s", doing, size->text);
+  if (is_new && !CanShowProgress())
+    fprintf(stderr, "%s: %s n = %s\n", program_invocation_name, doing, size->text);
+}
+
 static char *PutSize(const char *text, const Size *size) {
   GString *result = g_string_new(text);
   g_string_replace(result, SIZE_MARK, size->text, 0);
   return g_string_free(result, false);
+}
+
+static GStrv CommandFor(const Experiment *experiment, const Size *size) {
+  GStrv words = g_new0(char *, g_strv_length((char **)experiment->command) + 1);
+  for (size_t i = 0; experiment->command[i] != NULL; i++)
+    words[i] = PutSize(experiment->command[i], size);
+  return words;
 }
 
 // A command that reads in-{n}.txt or {n}/input has an input for each size.
@@ -51,7 +72,7 @@ static bool NamesInputBySize(const char *const *command) {
 
 static bool Prepare(Session *session, size_t index, GError **error) {
   const Size *size = &session->experiment->sizes[index];
-  ShowProgress("preparing n = %s", size->text);
+  Announce("preparing", size, session->rounds == 0);
   double start = ReadSeconds();
   g_autofree char *script = PutSize(session->experiment->prepare, size);
   Job job = {.arguments = (const char *[]){"/bin/sh", "-c", script, NULL}};
@@ -63,112 +84,133 @@ static bool Prepare(Session *session, size_t index, GError **error) {
   return output != NULL;
 }
 
+static bool HasInput(Session *session, size_t index, GError **error) {
+  return !session->shares_input || session->prepared == index || Prepare(session, index, error);
+}
+
 static bool RecordRun(Session *session, size_t index, GError **error) {
   const Size *size = &session->experiment->sizes[index];
   Series *series = session->series;
-  g_autoptr(GPtrArray) words = g_ptr_array_new_with_free_func(g_free);
-  for (const char *const *word = session->experiment->command; *word != NULL; word++)
-    g_ptr_array_add(words, PutSize(*word, size));
-  g_ptr_array_add(words, NULL);
-
-  Job job = {.arguments = (const char *const *)words->pdata, .captures = true};
-  Outcome outcome;
-  g_autoptr(Profile) profile = RecordWithOutcome(session->recorder, &job, &outcome, error);
-  ClearOutcome(&outcome);
-  if (profile == NULL) {
-    g_prefix_error(error, "cannot record n = %s%s: ", size->text,
-                   series->runs.at[index] > 0
-                       ? " when it was run again (it must leave its input as it finds it)"
-                       : "");
-    return false;
-  }
-  AddRun(series, index, profile, outcome.peak_bytes);
+  bool is_first = series->runs.at[index] == 0;
+  Announce("running", size, is_first);
+  g_auto(GStrv) words = CommandFor(session->experiment, size);
+  Job job = {.arguments = (const char *const *)words,
+             .timeout_seconds = fmax(session->experiment->budget_seconds, LEAST_TIMEOUT_SECONDS),
+             .captures = true};
+  g_autoptr(GError) fault = NULL;
+  g_autoptr(Profile) profile = RecordWith(session->recorder, &job, &fault);
+  if (g_error_matches(fault, PROCESS_ERROR, PROCESS_ERROR_TIMEOUT))
+    return SetError(error,
+                    "n = %s did not end within %g s; give smaller sizes or a larger --budget",
+                    size->text, job.timeout_seconds);
+  if (profile == NULL)
+    return SetError(error, "cannot record n = %s%s: %s", size->text,
+                    is_first ? ""
+                             : " when it was run again (it must leave its input as it finds it)",
+                    fault->message);
+  AddRun(series, index, profile);
 
   // All runs warn alike, and the largest has the most to warn of.
-  if (index == LargestIndex(series) && series->runs.at[index] == 1)
-    for (guint i = 0; i < profile->warnings->len; i++)
-      AddWarning(series->tree, "%s", (const char *)profile->warnings->pdata[i]);
+  for (guint i = 0; is_first && index == LargestIndex(series) && i < profile->warnings->len; i++)
+    AddWarning(series->tree, "%s", (const char *)profile->warnings->pdata[i]);
   return true;
 }
 
-static bool TakeTurn(Session *session, size_t index, GError **error) {
-  if (session->shares_input && session->prepared != index && !Prepare(session, index, error))
-    return false;
+// A round gives every size a turn, so that a slow spell of the machine hits them all alike. Rounds
+// go up and down in turn, so that a machine that is slowing down favours no size.
+static bool RunRound(Session *session, Need need, GError **error) {
   const Series *series = session->series;
-  ShowProgress("round %u, n = %s: %.0f runs and %.0f samples so far", series->rounds->len,
-               session->experiment->sizes[index].text, SumOfCounts(&series->runs),
-               SumOfCounts(&series->samples));
-  double start = ReadSeconds();
-  for (int runs = 1;; runs++) {
-    if (!RecordRun(session, index, error))
+  size_t largest = LargestIndex(series);
+  double slowest = series->wall_seconds.at[largest] / fmax(series->runs.at[largest], 1);
+  double turn = fmax(fmin(slowest, LONGEST_TURN_SECONDS),
+                     session->shares_input && session->rounds > 0 ? session->prepare_seconds : 0);
+  for (size_t step = 0; step <= largest; step++) {
+    size_t index = session->rounds % 2 == 0 ? step : largest - step;
+    if (need == NEED_LARGEST_SIZE && index != largest)
+      continue;
+    if (!HasInput(session, index, error))
       return false;
-    double spent = ReadSeconds() - start;
-    if (spent + spent / runs / 2 >= session->turn_seconds * session->efforts[index])
-      return true;
+    double start = ReadSeconds();
+    for (int runs = 0; runs == 0 || (ReadSeconds() - start) * (1 + 0.5 / runs) < turn; runs++)
+      if (!RecordRun(session, index, error))
+        return false;
   }
+  session->rounds++;
+  return true;
 }
 
-// Rounds go up and down in turn, so that a machine that is slowing down favours no size.
-static bool RunRound(Session *session, GError **error) {
+// Counts the sizes from the smallest on, for as long as the budget lasts.
+static bool CountSizes(Session *session, GError **error) {
   Series *series = session->series;
-  StartRound(series);
-  for (size_t step = 0; step < series->size_count; step++)
-    if (!TakeTurn(session, series->rounds->len % 2 ? step : LargestIndex(series) - step, error))
+  for (size_t index = 0; index < series->size_count; index++) {
+    const Size *size = &session->experiment->sizes[index];
+    if (!HasInput(session, index, error))
       return false;
-
-  size_t largest = LargestIndex(series);
-  double slowest = series->wall_seconds.at[largest] / series->runs.at[largest];
-  session->turn_seconds = fmax(fmin(slowest, LONGEST_TURN_SECONDS),
-                               session->shares_input ? session->prepare_seconds : 0);
+    g_auto(GStrv) words = CommandFor(session->experiment, size);
+    Job job = {.arguments = (const char *const *)words,
+               .timeout_seconds = SecondsLeft(session),
+               .captures = true};
+    Announce("counting the instructions of", size, job.timeout_seconds > 0);
+    Counting counting = {.follows_calls = true, .keeps_sites = true};
+    g_autoptr(Counts) counts =
+        job.timeout_seconds > 0 ? CountJob(&job, counting, NULL, error) : NULL;
+    if (counts == NULL && SecondsLeft(session) <= 0) {
+      g_clear_error(error);
+      return SetError(error, "the --budget ran out at n = %s", size->text);
+    }
+    if (counts == NULL)
+      return false;
+    AddCountedRun(series, counts, session->recorder->object_files);
+  }
   return true;
+}
+
+static void TryToCount(Session *session) {
+  g_autoptr(GError) fault = NULL;
+  if (!CountSizes(session, &fault))
+    AddWarning(session->series->tree, "%s: %s",
+               session->series->counted_sizes >= LEAST_SIZES
+                   ? "valgrind counted the instructions of only the smaller sizes"
+                   : "valgrind counted no instructions, so the verdict rests on times, which can "
+                     "take data that leave the cache for growth",
+               fault->message);
 }
 
 static bool IsHopeless(const Session *session) {
   const Series *series = session->series;
-  double pace = series->samples.at[LargestIndex(series)] / series->elapsed_seconds;
-  return series->elapsed_seconds > PATIENCE_SECONDS && series->rounds->len > series->size_count &&
+  double seconds = ReadSeconds() - session->start;
+  double pace = series->samples.at[LargestIndex(series)] / seconds;
+  return seconds > PATIENCE_SECONDS && session->rounds > series->size_count &&
          pace * session->experiment->budget_seconds < HOPELESS_SAMPLES;
 }
 
-// False if no more are needed.
-static bool PlanRepeats(Session *session) {
-  g_autoptr(Forecast) forecast = MakeForecast(session->series, session->experiment->question);
-  for (size_t size = 0; size < session->series->size_count; size++)
-    session->efforts[size] = EffortFor(forecast, size);
-  return forecast->wants_repeats;
-}
-
-// A log gets a line each time that the wait has doubled.
-static void LogProgress(const Series *series, double *logged_seconds) {
-  if (CanShowProgress() || series->elapsed_seconds < 2 * *logged_seconds)
-    return;
-  *logged_seconds = series->elapsed_seconds;
-  fprintf(stderr, "%s: %.0f runs and %.0f samples after %.1f s\n", program_invocation_name,
-          SumOfCounts(&series->runs), SumOfCounts(&series->samples), series->elapsed_seconds);
-}
-
 static bool RunRounds(Session *session, GError **error) {
-  Series *series = session->series;
-  double start = ReadSeconds();
-  double next_look = 0;
-  double logged_seconds = 0;
-  while (true) {
-    double round_start = ReadSeconds();
-    if (!RunRound(session, error))
-      return false;
-    double round_seconds = ReadSeconds() - round_start;
-    series->elapsed_seconds = ReadSeconds() - start;
-    LogProgress(series, &logged_seconds);
-    if (series->elapsed_seconds + round_seconds > session->experiment->budget_seconds ||
-        IsHopeless(session))
-      return true;
-    if (series->elapsed_seconds >= next_look) {
-      if (!PlanRepeats(session))
-        return true;
-      next_look =
-          fmax(series->elapsed_seconds * GROWTH_BETWEEN_LOOKS, series->elapsed_seconds + 0.25);
+  bool has_tried_counting = false;
+  session->start = ReadSeconds();
+  for (Need need = NEED_ALL_SIZES; need != NEED_NOTHING;) {
+    double next_look = session->start + (ReadSeconds() - session->start) * GROWTH_BETWEEN_LOOKS;
+    double round_seconds;
+    do {
+      double start = ReadSeconds();
+      if (!RunRound(session, need, error))
+        return false;
+      round_seconds = ReadSeconds() - start;
+    } while (ReadSeconds() < next_look && round_seconds < SecondsLeft(session));
+
+    g_autoptr(Forecast) forecast = MakeForecast(session->series, session->experiment->question);
+    bool is_last = IsHopeless(session) || round_seconds > SecondsLeft(session);
+    bool is_ripe =
+        !forecast->is_early || is_last || SecondsLeft(session) < ReadSeconds() - session->start;
+    if (forecast->has_suspect && is_ripe && !has_tried_counting) {
+      has_tried_counting = true;
+      TryToCount(session);
+      FreeForecast(forecast);
+      forecast = MakeForecast(session->series, session->experiment->question);
     }
+    need = is_last || round_seconds > SecondsLeft(session) ? NEED_NOTHING : forecast->need;
   }
+  session->series->elapsed_seconds = ReadSeconds() - session->start;
+  return true;
 }
 
 Series *RunExperiment(const Experiment *experiment, GError **error) {

@@ -1,4 +1,5 @@
-// Runs a command at each size, round after round, until its growth is clear or the time is up.
+// Samples a command at each size, round after round, and counts its instructions if that leaves a
+// suspect. It stops when the growth is clear or the time is up.
 #ifndef PROFILES_GROWTH_EXPERIMENT_H
 #define PROFILES_GROWTH_EXPERIMENT_H
 
@@ -9,8 +10,7 @@
 
 typedef struct {
   double value;
-  char text[G_ASCII_DTOSTR_BUF_SIZE]; // digits and at most a point, so a shell can do no harm with
-                                      // it
+  char text[G_ASCII_DTOSTR_BUF_SIZE]; // only a number, so a shell can do no harm with it
 } Size;
 
 typedef struct {

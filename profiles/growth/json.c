@@ -1,6 +1,8 @@
 // A forecast for scripts. An unknown figure is null.
 #include "profiles/support/json.h"
 
+#include <math.h>
+
 #include "profiles/growth/formats.h"
 #include "profiles/growth/wording.h"
 #include "profiles/support/arrays.h"
@@ -15,23 +17,30 @@ static json_t *JsonSymbol(const Function *function) {
 static json_t *JsonTrend(const Forecast *forecast, const Trend *trend) {
   json_t *seconds = json_array();
   for (size_t size = 0; size < forecast->series->size_count; size++)
-    json_array_append_new(seconds, JsonNumber(trend->points[size].cost));
+    json_array_append_new(seconds, JsonNumber(trend->times.at[size]));
+  Guess exponent = trend->fit.exponent;
+  bool is_named = trend == forecast->subject || trend == TrendAt(forecast, 0);
+  Guess takeover = is_named ? FindTakeover(forecast, trend) : (Guess){NAN, NAN, NAN};
   // clang-format off
-  return json_pack("{so so so so so so so so so so so so so so so ss}",
+  return json_pack("{so so so so so so so so so so so so so so so so so so so ss}",
                    "name", JsonSymbol(trend->function),
                    "demangled_name", JsonText(trend->function->name),
                    "module", JsonText(trend->function->module),
-                   "exponent", JsonNumber(RoundExponent(trend->exponent.value)),
-                   "exponent_low", JsonNumber(RoundExponent(trend->exponent.low)),
-                   "exponent_high", JsonNumber(RoundExponent(trend->exponent.high)),
+                   "exponent", JsonNumber(RoundExponent(exponent.value)),
+                   "exponent_low", JsonNumber(RoundExponent(exponent.low)),
+                   "exponent_high", JsonNumber(RoundExponent(exponent.high)),
+                   "time_exponent", JsonNumber(RoundExponent(trend->time_exponent.value)),
+                   "instructions_exponent", JsonNumber(trend->is_counted ? RoundExponent(exponent.value) : NAN),
                    "calls_exponent", JsonNumber(RoundExponent(trend->calls_exponent)),
                    "predicted_seconds", JsonNumber(trend->seconds.value),
                    "predicted_low", JsonNumber(trend->seconds.low),
                    "predicted_high", JsonNumber(trend->seconds.high),
-                   "takeover_size", JsonNumber(trend->takeover_size),
+                   "takeover_size", JsonNumber(takeover.value),
+                   "takeover_low", JsonNumber(takeover.low),
+                   "takeover_high", JsonNumber(takeover.high),
                    "caller", JsonSymbol(trend->caller),
                    "callee", JsonSymbol(trend->callee),
-                   "share", JsonNumber(ShareNow(forecast, trend)),
+                   "share", JsonNumber(trend->share),
                    "seconds", seconds,
                    "verdict", verdict_names[trend->verdict]);
   // clang-format on
@@ -51,7 +60,7 @@ static json_t *JsonSizes(const Forecast *forecast) {
     json_array_append_new(rows, json_pack("{sf sI sI sf}", "size", series->sizes[size], "runs",
                                           (json_int_t)series->runs.at[size], "samples",
                                           (json_int_t)(series->samples.at[size] + 0.5), "seconds",
-                                          forecast->runs[size].cost));
+                                          MeasureTime(series, NULL, size).cost));
   return rows;
 }
 

@@ -39,11 +39,12 @@ void AppendHtmlForecast(GString *out, const Forecast *forecast, G_GNUC_UNUSED bo
   g_autofree char *series = DescribeSeries(forecast->series);
   g_autofree char *runs = TableHtml(NewRunTable(forecast));
   g_autoptr(GString) plot = g_string_new(NULL);
-  AppendGrowthPlot(plot, forecast);
+  g_autoptr(GString) legend = g_string_new(NULL);
+  AppendGrowthPlot(plot, legend, forecast);
 
   g_autoptr(GString) body = g_string_new(NULL);
   FILL_SLOTS(body, growth_html, {"command", command}, {"finding", finding}, {"plot", plot->str},
-             {"details", details}, {"warnings", warnings}, {"key", key}, {"limit", limit},
-             {"functions", functions}, {"series", series}, {"runs", runs});
+             {"legend", legend->str}, {"details", details}, {"warnings", warnings}, {"key", key},
+             {"limit", limit}, {"functions", functions}, {"series", series}, {"runs", runs});
   AppendPage(out, title, body->str, growth_css);
 }

@@ -5,6 +5,7 @@
 
 #include "profiles/growth/wording.h"
 #include "profiles/report/page.h"
+#include "profiles/report/palette.h"
 #include "profiles/report/units.h"
 
 enum { MOST_LINES = 5, STEPS = 24, MOST_TICKS = 7 };
@@ -14,7 +15,7 @@ typedef struct {
   double from, to;
 } Axis;
 
-// Line 0 is the whole run, which has no trend. Its number picks a line's colour in the style sheet.
+// Line 0 is the whole run, which has no trend.
 typedef struct {
   const Forecast *forecast;
   const Trend *trends[MOST_LINES];
@@ -42,28 +43,26 @@ static Axis AxisAround(double least, double most) {
   return (Axis){log(least) - margin, log(most) + margin};
 }
 
-static const GrowthPoint *PointsOf(const Plot *plot, size_t line) {
-  return line == 0 ? plot->forecast->runs : plot->trends[line]->points;
+static double TimeAt(const Plot *plot, size_t line, size_t size) {
+  return line == 0 ? MeasureTime(plot->forecast->series, NULL, size).cost
+                   : plot->trends[line]->times.at[size];
 }
 
-// The subject of the finding comes first, and then the largest predictions.
 static Plot LayOut(const Forecast *forecast) {
   const Series *series = forecast->series;
-  Plot plot = {forecast, .line_count = 1, .first_size = fmin(series->sizes[0], forecast->size),
-               .last_size = fmax(LargestSize(series), forecast->size)};
-  for (guint i = 0; i <= forecast->trends->len && plot.line_count < MOST_LINES; i++) {
-    const Trend *trend = i == 0 ? forecast->subject : TrendAt(forecast, i - 1);
-    if (trend->fit_count > 0 && (i == 0 || trend != forecast->subject))
-      plot.trends[plot.line_count++] = trend;
-  }
-  double least = forecast->seconds.low;
-  double most = forecast->seconds.high;
+  bool predicts = isfinite(forecast->seconds.high) && forecast->size > LargestSize(series);
+  Plot plot = {forecast, .line_count = 1, .first_size = series->sizes[0],
+               .last_size = predicts ? forecast->size : LargestSize(series)};
+  for (guint i = 0; i < forecast->trends->len && plot.line_count < MOST_LINES; i++)
+    if (TrendAt(forecast, i)->share > 0)
+      plot.trends[plot.line_count++] = TrendAt(forecast, i);
+  double least = INFINITY;
+  double most = predicts ? forecast->seconds.high : 0;
   for (size_t line = 0; line < plot.line_count; line++)
-    for (size_t size = 0; size < series->size_count; size++)
-      if (PointsOf(&plot, line)[size].cost > 0) {
-        least = fmin(least, PointsOf(&plot, line)[size].cost);
-        most = fmax(most, PointsOf(&plot, line)[size].cost);
-      }
+    for (size_t size = 0; size < series->size_count; size++) {
+      least = fmin(least, TimeAt(&plot, line, size) > 0 ? TimeAt(&plot, line, size) : INFINITY);
+      most = fmax(most, TimeAt(&plot, line, size));
+    }
   plot.sizes = AxisAround(plot.first_size, plot.last_size);
   plot.seconds = AxisAround(least, most);
   return plot;
@@ -112,13 +111,13 @@ static void AppendSizeAxis(GString *out, const Plot *plot) {
   }
 }
 
-// A line from one size to another. The whole run and the subject have a band where it is predicted.
-static void AppendStretch(GString *out, const Plot *plot, size_t line, double from, double to,
-                          bool is_predicted) {
+// The whole run and the leader have a band for their range.
+static void AppendPrediction(GString *out, const Plot *plot, size_t line) {
+  double from = LargestSize(plot->forecast->series);
   g_autoptr(GString) middle = g_string_new(NULL);
   g_autoptr(GString) band = g_string_new(NULL);
-  for (int step = 0; step <= STEPS; step++) {
-    double size = from * pow(to / from, (double)step / STEPS);
+  for (int step = 0; step <= STEPS && plot->last_size > from; step++) {
+    double size = from * pow(plot->last_size / from, (double)step / STEPS);
     Guess seconds = PredictSeconds(plot->forecast, plot->trends[line], size);
     double x = PlaceSize(plot, size);
     g_string_append_printf(middle, "%.2f,%.2f ", x, PlaceSeconds(plot, seconds.value));
@@ -126,60 +125,42 @@ static void AppendStretch(GString *out, const Plot *plot, size_t line, double fr
     g_autofree char *low = g_strdup_printf("%.2f,%.2f ", x, PlaceSeconds(plot, seconds.low));
     g_string_prepend(band, low);
   }
-  if (is_predicted && line <= 1)
-    AppendHtml(out, "<polygon class=\"band line-%zu\" points=\"%s\"/>\n", line, band->str);
-  AppendHtml(out, "<polyline class=\"%s line-%zu\" points=\"%s\"/>\n",
-             is_predicted ? "predicted" : "fitted", line, middle->str);
+  AppendHtml(out,
+             "<polygon class=\"band\" points=\"%s\"/><polyline class=\"predicted\" points=\"%s\"/>",
+             line <= 1 ? band->str : "", middle->str);
 }
 
-static void AppendLines(GString *out, const Plot *plot) {
-  double largest = LargestSize(plot->forecast->series);
-  g_string_append(out, "<svg viewBox=\"0 0 100 100\" preserveAspectRatio=\"none\">\n");
-  for (size_t line = plot->line_count; line-- > 0;) {
-    AppendStretch(out, plot, line, plot->first_size, largest, false);
-    if (plot->last_size > largest)
-      AppendStretch(out, plot, line, largest, plot->last_size, true);
+// A function has the colour that it has in the table, and on every other page.
+static void AppendLine(GString *out, GString *legend, const Plot *plot, size_t line) {
+  const Series *series = plot->forecast->series;
+  const char *name = line == 0 ? "the whole run" : plot->trends[line]->function->name;
+  const char *colour = line == 0 ? "var(--ink)" : ColourOf(name).fill;
+  AppendHtml(legend, "<li><span style=\"color:%s\">%s</span> %s</li>\n", colour, marks[line], name);
+  AppendHtml(out,
+             "<g style=\"color:%s\"><svg viewBox=\"0 0 100 100\" preserveAspectRatio=\"none\">",
+             colour);
+  AppendPrediction(out, plot, line);
+  g_autoptr(GString) corners = g_string_new(NULL);
+  g_autoptr(GString) points = g_string_new(NULL);
+  for (size_t size = 0; size < series->size_count; size++) {
+    if (TimeAt(plot, line, size) <= 0)
+      continue;
+    g_autofree char *seconds = FormatSeconds(TimeAt(plot, line, size));
+    double x = PlaceSize(plot, series->sizes[size]);
+    double y = PlaceSeconds(plot, TimeAt(plot, line, size));
+    g_string_append_printf(corners, "%.2f,%.2f ", x, y);
+    AppendHtml(points,
+               "<text class=\"point\" x=\"%.1f%%\" y=\"%.1f%%\">%s<title>%s: %s</title></text>\n",
+               x, y, marks[line], name, seconds);
   }
-  g_string_append(out, "</svg>\n");
+  g_string_append_printf(out, "<polyline class=\"measured\" points=\"%s\"/></svg>\n%s</g>\n",
+                         corners->str, points->str);
 }
 
-static const char *NameOf(const Plot *plot, size_t line) {
-  return line == 0 ? "the whole run" : plot->trends[line]->function->name;
-}
-
-static void AppendPoints(GString *out, const Plot *plot, size_t line) {
-  for (size_t size = 0; size < plot->forecast->series->size_count; size++) {
-    const GrowthPoint *point = &PointsOf(plot, line)[size];
-    g_autofree char *seconds = FormatSeconds(point->cost);
-    if (point->cost > 0)
-      AppendHtml(out,
-                 "<text class=\"point line-%zu\" x=\"%.1f%%\" y=\"%.1f%%\">%s"
-                 "<title>%s: %s</title></text>\n",
-                 line, PlaceSize(plot, point->size), PlaceSeconds(plot, point->cost), marks[line],
-                 NameOf(plot, line), seconds);
-  }
-}
-
-static void AppendLegend(GString *out, const Plot *plot) {
-  g_string_append(out, "<ul class=\"legend\">\n");
-  for (size_t line = 0; line < plot->line_count; line++) {
-    const Trend *trend = plot->trends[line];
-    AppendHtml(out, "<li><span class=\"line-%zu\">%s</span> %s%s</li>\n", line, marks[line],
-               NameOf(plot, line), trend != NULL && trend->has_callees ? ", with callees" : "");
-  }
-  g_string_append(out, "</ul>\n");
-}
-
-void AppendGrowthPlot(GString *out, const Forecast *forecast) {
+void AppendGrowthPlot(GString *out, GString *legend, const Forecast *forecast) {
   Plot plot = LayOut(forecast);
-  g_string_append(out, "<div class=\"plot\"><svg role=\"img\" aria-label=\"CPU time against "
-                       "size, both on logarithmic scales\">\n");
   AppendSecondsAxis(out, &plot);
   AppendSizeAxis(out, &plot);
-  AppendLines(out, &plot);
-  for (size_t line = plot.line_count; line-- > 0;)
-    AppendPoints(out, &plot, line);
-  g_string_append(out, "<text class=\"x\" x=\"50%\" y=\"100%\" dy=\"2.7em\">size n</text>\n"
-                       "</svg></div>\n");
-  AppendLegend(out, &plot);
+  for (size_t line = 0; line < plot.line_count; line++)
+    AppendLine(out, legend, &plot, line);
 }

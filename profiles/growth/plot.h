@@ -5,6 +5,6 @@
 #include "profiles/growth/forecast.h"
 
 // A figure of inline SVG with its legend, which profiles/growth/page.css styles.
-void AppendGrowthPlot(GString *out, const Forecast *forecast);
+void AppendGrowthPlot(GString *out, GString *legend, const Forecast *forecast);
 
 #endif

@@ -1,47 +1,48 @@
-// Adds up runs, and works out how noisy they were.
+// Adds up runs, and turns samples into times.
 #include "profiles/growth/series.h"
 
 #include <math.h>
 
-#include "profiles/analysis/student.h"
+#include "profiles/record/debug_info.h"
+#include "profiles/record/resolver.h"
 #include "profiles/support/arrays.h"
 
-// What a round's noise is taken to be until rounds can be compared.
+// What a run's noise is taken to be until runs can be compared.
 #define USUAL_NOISE 0.1
+
+// Ticks do not fall quite at random within a run, so shares are off by about this many samples a
+// run, however often it is repeated.
+#define TICK_BIAS 0.5
 
 Series *NewSeries(const double *sizes, size_t count) {
   Series *series = NEW_ZEROED(Series, 1);
   series->size_count = count;
   memcpy(series->sizes, sizes, count * sizeof *sizes);
-  series->rounds = NEW_GARRAY(Round);
   series->tree = NewProfile("sample");
-  series->counts = NEW_GARRAY(PathCounts);
+  series->costs = NEW_GARRAY(Costs);
+  series->call_sites = NEW_GARRAY(CallSite);
   series->function_ids = g_hash_table_new(g_str_hash, g_str_equal);
   return series;
 }
 
 void FreeSeries(Series *series) {
-  g_array_unref(series->rounds);
   FreeProfile(series->tree);
-  g_array_unref(series->counts);
+  g_array_unref(series->costs);
+  g_array_unref(series->call_sites);
   g_hash_table_unref(series->function_ids);
   g_free(series);
 }
 
-void AddCountsTo(Counts *sum, const Counts *counts) {
+void AddBySize(BySize *sum, const BySize *term) {
   for (size_t size = 0; size < MOST_SIZES; size++)
-    sum->at[size] += counts->at[size];
+    sum->at[size] += term->at[size];
 }
 
-double SumOfCounts(const Counts *counts) {
+double SumOfSizes(const BySize *figures) {
   double sum = 0;
   for (size_t size = 0; size < MOST_SIZES; size++)
-    sum += counts->at[size];
+    sum += figures->at[size];
   return sum;
-}
-
-void StartRound(Series *series) {
-  g_array_set_size(series->rounds, series->rounds->len + 1);
 }
 
 static FunctionId InternFunction(Series *series, const Function *function) {
@@ -55,81 +56,83 @@ static FunctionId InternFunction(Series *series, const Function *function) {
   return id;
 }
 
-// Returns the time on the CPU that the samples stand for.
-static double AddPaths(Series *series, size_t size, const Profile *profile) {
+static PathId Extend(Series *series, PathId parent, const Function *function, bool is_inlined) {
+  PathId path = InternPath(series->tree, parent, InternFunction(series, function));
+  PathAt(series->tree, path)->is_inlined |= is_inlined;
+  g_array_set_size(series->costs, series->tree->paths->len);
+  return path;
+}
+
+void AddRun(Series *series, size_t size, const Profile *profile) {
+  series->runs.at[size]++;
+  series->cpu_seconds.at[size] += profile->cpu_seconds;
+  series->cpu_squares.at[size] += pow(profile->cpu_seconds, 2);
+  series->wall_seconds.at[size] += profile->wall_seconds;
   double rate = profile->total_seconds > 0 ? (double)profile->samples / profile->total_seconds : 0;
-  double sampled_seconds = 0;
   g_autofree PathId *ids = NEW_ZEROED(PathId, profile->paths->len);
   for (PathId id = 0; id < profile->paths->len; id++) {
     const CallPath *path = PathAt(profile, id);
-    ids[id] = InternPath(series->tree, path->parent == NO_PATH ? NO_PATH : ids[path->parent],
-                         InternFunction(series, FunctionAt(profile, path->function)));
-    PathAt(series->tree, ids[id])->is_inlined |= path->is_inlined;
-    g_array_set_size(series->counts, series->tree->paths->len);
-    PathCounts *counts = &g_array_index(series->counts, PathCounts, ids[id]);
+    ids[id] = Extend(series, path->parent == NO_PATH ? NO_PATH : ids[path->parent],
+                     FunctionAt(profile, path->function), path->is_inlined);
 
     // fmax takes an unknown time for none.
     double seconds = fmax(path->self_seconds - fmax(path->blocked_seconds, 0), 0);
-    counts->samples.at[size] += seconds * rate;
+    Costs *costs = CostsAt(series, ids[id]);
+    costs->samples.at[size] += seconds * rate;
+    costs->kernel_samples.at[size] += fmax(path->system_seconds, 0) * rate;
+    costs->calls.at[size] += path->calls != UNKNOWN_COUNT ? (double)path->calls : 0;
     series->samples.at[size] += seconds * rate;
-    sampled_seconds += seconds;
-    if (path->calls != UNKNOWN_COUNT) {
-      counts->calls.at[size] += (double)path->calls;
-      series->has_calls = true;
+    series->sampled_seconds.at[size] += seconds;
+  }
+}
+
+// valgrind's own names know nothing of inlining, so an address is named as a sample's would be.
+static PathId PathOfAddress(Series *series, Resolver *resolver, ObjectFile *file,
+                            uint64_t address) {
+  const GArray *codes = LinesAtAddress(file, address);
+  PathId path = NO_PATH;
+  FOR_EACH (CodeLine, code, codes) {
+    if (code->is_helper)
+      continue;
+    FunctionId id = code->symbol != NULL ? FunctionOfSymbol(resolver, file, code->symbol)
+                                         : FunctionOfUnnamedCode(resolver, file);
+    path = Extend(series, path, FunctionAt(resolver->profile, id), code->is_inlined);
+  }
+  return path;
+}
+
+// The cache asks the disk whether a file has changed, which is too slow to do for each site.
+static ObjectFile *FindFile(GHashTable *files, GHashTable *cache, const char *path) {
+  if (!g_hash_table_contains(files, path))
+    g_hash_table_insert(files, (char *)path, CachedObjectFile(cache, path));
+  return g_hash_table_lookup(files, path);
+}
+
+void AddCountedRun(Series *series, const Counts *counts, GHashTable *object_files) {
+  size_t size = series->counted_sizes++;
+  g_autoptr(Profile) names = NewProfile("sample");
+  g_auto(Resolver) resolver = NewResolver(names, object_files, NULL);
+  g_autoptr(GHashTable) files = g_hash_table_new(NULL, NULL);
+  FOR_EACH (CountedSite, site, counts->sites) {
+    PathId path = PathOfAddress(series, &resolver, FindFile(files, object_files, site->object),
+                                site->address);
+    if (site->callee_object == NULL) {
+      CostsAt(series, path)->instructions.at[size] += site->instructions;
+      continue;
     }
+    PathId entry =
+        PathOfAddress(series, &resolver, FindFile(files, object_files, site->callee_object),
+                      site->callee_address);
+    while (PathAt(series->tree, entry)->parent != NO_PATH)
+      entry = PathAt(series->tree, entry)->parent;
+    CallSite call = {path, PathAt(series->tree, entry)->function, size, site->instructions};
+    g_array_append_val(series->call_sites, call);
   }
-  return sampled_seconds;
 }
 
-void AddRun(Series *series, size_t size, const Profile *profile, uint64_t peak_bytes) {
-  Round *round = &g_array_index(series->rounds, Round, series->rounds->len - 1);
-  round->runs.at[size]++;
-  round->cpu_seconds.at[size] += profile->cpu_seconds;
-  series->runs.at[size]++;
-  series->peak_bytes.at[size] += (double)peak_bytes;
-  series->cpu_seconds.at[size] += profile->cpu_seconds;
-  series->wall_seconds.at[size] += profile->wall_seconds;
-  series->sampled_seconds.at[size] += AddPaths(series, size, profile);
-}
-
-static double MeanSeconds(const Round *round, size_t size) {
-  const double clock_step = 1e-6;
-  return fmax(round->cpu_seconds.at[size] / round->runs.at[size], clock_step);
-}
-
-// The standard error of one size's mean, as a fraction of it. A round that is slow at every size is
-// no noise here, so this is the scatter that is left once each round's own speed is taken out.
-static double MeasureNoise(const Series *series, const GrowthPoint *means) {
-  double sizes = (double)series->size_count;
-  double squares = USUAL_NOISE * USUAL_NOISE;
-  FOR_EACH (Round, round, series->rounds) {
-    double slowness = 0;
-    for (size_t size = 0; size < series->size_count; size++)
-      slowness += log(MeanSeconds(round, size) / means[size].cost) / sizes;
-    for (size_t size = 0; size < series->size_count; size++)
-      squares += pow(log(MeanSeconds(round, size) / means[size].cost) - slowness, 2);
-  }
-  double degrees = 1 + (series->rounds->len - 1) * (sizes - 1);
-
-  // A scatter that is seen in few rounds may well be too small.
-  double allowance = StudentQuantile(0.95, degrees + 2) / StudentQuantile(0.95, INFINITY);
-  return allowance * sqrt(squares / degrees / series->rounds->len);
-}
-
-void MeasureRuns(const Series *series, GrowthPoint points[MOST_SIZES]) {
-  for (size_t size = 0; size < series->size_count; size++) {
-    double logs = 0;
-    FOR_EACH (Round, round, series->rounds)
-      logs += log(MeanSeconds(round, size));
-    points[size] = (GrowthPoint){series->sizes[size], exp(logs / series->rounds->len), 0, 0};
-  }
-  double noise = MeasureNoise(series, points);
-  for (size_t size = 0; size < series->size_count; size++)
-    points[size].noise = noise;
-}
-
-// The least gap is taken. Too little makes exponents a little low, but too much would raise alarms.
-double MeasureOverhead(const Series *series) {
+// The CPU time of a run that no sample sees, whatever the size: that of starting and ending. The
+// least gap is taken. Too little makes exponents a little low, but too much would raise alarms.
+static double MeasureOverhead(const Series *series) {
   double least_gap = INFINITY;
   for (size_t size = 0; size < series->size_count; size++) {
     double gap = series->cpu_seconds.at[size] - series->sampled_seconds.at[size];
@@ -138,8 +141,26 @@ double MeasureOverhead(const Series *series) {
   return fmax(least_gap, 0);
 }
 
-double MeasureGainedBytes(const Series *series) {
-  size_t largest = LargestIndex(series);
-  return series->peak_bytes.at[largest] / series->runs.at[largest] -
-         series->peak_bytes.at[0] / series->runs.at[0];
+// The kernel measures the run's time exactly, and the samples only share it out. So the noise of
+// sampling shrinks with the share that is left to other functions.
+GrowthPoint MeasureTime(const Series *series, const BySize *samples, size_t size) {
+  const double clock_step = 1e-6;
+  double runs = series->runs.at[size];
+  double mean = fmax(series->cpu_seconds.at[size] / runs, clock_step);
+  double scatter = fmax(series->cpu_squares.at[size] / (mean * mean) - runs, 0);
+  double noise = sqrt(scatter + USUAL_NOISE * USUAL_NOISE) / runs;
+  if (samples == NULL)
+    return (GrowthPoint){series->sizes[size], mean, 0, noise};
+  double all = series->samples.at[size];
+  double sample_cost = fmax(mean - MeasureOverhead(series), mean / 2) / fmax(all, 1);
+  double others = (all - samples->at[size] + 1) / (all + 1);
+  return (GrowthPoint){series->sizes[size], sample_cost * samples->at[size], sample_cost * others,
+                       hypot(noise, others * TICK_BIAS / fmax(all / runs, 1))};
+}
+
+GrowthFit FitTimes(const Series *series, const BySize *samples) {
+  GrowthPoint points[MOST_SIZES];
+  for (size_t size = 0; size < series->size_count; size++)
+    points[size] = MeasureTime(series, samples, size);
+  return FitGrowth(points, series->size_count);
 }

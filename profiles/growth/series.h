@@ -1,46 +1,46 @@
-// All the runs of one command at growing sizes, added up in one tree of call paths.
-//
-// Runs come in rounds, and a round runs every size. A slow spell of the machine thus hits all sizes
-// alike, and bends no curve. Functions of one name count as one, because each size may have a
-// program of its own.
+// All the runs of one command at growing sizes, added up in one tree of call paths. Functions of
+// one name count as one, because each size may have a program of its own.
 #ifndef PROFILES_GROWTH_SERIES_H
 #define PROFILES_GROWTH_SERIES_H
 
-#include "profiles/analysis/profile.h"
 #include "profiles/growth/fit.h"
+#include "profiles/record/counter.h"
 
 enum { LEAST_SIZES = 3, MOST_SIZES = 16 };
 
-// A count for each size, summed over its runs.
 typedef struct {
   double at[MOST_SIZES];
-} Counts;
+} BySize;
 
+// What happened in a path's own function. The first three are sums over the runs.
 typedef struct {
-  Counts samples; // in the path's own function, on the CPU
-  Counts calls;
-} PathCounts;
+  BySize samples;        // on the CPU
+  BySize kernel_samples; // the kernel's part of those
+  BySize calls;
+  BySize
+      instructions; // valgrind keeps no stacks, so such a path is a function and its inlined calls
+} Costs;
 
+// What the calls from one place cost, with all that they called in turn.
 typedef struct {
-  Counts runs;
-  Counts cpu_seconds;
-} Round;
+  PathId from;
+  FunctionId callee;
+  size_t size;
+  double instructions;
+} CallSite;
 
 typedef struct {
   size_t size_count;
+  size_t counted_sizes;     // how many have their instructions, from the smallest on
   double sizes[MOST_SIZES]; // ascending
-  Counts runs;
-  Counts samples;
-  Counts cpu_seconds;
-  Counts wall_seconds;
-  Counts peak_bytes;
-  Counts sampled_seconds; // what the samples stand for: about cpu_seconds, less what they missed
-  GArray *rounds;         // Round
-  bool has_calls;
+  BySize runs, samples;
+  BySize cpu_seconds, cpu_squares, wall_seconds;
+  BySize sampled_seconds; // what the samples stand for: about cpu_seconds, less what they missed
   double elapsed_seconds; // by the clock on the wall, for everything
 
   Profile *tree;            // its functions, paths, facts and warnings; it holds no figures
-  GArray *counts;           // PathCounts, by PathId
+  GArray *costs;            // Costs, by PathId
+  GArray *call_sites;       // CallSite
   GHashTable *function_ids; // by symbol
 } Series;
 
@@ -48,22 +48,22 @@ Series *NewSeries(const double *sizes, size_t count);
 void FreeSeries(Series *series);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Series, FreeSeries)
 
-void StartRound(Series *series);
+// Adds a run of sizes[size].
+void AddRun(Series *series, size_t size, const Profile *profile);
 
-// Adds a run of sizes[size] to the round.
-void AddRun(Series *series, size_t size, const Profile *profile, uint64_t peak_bytes);
+// Adds the sites of the first size that has none yet. `object_files` is a resolver's cache.
+void AddCountedRun(Series *series, const Counts *counts, GHashTable *object_files);
 
-// The CPU time of one run at each size. All rounds must be complete.
-void MeasureRuns(const Series *series, GrowthPoint points[MOST_SIZES]);
+// The CPU time of one run that some samples stand for, or all of it if `samples` is NULL.
+GrowthPoint MeasureTime(const Series *series, const BySize *samples, size_t size);
+GrowthFit FitTimes(const Series *series, const BySize *samples);
 
-// The CPU time of a run that no sample sees, whatever the size: that of starting and ending.
-double MeasureOverhead(const Series *series);
+void AddBySize(BySize *sum, const BySize *term);
+double SumOfSizes(const BySize *figures);
 
-// How much more memory a run of the largest size takes than one of the smallest.
-double MeasureGainedBytes(const Series *series);
-
-void AddCountsTo(Counts *sum, const Counts *counts);
-double SumOfCounts(const Counts *counts);
+static inline Costs *CostsAt(const Series *series, PathId path) {
+  return &g_array_index(series->costs, Costs, path);
+}
 
 static inline size_t LargestIndex(const Series *series) {
   return series->size_count - 1;

@@ -14,6 +14,7 @@
 #define LEAST_GROWTH 0.3
 
 enum { NAME_WIDTH = 70 }; // of a name in a sentence
+enum { LEADERS = 3 };     // that may get a sentence about the cache
 
 char *FormatSize(double size) {
   return size == floor(size) && size < 1e18 ? FormatCount((uint64_t)size)
@@ -36,65 +37,84 @@ static char *FormatRange(Guess seconds) {
   return g_strdup_printf("%s to %s", low, high);
 }
 
-static char *NameSubject(const Trend *trend) {
+static char *FormatInterval(Guess exponent) {
+  return isinf(exponent.high) ? g_strdup_printf("%.2f or more", RoundExponent(exponent.low))
+                              : g_strdup_printf("%.2f to %.2f", RoundExponent(exponent.low),
+                                                RoundExponent(exponent.high));
+}
+
+static char *NameTrend(const Trend *trend) {
   g_autofree char *name = ShortenName(trend->function->name, NAME_WIDTH);
-  if (trend->has_callees)
-    return g_strdup_printf("%s, with all that it calls,", name);
   if (trend->caller == NULL)
     return g_steal_pointer(&name);
   g_autofree char *caller = ShortenName(trend->caller->name, NAME_WIDTH);
-  return g_strdup_printf("%s, %s %s,", name, trend->is_split ? "when called through" : "called by",
-                         caller);
+  return g_strdup_printf("%s, called by %s,", name, caller);
 }
 
-// "it has 6.0% of the time at n = 4,000, takes over at about n = 30,000, and will take..."
-static char *DescribeCourse(const Forecast *forecast, const Trend *trend) {
-  g_autofree char *share = FormatShare(ShareNow(forecast, trend));
+// "Find, called by main, grows as n^2.00: it has 6.0% of the time at n = 4,000, takes over..."
+static void AppendCourse(GString *text, const Forecast *forecast, const Trend *trend) {
+  g_autofree char *name = NameTrend(trend);
+  g_autofree char *share = FormatShare(trend->share);
   g_autofree char *largest = FormatSize(LargestSize(forecast->series));
-  g_autofree char *size = FormatSize(forecast->size);
-  g_autofree char *seconds = FormatSeconds(trend->seconds.value);
-  g_autofree char *whole = FormatSeconds(fmax(forecast->seconds.value, trend->seconds.value));
-  GString *text = g_string_new(NULL);
-  g_string_printf(text, "it has %s of the time at n = %s, ", share, largest);
-  if (!isnan(trend->takeover_size)) {
-    g_autofree char *takeover = FormatSize(RoundToTwoDigits(trend->takeover_size));
-    g_string_append_printf(text, "takes over at about n = %s, ", takeover);
+  g_string_append_printf(text, "%s grows ", name);
+  if (trend->fit.is_explosive)
+    g_string_append(text, "faster than any power");
+  else
+    g_string_append_printf(text, "as n^%.2f", RoundExponent(trend->fit.exponent.value));
+  g_string_append_printf(text, ": it has %s of the time at n = %s", share, largest);
+
+  Guess takeover = FindTakeover(forecast, trend);
+  if (!isnan(takeover.value)) {
+    g_autofree char *low = FormatSize(RoundToTwoDigits(takeover.low));
+    g_autofree char *high = FormatSize(RoundToTwoDigits(takeover.high));
+    g_string_append_printf(text, ", takes over between n = %s and %s", low, high);
   }
-  g_string_append_printf(text, "and will take %s of the run's %s at n = %s", seconds, whole, size);
-  return g_string_free(text, false);
+  if (isfinite(forecast->seconds.value)) {
+    g_autofree char *size = FormatSize(forecast->size);
+    g_autofree char *seconds = FormatSeconds(trend->seconds.value);
+    g_autofree char *whole = FormatSeconds(forecast->seconds.value);
+    g_string_append_printf(text, ", and will take %s of the run's %s at n = %s", seconds, whole,
+                           size);
+  }
+  g_string_append_c(text, '.');
 }
 
+// The leader always comes first, and then whatever else decides the verdict.
 char *DescribeFinding(const Forecast *forecast) {
-  const Trend *trend = forecast->subject;
-  bool has_suspect = trend->verdict == VERDICT_UNCLEAR && trend->exponent.value > forecast->limit;
-  if (forecast->verdict == VERDICT_UNCLEAR && forecast->lacks_samples && !has_suspect)
-    return g_strdup_printf("These runs cannot tell whether anything grows faster than n^%g: they "
-                           "gave too few samples.",
-                           forecast->limit);
-  g_autofree char *name = NameSubject(trend);
-  if (forecast->verdict == VERDICT_UNCLEAR && trend->may_be_cache) {
-    g_autofree char *gained = FormatBytes((uint64_t)MeasureGainedBytes(forecast->series));
-    return g_strdup_printf("These runs cannot tell whether %s grows faster than n^%g: it rises as "
-                           "n^%.2f, but may only be leaving the cache, as the run grows by %s.",
-                           name, forecast->limit, RoundExponent(trend->exponent.value), gained);
+  GString *text = g_string_new(NULL);
+  if (forecast->verdict != VERDICT_UNCLEAR || !forecast->is_early) {
+    AppendCourse(text, forecast, TrendAt(forecast, 0));
+    g_string_append_c(text, ' ');
   }
-  if (forecast->verdict == VERDICT_UNCLEAR)
-    return g_strdup_printf("These runs cannot tell whether %s grows faster than n^%g: its exponent "
-                           "lies between %.2f and %.2f.",
-                           name, forecast->limit, RoundExponent(trend->exponent.low),
-                           RoundExponent(trend->exponent.high));
-  g_autofree char *course = DescribeCourse(forecast, trend);
-  if (forecast->verdict == VERDICT_OVER)
-    return g_strdup_printf("%s grows as n^%.2f: %s.", name, RoundExponent(trend->exponent.value),
-                           course);
-  return g_strdup_printf("Nothing that matters grows faster than n^%g, and the leader, %s%s grows "
-                         "as n^%.2f: %s.",
-                         forecast->limit, name, trend->caller != NULL ? "" : ",",
-                         RoundExponent(trend->exponent.value), course);
+  g_autofree char *name = NameTrend(forecast->subject);
+  g_autofree char *interval = FormatInterval(forecast->subject->fit.exponent);
+  if (forecast->verdict == VERDICT_WITHIN)
+    g_string_append_printf(text, "Nothing that matters grows faster than n^%g.", forecast->limit);
+  else if (forecast->verdict == VERDICT_OVER && forecast->subject != TrendAt(forecast, 0))
+    AppendCourse(g_string_append(text, "But "), forecast, forecast->subject);
+  else if (forecast->verdict == VERDICT_UNCLEAR && forecast->has_suspect && !forecast->is_early)
+    g_string_append_printf(text,
+                           "These runs cannot tell whether %s grows faster than n^%g: its "
+                           "exponent is %s.",
+                           name, forecast->limit, interval);
+  else if (forecast->verdict == VERDICT_UNCLEAR)
+    g_string_append_printf(text,
+                           "These runs cannot tell whether anything grows faster than n^%g: "
+                           "they gave too few samples.",
+                           forecast->limit);
+  return g_strchomp(g_string_free(text, false));
+}
+
+static char *DescribeCache(const Trend *trend) {
+  g_autofree char *name = ShortenName(trend->function->name, NAME_WIDTH);
+  return g_strdup_printf("%s is leaving the cache: its time grows as n^%.2f, but its instructions "
+                         "only as n^%.2f.",
+                         name, RoundExponent(trend->time_exponent.value),
+                         RoundExponent(trend->fit.exponent.value));
 }
 
 static char *DescribeCalls(const Trend *trend) {
-  double each = trend->exponent.value - trend->calls_exponent;
+  double each = trend->fit.exponent.value - trend->calls_exponent;
   bool is_called_more = trend->calls_exponent >= LEAST_GROWTH;
   bool costs_more = each >= LEAST_GROWTH;
   const char *cause = is_called_more && costs_more
@@ -102,14 +122,14 @@ static char *DescribeCalls(const Trend *trend) {
                       : is_called_more ? "It is called more often, and a call costs no more"
                       : costs_more     ? "Each call costs more, and it is called no more often"
                                        : "It is called no more often, and a call costs no more";
-  return g_strdup_printf("%s: its calls grow as n^%.2f, and the time of one as n^%.2f.", cause,
+  return g_strdup_printf("%s: its calls grow as n^%.2f, and the cost of one as n^%.2f.", cause,
                          RoundExponent(trend->calls_exponent), RoundExponent(each));
 }
 
-// A larger size gives a growing cost a larger share, and tells a cache from a quadratic.
+// A larger size gives a growing cost a larger share.
 GArray *SuggestSizes(const Forecast *forecast) {
   const Series *series = forecast->series;
-  double too_short = TELLING_RUN_SECONDS / forecast->runs[LargestIndex(series)].cost;
+  double too_short = TELLING_RUN_SECONDS / MeasureTime(series, NULL, LargestIndex(series)).cost;
   double largest = LargestSize(series) * exp2(ceil(log2(CLAMP(too_short, 4, 256))));
   GArray *sizes = NEW_GARRAY(double);
   size_t kept = MIN(series->size_count, MOST_SIZES - 2);
@@ -123,8 +143,9 @@ static char *DescribeRemedy(const Forecast *forecast) {
   g_autoptr(GArray) sizes = SuggestSizes(forecast);
   for (guint i = 0; i < sizes->len; i++)
     g_string_append_printf(text, "%c%.15g", i == 0 ? ' ' : ',', g_array_index(sizes, double, i));
-  g_string_append(text, forecast->wants_repeats ? " or a larger --budget."
-                                                : " (more runs of these sizes would not help).");
+  g_string_append(text, forecast->need != NEED_NOTHING
+                            ? " or a larger --budget."
+                            : " (more runs of these sizes would not help).");
   return g_string_free(text, false);
 }
 
@@ -137,19 +158,21 @@ GPtrArray *ListDetails(const Forecast *forecast) {
     g_autofree char *callee = ShortenName(trend->callee->name, NAME_WIDTH);
     g_ptr_array_add(details, g_strdup_printf("Most of its time is in %s.", callee));
   }
-  if (forecast->verdict != VERDICT_UNCLEAR && !isnan(trend->calls_exponent) && !trend->has_callees)
+  if (forecast->verdict != VERDICT_UNCLEAR && !isnan(trend->calls_exponent))
     g_ptr_array_add(details, DescribeCalls(trend));
+  for (guint i = 0; i < MIN(forecast->trends->len, LEADERS); i++)
+    if (TrendAt(forecast, i)->leaves_cache)
+      g_ptr_array_add(details, DescribeCache(TrendAt(forecast, i)));
 
   g_autofree char *size = FormatSize(forecast->size);
   g_autofree char *seconds = FormatSeconds(forecast->seconds.value);
   g_autofree char *range = FormatRange(forecast->seconds);
   g_ptr_array_add(
-      details, g_strdup_printf("The whole run at n = %s is predicted to take %s of CPU time (%s).",
-                               size, seconds, range));
-  if (forecast->verdict == VERDICT_UNCLEAR && trend->may_be_cache) {
-    g_autofree char *less = FormatSeconds(forecast->seconds_if_cache);
-    g_ptr_array_add(details, g_strdup_printf("If it is the cache, expect about %s.", less));
-  }
+      details,
+      isinf(forecast->seconds.value)
+          ? g_strdup_printf("No time can be predicted for n = %s.", size)
+          : g_strdup_printf("The whole run at n = %s is predicted to take %s of CPU time (%s).",
+                            size, seconds, range));
   return details;
 }
 
@@ -165,15 +188,15 @@ GPtrArray *ListWarnings(const Forecast *forecast) {
         warnings, g_strdup_printf("the largest size was on the CPU for %.0f%% of its time; what it "
                                   "spent waiting, or on a busy machine, is not counted",
                                   100 * cpu_share));
-  if (forecast->wants_repeats && forecast->verdict != VERDICT_UNCLEAR)
+  if (forecast->need != NEED_NOTHING && forecast->verdict != VERDICT_UNCLEAR)
     g_ptr_array_add(warnings,
                     g_strdup("the time ran out; a larger --budget would narrow the ranges"));
   return warnings;
 }
 
 char *DescribeSeries(const Series *series) {
-  g_autofree char *runs = FormatCount((uint64_t)SumOfCounts(&series->runs));
-  g_autofree char *samples = FormatCount((uint64_t)round(SumOfCounts(&series->samples)));
+  g_autofree char *runs = FormatCount((uint64_t)SumOfSizes(&series->runs));
+  g_autofree char *samples = FormatCount((uint64_t)round(SumOfSizes(&series->samples)));
   g_autofree char *seconds = FormatSeconds(series->elapsed_seconds);
   return g_strdup_printf("From %s runs and %s samples, in %s.", runs, samples, seconds);
 }
@@ -183,19 +206,19 @@ static void AddExponentCell(Table *table, double exponent) {
                 isnan(exponent) ? g_strdup("-") : g_strdup_printf("%.2f", RoundExponent(exponent)));
 }
 
-static void AddTrendRow(Table *table, const Forecast *forecast, const Trend *trend) {
+static void AddTrendRow(Table *table, const Trend *trend) {
+  Guess exponent = trend->fit.exponent;
+  bool has_range = !isnan(exponent.value) && isfinite(trend->seconds.high);
   AddTextCell(table, trend->function->name);
-  AddExponentCell(table, trend->exponent.value);
-  AddFigureCell(table, trend->exponent.low,
-                isnan(trend->exponent.low)
-                    ? g_strdup("-")
-                    : g_strdup_printf("%.2f to %.2f", RoundExponent(trend->exponent.low),
-                                      RoundExponent(trend->exponent.high)));
+  AddExponentCell(table, exponent.value);
+  AddFigureCell(table, exponent.low,
+                isnan(exponent.low) ? g_strdup("-") : FormatInterval(exponent));
+  AddExponentCell(table, trend->is_counted ? trend->time_exponent.value : NAN);
   AddExponentCell(table, trend->calls_exponent);
-  AddFigureCell(table, ShareNow(forecast, trend), FormatShare(ShareNow(forecast, trend)));
-  AddTimeCell(table, trend->seconds.value, "seconds");
-  AddFigureCell(table, trend->fit_count > 0 ? trend->seconds.high : NAN,
-                trend->fit_count > 0 ? FormatRange(trend->seconds) : g_strdup("-"));
+  AddFigureCell(table, trend->share, FormatShare(trend->share));
+  AddTimeCell(table, isinf(trend->seconds.value) ? NAN : trend->seconds.value, "seconds");
+  AddFigureCell(table, has_range ? trend->seconds.high : NAN,
+                has_range ? FormatRange(trend->seconds) : g_strdup("-"));
   AddTextCell(table, trend->caller != NULL ? trend->caller->name : NULL);
   SetRowTone(table, trend->verdict == VERDICT_OVER ? TONE_HOT : TONE_PLAIN);
 }
@@ -203,26 +226,26 @@ static void AddTrendRow(Table *table, const Forecast *forecast, const Trend *tre
 Table *NewTrendTable(const Forecast *forecast, size_t most) {
   Table *table = NewTable();
   AddColumn(table, "function", COLUMN_FUNCTION);
-  const char *const figures[] = {"exponent", "interval", "of calls", "share", "predicted", "range"};
+  const char *const figures[] = {"exponent", "interval",  "of time", "of calls",
+                                 "share",    "predicted", "range"};
   for (size_t i = 0; i < G_N_ELEMENTS(figures); i++)
     AddColumn(table, figures[i], COLUMN_FIGURE);
   AddColumn(table, "caller", COLUMN_ASIDE);
 
-  Trend rest = {.exponent = {NAN, NAN, NAN}, .calls_exponent = NAN};
-  size_t largest = LargestIndex(forecast->series);
+  Trend rest = {.fit.exponent = {NAN, NAN, NAN}, .calls_exponent = NAN};
   for (guint i = 0; i < forecast->trends->len; i++) {
     const Trend *trend = TrendAt(forecast, i);
     if (i < most) {
-      AddTrendRow(table, forecast, trend);
+      AddTrendRow(table, trend);
     } else {
-      rest.points[largest].cost += trend->points[largest].cost;
+      rest.share += trend->share;
       rest.seconds.value += trend->seconds.value;
     }
   }
   if (forecast->trends->len > most) {
     g_autofree char *name = g_strdup_printf("%zu more", forecast->trends->len - most);
     rest.function = &(Function){.name = name};
-    AddTrendRow(table, forecast, &rest);
+    AddTrendRow(table, &rest);
   }
   return table;
 }
@@ -230,7 +253,12 @@ Table *NewTrendTable(const Forecast *forecast, size_t most) {
 char *DescribeTrendTable(const Forecast *forecast) {
   g_autofree char *largest = FormatSize(LargestSize(forecast->series));
   g_autofree char *size = FormatSize(forecast->size);
-  return g_strdup_printf("Shares are at n = %s, and predictions at n = %s.", largest, size);
+  return g_strdup_printf(
+      "Shares are at n = %s, and predictions at n = %s; expect the real time within the range.%s",
+      largest, size,
+      forecast->series->counted_sizes >= LEAST_SIZES
+          ? " Where a row has an exponent \"of time\", its first is that of its instructions."
+          : "");
 }
 
 Table *NewRunTable(const Forecast *forecast) {
@@ -244,7 +272,7 @@ Table *NewRunTable(const Forecast *forecast) {
     AddFigureCell(table, series->sizes[size], FormatSize(series->sizes[size]));
     AddCountCell(table, (uint64_t)series->runs.at[size]);
     AddCountCell(table, (uint64_t)round(series->samples.at[size]));
-    AddTimeCell(table, forecast->runs[size].cost, "seconds");
+    AddTimeCell(table, MeasureTime(series, NULL, size).cost, "seconds");
   }
   return table;
 }

@@ -9,7 +9,7 @@
 char *FormatSize(double size);         // "32,000", "0.125"
 double RoundExponent(double exponent); // to two decimals
 
-// The finding, in one sentence.
+// Which function will lead, and the verdict.
 char *DescribeFinding(const Forecast *forecast);
 
 // Sentences on the cause, the whole run, and which sizes would settle what is unclear.

@@ -1,11 +1,13 @@
 // cachegrind and callgrind write one format. "events:" names the columns, "fn=" and "fl=" say whose
-// the next rows are, and a row is a line number and its counts. The row after "calls=" is instead
-// what the calls of "cfn=" cost. callgrind names a function "f'2" while it runs inside itself.
+// the next rows are, and a row is a line number, or an address, and its counts. The row after
+// "calls=" is instead what the calls of "cfn=" cost. callgrind names a function "f'2" while it runs
+// inside itself.
 #include "profiles/record/counter.h"
 
 #include <glib/gstdio.h>
 #include <stddef.h>
 
+#include "profiles/support/arrays.h"
 #include "profiles/support/error.h"
 #include "profiles/support/files.h"
 
@@ -36,6 +38,7 @@ typedef struct {
   double *columns[MOST_COLUMNS]; // where in `row` each is added, or NULL
   Activation current, callee;
   Events *file;
+  CountedSite site;
   bool is_call;
 } Reader;
 
@@ -57,6 +60,7 @@ static void FreeCountedFunction(void *pointer) {
 void FreeCounts(Counts *counts) {
   g_hash_table_unref(counts->functions);
   g_hash_table_unref(counts->files);
+  g_array_unref(counts->sites);
   g_free(counts);
 }
 
@@ -93,14 +97,29 @@ static void NameColumns(Reader *reader, const char *names) {
         reader->columns[at] = (void *)((char *)&reader->row + known_columns[known].offset);
 }
 
+// "cob=" is left out for a call within one object.
+static void AddSite(Reader *reader, uint64_t address) {
+  CountedSite *site = &reader->site;
+  site->address = address;
+  site->instructions = reader->row.instructions;
+  if (reader->is_call && site->callee_object == NULL)
+    site->callee_object = site->object;
+  if (!reader->is_call || !reader->callee.is_nested)
+    g_array_append_val(reader->counts->sites, *site);
+  site->callee_object = NULL;
+}
+
 static void ReadRow(Reader *reader, char *rest) {
   reader->row = (Events){0};
-  g_ascii_strtoull(rest, &rest, 10);
+  bool is_address = g_str_has_prefix(rest, "0x");
+  uint64_t position = g_ascii_strtoull(rest, &rest, 0);
   for (size_t at = 0; at < MOST_COLUMNS && *rest != '\0'; at++) {
     double count = (double)g_ascii_strtoull(rest, &rest, 10);
     if (reader->columns[at] != NULL)
       *reader->columns[at] += count;
   }
+  if (is_address)
+    AddSite(reader, position);
   if (!reader->current.is_nested)
     AddEvents(&reader->current.function->total, reader->row);
   if (!reader->is_call) {
@@ -123,8 +142,14 @@ static void ReadLine(Reader *reader, char *line) {
     reader->current = NameActivation(reader->counts, value);
   } else if (g_str_has_prefix(line, "cfn=")) {
     reader->callee = NameActivation(reader->counts, value);
+  } else if (g_str_has_prefix(line, "ob=")) {
+    reader->site.object = g_intern_string(value);
+  } else if (g_str_has_prefix(line, "cob=")) {
+    reader->site.callee_object = g_intern_string(value);
   } else if (g_str_has_prefix(line, "calls=")) {
-    uint64_t calls = g_ascii_strtoull(value, NULL, 10);
+    char *target;
+    uint64_t calls = g_ascii_strtoull(value, &target, 10);
+    reader->site.callee_address = g_ascii_strtoull(target, NULL, 0);
     reader->callee.function->calls += calls;
     CurrentCall(reader)->calls += calls;
     reader->is_call = true;
@@ -146,6 +171,7 @@ Counts *ReadCounts(const char *folder, GError **error) {
   g_autoptr(Counts) counts = g_new0(Counts, 1);
   counts->functions = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, FreeCountedFunction);
   counts->files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+  counts->sites = NEW_GARRAY(CountedSite);
   g_autoptr(GString) complaint = g_string_new(NULL);
   g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
   for (const char *name; entries != NULL && (name = g_dir_read_name(entries)) != NULL;) {
@@ -193,6 +219,10 @@ GStrv CountingCommand(const char *const *arguments, Counting counting, const cha
   g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
   g_strv_builder_add(builder, valgrind != NULL ? valgrind : "valgrind");
   g_strv_builder_addv(builder, (const char **)words);
+  // Threads take even turns, or else their shares of the work would differ from run to run.
+  if (counting.keeps_sites)
+    g_strv_builder_add_many(builder, "--dump-instr=yes", "--dump-line=no", "--fair-sched=try",
+                            NULL);
   g_strv_builder_add_many(builder, log, out, "--", NULL);
   g_strv_builder_addv(builder, (const char **)arguments);
   return g_strv_builder_end(builder);

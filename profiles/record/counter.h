@@ -17,6 +17,7 @@ typedef struct {
   bool
       follows_calls; // for `calls`, `total` and `callees`; without it, a fork counts the past twice
   bool simulates;    // for all events, and not only instructions
+  bool keeps_sites;  // for `sites`; it needs `follows_calls`, and costs little more
 } Counting;
 
 typedef struct {
@@ -41,8 +42,17 @@ typedef struct {
   Events total;
 } CountedCall;
 
+// One machine instruction: how often it ran or, with a callee, all that its calls cost. Calls
+// of a function that is already running are left out.
+typedef struct {
+  const char *object, *callee_object; // paths; the second is NULL but for a call
+  uint64_t address, callee_address;   // as those files give them
+  double instructions;
+} CountedSite;
+
 typedef struct {
   Events total;
+  GArray *sites;         // CountedSite; an address may have several
   GHashTable *functions; // from symbol to CountedFunction
   GHashTable *files;     // from the path of a source file, or "???", to the Events of its lines
 } Counts;

@@ -31,18 +31,33 @@ once() {
   atpos-prof growth --budget 0 "$@"
 }
 
-@test "the gate fails on a quadratic in a plain program, and names it and its caller" {
+# However the times fall, the gate is so low that they leave a suspect, and so counts decide.
+@test "the gate counts a library's instructions for its inlined caller, and fails on the quadratic" {
   write_counter
+  sed -i 's/^KEPT size_t Count/__attribute__((always_inline)) static inline size_t Count/' program.c
   cc -O1 -g -I"$ATPOS_SOURCE/include" -o program program.c
-  run -1 --separate-stderr atpos-prof growth --sizes 10000,30000,90000 --predict 1e6 \
-    --max-exponent 1.3 --format json -o growth.json -- ./program '{n}'
-  [[ $stderr == *'samples after'*'over --max-exponent 1.3: Count, called by main, grows as n^'* ]]
+  run -1 --separate-stderr atpos-prof growth --sizes 10000,20000,40000 --predict 1e6 \
+    --max-exponent 0.5 --format json -o growth.json -- ./program '{n}'
+  [[ $stderr == *'running n = 40000'*'counting the instructions of n = 40000'* ]]
+  [[ $stderr == *'over --max-exponent 0.5: Count, called by main, grows as n^'* ]]
   [ -z "$output" ]
-  jq -e '.verdict == "over" and .predicted_size == 1000000
+  jq -en 'input | .verdict == "over" and .predicted_size == 1000000
     and .predicted_low < .predicted_seconds and .predicted_seconds < .predicted_high
     and (.functions | map(.predicted_seconds) | . == (sort | reverse))
     and (.functions[0] | .name == "Count" and .caller == "main" and .calls_exponent == null
-      and 1.3 <= .exponent_low and .exponent_low <= .exponent and .exponent <= .exponent_high)' growth.json
+      and .exponent == .instructions_exponent and (.exponent - 2 | fabs) < 0.1)' growth.json
+}
+
+@test "where valgrind cannot count, a warning says why" {
+  mkdir bin
+  printf '#!/bin/sh\nexit 1\n' >bin/valgrind
+  chmod +x bin/valgrind
+  write_counter
+  cc -O1 -I"$ATPOS_SOURCE/include" -o program program.c
+  PATH=$PWD/bin:$PATH atpos-prof growth --sizes 1000,8000,64000 --budget 1 --format json \
+    -- ./program '{n}' >growth.json
+  jq -en 'input | (.warnings | any(test("valgrind counted no instructions")))
+    and .functions[0].instructions_exponent == null' growth.json
 }
 
 @test "on a build with hooks the exact calls get an exponent too" {
@@ -59,7 +74,7 @@ once() {
   [[ $output == 'These runs cannot tell'*'try --sizes 1,2,4,'[0-9]* ]]
   [[ $stderr == *'passed without proof'* ]]
   once --sizes 1,2,4 --format json -- true '{n}' |
-    jq -e '.verdict == "unclear" and .suggested_sizes[-1] >= 16'
+    jq -en 'input | .verdict == "unclear" and .suggested_sizes[-1] >= 16'
 }
 
 @test "sizes take turns, and an input that is named by its size is prepared once" {
@@ -80,7 +95,7 @@ once() {
   build trace
   cp program preparer
   once --sizes 1,2,3 --prepare './preparer {n}' --format json -- true |
-    jq -e '[.functions[].name] | index("IsEven") == null'
+    jq -en 'input | [.functions[].name] | index("IsEven") == null'
 }
 
 @test "a wrong call is refused before anything runs" {
@@ -117,6 +132,11 @@ once() {
   [[ $output == *absent/result* && ! -e ran ]]
 }
 
+@test "a run that hangs is named, and ended" {
+  run -1 once --sizes 1,2,4 -- sh -c '[ {n} != 2 ] || exec sleep 1000'
+  [[ $output == *'running n = 2'*'n = 2 did not end within 10 s'* ]]
+}
+
 @test "Ctrl-C ends the command, and leaves the old output" {
   echo old >result
   env --default-signal=INT atpos-prof growth --sizes 1,2,3 -o result \
@@ -133,6 +153,6 @@ once() {
   write_counter
   cc -I"$ATPOS_SOURCE/include" -o program program.c
   objcopy --redefine-sym 'Count=<img src=x>{{plot}}' program
-  once --sizes 20000,60000,180000 --format html -o growth.html -- ./program '<img src=y>' '{n}'
+  once --sizes 10000,30000,90000 --format html -o growth.html -- ./program '<img src=y>' '{n}'
   node "$BATS_TEST_DIRNAME/growth.js"
 }

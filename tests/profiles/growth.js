@@ -6,15 +6,19 @@ const { withPage } = require("../tools/browser.js");
 
 const NAME = "<img src=x>{{plot}}";
 
+const html = require("node:fs").readFileSync("growth.html", "utf8");
+const colourInTable = html.match(/<td class="name" style="--swatch:(#\w+)/)?.[1];
+assert.ok(html.includes(`<g style="color:${colourInTable}">`));
+
 withPage("growth.html", async (page) => {
   assert.deepEqual(await page.texts("img"), []);
   assert.deepEqual(await page.texts("h1 code"), ["./program <img src=y> {n}"]);
   assert.equal((await page.texts("td.name"))[0], NAME);
   assert.ok((await page.texts(".legend li")).some((text) => text.endsWith(NAME)));
   assert.equal((await page.texts(".lead + figure .plot")).length, 1);
-  assert.equal((await page.texts(".plot .point.line-0")).length, 3);
-  assert.ok((await page.box(".band.line-0")).height > 0);
-  assert.ok((await page.box(".fitted.line-0")).height > 0);
+  assert.equal((await page.texts(".plot g:first-of-type .point")).length, 3);
+  assert.ok((await page.box(".band")).height > 0);
+  assert.ok((await page.box(".measured")).height > 0);
   await page.expectToFit();
   await page.expectToPrint();
 });

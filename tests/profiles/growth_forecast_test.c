@@ -7,7 +7,6 @@
 
 #include <cmocka.h>
 
-#include "profiles/growth/verdict.h"
 #include "profiles/growth/wording.h"
 #include "tests/profiles/random_counts.h"
 
@@ -16,19 +15,14 @@
 #define BUDGET_SECONDS 60
 
 // A path that takes `seconds` * size^power, in `size^calls_power` thousand calls if that is not 0.
-// Its stack is the names from the outermost on. One that starts with "str" is the C library's,
-// and one that starts with "in_" is inlined.
+// Its stack is the names from the outermost on. One that starts with "str" is the C library's, one
+// with "in_" is inlined, and one with "sys_" spends its time in the kernel.
 typedef struct {
   const char *stack;
   double seconds;
   double power;
   double calls_power;
 } Cost;
-
-typedef struct {
-  const Cost *costs; // ends with a NULL stack
-  double bytes;      // of memory at size 1
-} Model;
 
 typedef struct {
   Series *series;
@@ -64,6 +58,7 @@ static Profile *MakeRun(const Cost *costs, double size, double slowness, GRand *
     double samples = RandomCount(random, seconds / TICK);
     CallPath *path = AddStack(profile, cost->stack);
     path->self_seconds = samples * TICK;
+    path->system_seconds = strstr(cost->stack, "sys_") != NULL ? path->self_seconds : 0;
     if (cost->calls_power != 0)
       path->calls = (uint64_t)(1000 * pow(size, cost->calls_power));
     profile->samples += (uint64_t)samples;
@@ -75,39 +70,47 @@ static Profile *MakeRun(const Cost *costs, double size, double slowness, GRand *
 }
 
 // The machine's speed varies by 15% from round to round, and by 5% from run to run.
-static void MakeRound(Series *series, Model model, const double *efforts, GRand *random) {
-  StartRound(series);
+static void MakeRound(Series *series, const Cost *costs, GRand *random) {
   double slowness = RandomFactor(random, 0.15);
   for (size_t size = 0; size < series->size_count; size++)
-    for (double end = series->elapsed_seconds + TURN_SECONDS * efforts[size];
-         series->elapsed_seconds < end;) {
+    for (double end = series->elapsed_seconds + TURN_SECONDS; series->elapsed_seconds < end;) {
       g_autoptr(Profile) profile =
-          MakeRun(model.costs, series->sizes[size], slowness * RandomFactor(random, 0.05), random);
-      AddRun(series, size, profile, (uint64_t)(model.bytes * series->sizes[size]));
+          MakeRun(costs, series->sizes[size], slowness * RandomFactor(random, 0.05), random);
+      AddRun(series, size, profile);
       series->elapsed_seconds += profile->cpu_seconds;
     }
 }
 
-#define SIMULATE(seed, size, ...) Simulate(seed, size, (Model){(const Cost[]){__VA_ARGS__, {0}}, 0})
+#define SIMULATE(seed, size, ...) Simulate(seed, size, (const Cost[]){__VA_ARGS__, {0}})
 
-static Result Simulate(guint32 seed, double size, Model model) {
+static Result Simulate(guint32 seed, double size, const Cost *costs) {
   g_autoptr(GRand) random = g_rand_new_with_seed(seed);
   Series *series = NewSeries((double[]){0.25, 0.5, 1}, 3);
-  double efforts[MOST_SIZES] = {1, 1, 1};
   for (double next_look = 2;; next_look *= 1.5) {
     while (series->elapsed_seconds < fmin(next_look, BUDGET_SECONDS))
-      MakeRound(series, model, efforts, random);
+      MakeRound(series, costs, random);
     Forecast *forecast = MakeForecast(series, (Question){size, USUAL_LIMIT});
-    if (!forecast->wants_repeats || next_look >= BUDGET_SECONDS)
+    if (forecast->need == NEED_NOTHING || next_look >= BUDGET_SECONDS)
       return (Result){series, forecast};
-    for (size_t i = 0; i < series->size_count; i++)
-      efforts[i] = EffortFor(forecast, i);
     FreeForecast(forecast);
   }
 }
 
+// Gives a function 10^8 * size^power instructions, and forecasts again.
+static void Count(Result *result, const char *name, double power) {
+  Series *series = result->series;
+  for (PathId id = 0; id < series->tree->paths->len; id++)
+    if (g_str_equal(FunctionAt(series->tree, PathAt(series->tree, id)->function)->name, name))
+      for (size_t size = 0; size < series->size_count; size++)
+        CostsAt(series, id)->instructions.at[size] = 1e8 * pow(series->sizes[size], power);
+  series->counted_sizes = series->size_count;
+  Question question = {result->forecast->size, USUAL_LIMIT};
+  FreeForecast(result->forecast);
+  result->forecast = MakeForecast(series, question);
+}
+
 static const Trend *Leader(const Result *result) {
-  return result->forecast->trends->pdata[0];
+  return TrendAt(result->forecast, 0);
 }
 
 static void AssertWithinFactor(double value, double truth, double factor) {
@@ -120,14 +123,16 @@ static void SmallQuadraticComesFirstWithItsTakeoverAndCaller(void **state) {
   for (guint32 seed = 0; seed < 5; seed++) {
     g_auto(Result) result = SIMULATE(seed, 32, {"main load", 0.06, 0, 0},
                                      {"main parse", 0.124, 1, 0}, {"main check find", 0.016, 2, 0});
+    Count(&result, "find", 2);
     const Trend *leader = Leader(&result);
     assert_int_equal(result.forecast->verdict, VERDICT_OVER);
     assert_ptr_equal(result.forecast->subject, leader);
     assert_string_equal(leader->function->name, "find");
     assert_string_equal(leader->caller->name, "check");
-    assert_true(leader->exponent.value > 1.6);
-    AssertWithinFactor(leader->takeover_size, 0.124 / 0.016, 2);
-    AssertWithinFactor(result.forecast->seconds.value, 0.06 + 0.124 * 32 + 0.016 * 32 * 32, 2);
+    assert_true(leader->fit.exponent.value > 1.6);
+    Guess takeover = FindTakeover(result.forecast, leader);
+    assert_true(takeover.low < 0.124 / 0.016 && 0.124 / 0.016 < takeover.high);
+    AssertWithinFactor(result.forecast->seconds.value, 0.06 + 0.124 * 32 + 0.016 * 32 * 32, 1.5);
   }
 }
 
@@ -148,17 +153,11 @@ static void ManyLinearFunctionsRaiseNoAlarm(void **state) {
     costs[i] = (Cost){names[i], 0.06 / (i + 1), i % 2 ? 1 : 1.1, 0};
   }
   for (guint32 seed = 0; seed < 3; seed++) {
-    g_auto(Result) result = Simulate(seed, NAN, (Model){costs, 0});
+    g_auto(Result) result = Simulate(seed, NAN, costs);
     assert_int_not_equal(result.forecast->verdict, VERDICT_OVER);
-    AssertWithinFactor(result.forecast->seconds.value, 11 * result.forecast->runs[2].cost, 1.3);
+    AssertWithinFactor(result.forecast->seconds.value,
+                       11 * MeasureTime(result.series, NULL, 2).cost, 1.3);
   }
-}
-
-static void StartUpInTheSameFunctionDoesNotHideIt(void **state) {
-  (void)state;
-  g_auto(Result) result = SIMULATE(1, 8, {"main work", 0.06, 0, 0}, {"main work", 0.14, 2, 0});
-  assert_int_equal(result.forecast->verdict, VERDICT_OVER);
-  AssertWithinFactor(result.forecast->seconds.value, 0.06 + 0.14 * 64, 1.5);
 }
 
 static void LibrarysTimeGoesToItsCaller(void **state) {
@@ -179,55 +178,69 @@ static void HelperThatIsInlinedTwiceCountsAsItsCallers(void **state) {
   assert_string_equal(TrendAt(result.forecast, 2)->function->name, "in_parse");
 }
 
-static void RiseThatCacheMissesCouldExplainIsNoProof(void **state) {
+static void InstructionsTellTheCacheFromAQuadratic(void **state) {
   (void)state;
-  const Cost costs[] = {{"main read", 0.08, 1, 0}, {"main look_up", 0.02, 2, 0}, {0}};
-  g_auto(Result) much_memory = Simulate(1, 10, (Model){costs, 40e6});
-  g_auto(Result) little_memory = Simulate(1, 10, (Model){costs, 4e6});
-  g_autofree char *finding = DescribeFinding(much_memory.forecast);
-  assert_int_equal(much_memory.forecast->verdict, VERDICT_UNCLEAR);
-  assert_non_null(strstr(finding, "may only be leaving the cache"));
-  assert_true(much_memory.forecast->seconds.low < 0.1 * 10);
-  assert_int_equal(little_memory.forecast->verdict, VERDICT_OVER);
-}
-
-// flat's lookups take up to 24 ms for the 17 MiB that it gains. Slower memory must raise no alarm,
-// and ten times that time is more than memory explains.
-static void SlowMemoryIsNoProofButATenfoldRiseIs(void **state) {
-  (void)state;
-  const Cost slow[] = {{"main read", 0.15, 1, 0}, {"main look_up", 0.05, 2, 0}, {0}};
-  const Cost tenfold[] = {{"main read", 0.15, 1, 0}, {"main look_up", 0.24, 2, 0}, {0}};
-  for (guint32 seed = 0; seed < 3; seed++) {
-    g_auto(Result) unproven = Simulate(seed, 10, (Model){slow, 24e6});
-    g_auto(Result) proven = Simulate(seed, 10, (Model){tenfold, 24e6});
-    assert_int_equal(unproven.forecast->verdict, VERDICT_UNCLEAR);
-    assert_int_equal(proven.forecast->verdict, VERDICT_OVER);
-  }
-}
-
-static void HashTableThatOutgrowsTheCacheIsNoProof(void **state) {
-  (void)state;
-  g_auto(Result) result = Simulate(1, 10, (Model){(Cost[]){{"main add", 0.2, 1.68, 0}, {0}}, 16e6});
-  assert_int_equal(result.forecast->verdict, VERDICT_UNCLEAR);
-}
-
-static void CallerIsTheOneThatWillLeadNotTheOneThatLeadsNow(void **state) {
-  (void)state;
-  g_auto(Result) result = SIMULATE(1, 16, {"main load look_up hash", 0.17, 1, 1},
-                                   {"main pair_up look_up hash", 0.03, 2, 2});
-  const Trend *leader = Leader(&result);
+  g_auto(Result) result = SIMULATE(1, 2, {"main read", 0.08, 1, 0}, {"main look_up", 0.05, 2, 0});
+  Count(&result, "look_up", 2);
   assert_int_equal(result.forecast->verdict, VERDICT_OVER);
-  assert_string_equal(leader->function->name, "hash");
-  assert_string_equal(leader->caller->name, "pair_up");
-  assert_float_equal(leader->calls_exponent, 2, 0.02);
-  AssertWithinFactor(leader->seconds.value, 0.17 * 16 + 0.03 * 256, 1.5);
+  Count(&result, "look_up", 1);
+  assert_int_equal(result.forecast->verdict, VERDICT_WITHIN);
+  g_autoptr(GPtrArray) details = ListDetails(result.forecast);
+  assert_true(g_str_has_prefix(details->pdata[0], "look_up is leaving the cache"));
+}
+
+static void TimesJudgeWorkInTheKernel(void **state) {
+  (void)state;
+  g_auto(Result) result = SIMULATE(1, 10, {"main read", 0.08, 1, 0}, {"main sys_map", 0.05, 2, 0});
+  Count(&result, "sys_map", 1);
+  assert_int_equal(result.forecast->verdict, VERDICT_OVER);
+}
+
+static void PagesThatAnotherFunctionPaysForAreNoGrowth(void **state) {
+  (void)state;
+  g_auto(Result) result = SIMULATE(1, 10, {"main sys_a", 0.04, 1, 0}, {"main sys_b", 0.04, 1, 0},
+                                   {"main sys_c", 0.04, 1, 0}, {"main sys_d", 0.04, 1, 0},
+                                   {"main sys_e", 0.03, 0.7, 0}, {"main sys_f", 0.01, 3, 0});
+  assert_int_equal(result.forecast->verdict, VERDICT_WITHIN);
+}
+
+static void ExplosionIsOverAndGetsNoPrediction(void **state) {
+  (void)state;
+  g_auto(Result) result = SIMULATE(1, 10, {"main search", 0.2, 8, 0});
+  for (size_t size = 0; size < 3; size++)
+    CostsAt(result.series, 1)->instructions.at[size] = exp(20 * result.series->sizes[size]);
+  Count(&result, "", 0);
+  g_autofree char *finding = DescribeFinding(result.forecast);
+  assert_int_equal(result.forecast->verdict, VERDICT_OVER);
+  assert_true(isinf(result.forecast->seconds.value));
+  assert_non_null(strstr(finding, "faster than any power"));
+  assert_null(strstr(finding, "will take"));
+}
+
+static void FindingStartsWithTheLeaderWhoeverDecidesTheVerdict(void **state) {
+  (void)state;
+  g_auto(Result) result = SIMULATE(1, 4, {"main parse", 0.2, 1, 0}, {"main find", 0.02, 2, 0});
+  Count(&result, "find", 2);
+  g_autofree char *finding = DescribeFinding(result.forecast);
+  assert_int_equal(result.forecast->verdict, VERDICT_OVER);
+  assert_true(
+      g_pattern_match_simple("parse, *. But find, called by main, grows as n^2.00*", finding));
+}
+
+static void HelperThatGrowsUnderOneCallerCountsAsThatCaller(void **state) {
+  (void)state;
+  g_auto(Result) result = SIMULATE(1, 16, {"main load look_up hash", 0.17, 1, 0},
+                                   {"main pair_up look_up hash", 0.03, 2, 0});
+  assert_int_equal(result.forecast->verdict, VERDICT_OVER);
+  assert_string_equal(Leader(&result)->function->name, "pair_up");
+  AssertWithinFactor(result.forecast->seconds.value, 0.17 * 16 + 0.03 * 256, 2);
 }
 
 static void WorkThatMovesToAnotherCallerIsNoQuadratic(void **state) {
   (void)state;
   g_auto(Result) result = SIMULATE(1, 8, {"main sum", 0.12, 0.7, 0}, {"worker sum", 0.08, 1.9, 0});
-  assert_false(Leader(&result)->is_split);
-  assert_int_not_equal(result.forecast->verdict, VERDICT_OVER);
+  assert_string_equal(Leader(&result)->function->name, "sum");
+  assert_int_equal(result.forecast->verdict, VERDICT_WITHIN);
 }
 
 static void CostSpreadOverManyFunctionsIsFound(void **state) {
@@ -239,24 +252,10 @@ static void CostSpreadOverManyFunctionsIsFound(void **state) {
     g_snprintf(names[i], sizeof names[i], "main compare rule%d", i);
     costs[i + 1] = (Cost){names[i], 0.001, 2, 0};
   }
-  g_auto(Result) result = Simulate(1, 8, (Model){costs, 0});
+  g_auto(Result) result = Simulate(1, 8, costs);
   assert_int_equal(result.forecast->verdict, VERDICT_OVER);
   assert_string_equal(result.forecast->subject->function->name, "compare");
   AssertWithinFactor(result.forecast->seconds.value, 0.16 * 8 + 0.04 * 64, 1.5);
-}
-
-static void FunctionsThatTheCacheExplainsOneByOneAreOverTogether(void **state) {
-  (void)state;
-  enum { FUNCTIONS = 20 };
-  char names[FUNCTIONS][32];
-  Cost costs[FUNCTIONS + 2] = {{"main parse", 0.1, 1, 0}};
-  for (int i = 0; i < FUNCTIONS; i++) {
-    g_snprintf(names[i], sizeof names[i], "main compare rule%d", i);
-    costs[i + 1] = (Cost){names[i], 0.015, 2, 0};
-  }
-  g_auto(Result) result = Simulate(1, 8, (Model){costs, 24e6});
-  assert_int_equal(result.forecast->verdict, VERDICT_OVER);
-  assert_string_equal(result.forecast->subject->function->name, "compare");
 }
 
 static void QuadraticThatWillNotMatterPasses(void **state) {
@@ -283,7 +282,6 @@ static void ExponentAtTheLimitIsUnclearAndGetsLargerSizes(void **state) {
   assert_int_equal(result.forecast->verdict, VERDICT_UNCLEAR);
   assert_non_null(strstr(finding, "cannot tell whether sieve"));
   assert_non_null(strstr(details->pdata[0], "--sizes 0.25,0.5,1,2,4 "));
-  assert_true(result.series->elapsed_seconds < BUDGET_SECONDS / 2.0);
 }
 
 int main(void) {
@@ -291,16 +289,16 @@ int main(void) {
       cmocka_unit_test(SmallQuadraticComesFirstWithItsTakeoverAndCaller),
       cmocka_unit_test(WithoutASizeItLooksFarEnoughToSeeTheTakeover),
       cmocka_unit_test(ManyLinearFunctionsRaiseNoAlarm),
-      cmocka_unit_test(StartUpInTheSameFunctionDoesNotHideIt),
       cmocka_unit_test(LibrarysTimeGoesToItsCaller),
       cmocka_unit_test(HelperThatIsInlinedTwiceCountsAsItsCallers),
-      cmocka_unit_test(RiseThatCacheMissesCouldExplainIsNoProof),
-      cmocka_unit_test(SlowMemoryIsNoProofButATenfoldRiseIs),
-      cmocka_unit_test(HashTableThatOutgrowsTheCacheIsNoProof),
-      cmocka_unit_test(CallerIsTheOneThatWillLeadNotTheOneThatLeadsNow),
+      cmocka_unit_test(InstructionsTellTheCacheFromAQuadratic),
+      cmocka_unit_test(TimesJudgeWorkInTheKernel),
+      cmocka_unit_test(PagesThatAnotherFunctionPaysForAreNoGrowth),
+      cmocka_unit_test(ExplosionIsOverAndGetsNoPrediction),
+      cmocka_unit_test(FindingStartsWithTheLeaderWhoeverDecidesTheVerdict),
+      cmocka_unit_test(HelperThatGrowsUnderOneCallerCountsAsThatCaller),
       cmocka_unit_test(WorkThatMovesToAnotherCallerIsNoQuadratic),
       cmocka_unit_test(CostSpreadOverManyFunctionsIsFound),
-      cmocka_unit_test(FunctionsThatTheCacheExplainsOneByOneAreOverTogether),
       cmocka_unit_test(QuadraticThatWillNotMatterPasses),
       cmocka_unit_test(CallsTellMoreCallsFromDearerCalls),
       cmocka_unit_test(ExponentAtTheLimitIsUnclearAndGetsLargerSizes),

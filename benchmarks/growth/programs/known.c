@@ -10,16 +10,17 @@
 
 #define KEPT __attribute__((noinline)) static
 #define INLINED __attribute__((always_inline)) static inline
+#define UNNAMED __attribute__((always_inline, artificial)) static inline
 
 enum { MILLION = 1000000, PAGE_BYTES = 4096 };
 
 static _Thread_local volatile uint64_t sink;
 
-INLINED uint64_t Mix(uint64_t value) {
+UNNAMED uint64_t Mix(uint64_t value) {
   return (value ^ (value >> 29)) * 6364136223846793005U + 1;
 }
 
-INLINED void Spin(size_t steps) {
+UNNAMED void Spin(size_t steps) {
   uint64_t value = sink;
   for (size_t step = 0; step < steps; step++)
     value = Mix(value);
