@@ -23,7 +23,7 @@ enum { BYTES_A_ROW = 50, BYTES_A_TEXT = 10 }; // about what JSON adds to a line'
 // A line is shown with those that follow it, and back towards the start of its function.
 enum { LINES_AFTER = 2, LINES_BEFORE = 12, MAX_LINE_WIDTH = 200 };
 
-static json_t *PackFunctions(const Roster *roster) {
+static json_t *PackFunctions(const Roster *roster, bool *is_cut) {
   json_t *functions = json_array();
   size_t bytes = 0;
   for (const Entry *entry = roster->entries; entry < roster->entries + roster->count; entry++) {
@@ -32,6 +32,7 @@ static json_t *PackFunctions(const Roster *roster) {
     const char *name = is_shortened && bytes <= MOST_NAME_BYTES ? entry->name : NULL;
     json_array_append_new(functions, json_pack("[ss*]", entry->label, name));
   }
+  *is_cut |= bytes > MOST_NAME_BYTES;
   return functions;
 }
 
@@ -125,7 +126,7 @@ static bool PackLines(json_t *lines, json_t *sources, const Roster *roster, Side
   return true;
 }
 
-static json_t *PackSide(const Roster *roster, Side side) {
+static json_t *PackSide(const Roster *roster, Side side, bool *is_cut) {
   const Profile *profile = roster->totals[side]->profile;
   json_t *figures = json_array();
   for (size_t i = 0; i < roster->count; i++)
@@ -143,11 +144,11 @@ static json_t *PackSide(const Roster *roster, Side side) {
                                              JsonNumber(edge->seconds), JsonCount(edge->calls)));
   json_t *lines = json_array();
   json_t *sources = json_array();
-  bool is_whole = PackLines(lines, sources, roster, side) && json_array_size(calls) == edges->len;
-  return json_pack("{ss so sb sb so so so so so}", "unit", profile->unit, "whole",
+  *is_cut |= !PackLines(lines, sources, roster, side) || json_array_size(calls) < edges->len;
+  return json_pack("{ss so sb so so so so so}", "unit", profile->unit, "whole",
                    JsonNumber(profile->total_seconds), "isEstimated",
-                   profile->total_basis == BASIS_ESTIMATED, "isCut", !is_whole, "figures", figures,
-                   "modules", modules, "calls", calls, "lines", lines, "sources", sources);
+                   profile->total_basis == BASIS_ESTIMATED, "figures", figures, "modules", modules,
+                   "calls", calls, "lines", lines, "sources", sources);
 }
 
 static void AppendFrame(GString *out, const char *id, const Roster *roster, const char *tables) {
@@ -155,11 +156,13 @@ static void AppendFrame(GString *out, const char *id, const Roster *roster, cons
     g_string_append(out, "<p class=\"absent\">No function was recorded.</p>\n");
     return;
   }
+  bool is_cut = false;
+  json_t *functions = PackFunctions(roster, &is_cut);
   json_t *sides = json_array();
   for (Side side = BEFORE; side < roster->sides; side++)
-    json_array_append_new(sides, PackSide(roster, side));
+    json_array_append_new(sides, PackSide(roster, side, &is_cut));
   g_autoptr(GString) json = g_string_new(NULL);
-  AppendJson(json, json_pack("{so so}", "functions", PackFunctions(roster), "sides", sides),
+  AppendJson(json, json_pack("{so so sb}", "functions", functions, "sides", sides, "isCut", is_cut),
              JSON_COMPACT);
 
   // Only "</" and "<!" mean anything inside a script element.

@@ -13,13 +13,12 @@
  * @property {string} unit
  * @property {Figure} whole the run's time
  * @property {boolean} isEstimated whether times with callees are gprof's
- * @property {boolean} isCut whether the least calls or lines were left out
  * @property {(Figures | null)[]} figures by function; null if this side lacks it
  * @property {(string | null)[]} modules
  * @property {Call[]} calls the most time first
  * @property {SourceLine[]} lines
  * @property {[path: string, textByLine: Record<number, string>][]} sources
- * @typedef {{root: HTMLElement, functions: [label: string, name?: string][], sides: Side[]}} Explorer
+ * @typedef {{root: HTMLElement, functions: [label: string, name?: string][], sides: Side[], isCut: boolean}} Explorer
  */
 
 const MOST_NAMED_MATCHES = 6;
@@ -136,8 +135,9 @@ function showCalls(explorer, number, kind) {
  * @param {Side} side
  * @param {SourceLine[]} lines those of one function in one source
  * @param {function(SourceLine): number} heatOf as a part of the hottest line's
+ * @param {string} title
  */
-function listSource(side, lines, heatOf) {
+function listSource(side, lines, heatOf, title) {
   const [path, texts] = side.sources[lines[0][1]];
   const hasText = Object.keys(texts).length > 0;
   const isTimed = lines[0][6] === null;
@@ -145,19 +145,20 @@ function listSource(side, lines, heatOf) {
   const shown = new Set(byNumber.keys());
   for (const [, , number, before] of hasText ? lines : [])
     for (let near = number - before; near <= number + SHOWN_LINES_AFTER; near++) shown.add(near);
+  const indent = [...shown].reduce((least, number) => Math.min(least, texts[number]?.search(/\S/) ?? least), Infinity);
 
   const rows = [...shown].sort((left, right) => left - right).map((number) => {
     const line = byNumber.get(number);
     const times = [line?.[4], line?.[5]].map((time) => (time ? timeText(time, side) : ""));
     const figures = [...(isTimed ? times : [countText(line?.[6])]), String(number)];
     const row = make("tr", shown.has(number - 1) ? "" : "after-gap", figures.map((text) => make("td", "figure", [text])));
-    row.append(make("td", "code", [texts[number] ?? ""]));
+    row.append(make("td", "code", [texts[number]?.slice(indent) ?? ""]));
     row.style.setProperty("--heat", String(line ? heatOf(line) : 0));
     row.classList.toggle("hottest", line !== undefined && heatOf(line) === 1);
     return row;
   });
   const headings = [...(isTimed ? ["self", "total"] : ["runs"]), "line"].map((text) => make("th", "figure", [text]));
-  headings.push(make("th", "", [hasText ? path : `${path} (its text was not recorded)`]));
+  headings.push(make("th", "", [title, path, hasText ? "" : " (its text was not recorded)"]));
   return make("table", "listing", [make("thead", "", [make("tr", "", headings)]), make("tbody", "", rows)]);
 }
 
@@ -178,8 +179,8 @@ function showSource(side, number, title) {
   const column = lines[0][6] !== null ? 6 : 2 * (self ?? 0) >= (total ?? 0) ? 4 : 5;
   const most = lines.reduce((largest, line) => Math.max(largest, line[column] ?? 0), 0) || 1;
   const listings = [...new Set(lines.map((line) => line[1]))].map((source) =>
-    listSource(side, lines.filter((line) => line[1] === source), (line) => (line[column] ?? 0) / most));
-  return make("section", "source", [make("h3", "", [title]), ...listings]);
+    listSource(side, lines.filter((line) => line[1] === source), (line) => (line[column] ?? 0) / most, title));
+  return make("div", "source", listings);
 }
 
 /**
@@ -193,13 +194,17 @@ function inspect(panel, explorer, number) {
   const notes = [
     "Shares of callers and callees are of this function's total.",
     sides.some((side) => side.isEstimated) ? "≈ is gprof's estimate: it divides a function's time among its callers by call count." : "",
-    sides.some((side) => side.isCut) ? "This profile is so large that its least calls and lines are left out." : "",
+    explorer.isCut ? "The profile is so large that the calls, lines and whole names with the least time are left out." : "",
   ];
   const sources = make("div", "", sides.map((side, at) => showSource(side, number, sides.length > 1 ? ["Before: ", "After: "][at] : "")));
   const close = Object.assign(make("a", "close", ["Close"]), { href: addressOf(explorer, "") });
-  const jump = make("button", "to-hottest", ["Hottest line"]);
+  const jumps = findAll(sources, ".source").flatMap((source, at) => {
+    const jump = make("button", "to-hottest", [`Hottest ${sides.length > 1 ? ["before", "after"][at] : "line"}`]);
+    jump.addEventListener("click", () => source.querySelector(".hottest")?.scrollIntoView({ block: "center" }));
+    return source.querySelector(".hottest") ? [jump] : [];
+  });
   panel.replaceChildren(
-    make("header", "", [make("h2", "", [label]), jump, close]),
+    make("header", "", [make("h2", "", [label]), ...jumps, close]),
     make("div", "panes", [
       make("div", "", [
         make("p", "whole-name", [name === label ? "" : name]), showFigures(explorer, number),
@@ -207,12 +212,8 @@ function inspect(panel, explorer, number) {
       ]),
       sources,
     ]));
-
-  const hottest = findAll(sources, ".source").flatMap((source) => source.querySelector(".hottest") ?? []);
-  let turn = 0;
-  jump.hidden = hottest.length === 0;
-  jump.addEventListener("click", () => hottest[turn++ % hottest.length].scrollIntoView({ block: "center" }));
-  if (hottest.length > 0) sources.scrollTop = hottest[0].getBoundingClientRect().top - sources.getBoundingClientRect().top - sources.clientHeight / 2;
+  // Where the source has a pane of its own, that opens at the hottest line.
+  if (sources.scrollHeight > sources.clientHeight) jumps[0]?.click();
 }
 
 /**
@@ -274,9 +275,11 @@ function startExplorer(root) {
     const links = findAll(root, "tbody a").filter((link) => link.offsetWidth > 0);
     links[links.findIndex((link) => link === event.target) + (event.key === "ArrowUp" ? -1 : 1)]?.focus();
   });
-  root.addEventListener("click", ({ target }) => {
+  root.addEventListener("click", ({ target, ctrlKey, metaKey }) => {
     const part = /** @type {HTMLElement} */ (target).closest("[data-function]:not([data-function='-1'])");
-    if (part instanceof HTMLElement) location.hash = addressOf(explorer, explorer.functions[Number(part.dataset.function)][0]);
+    if (!(part instanceof HTMLElement) || ctrlKey || metaKey) return;
+    part.querySelector("a")?.focus({ preventScroll: true });
+    location.hash = addressOf(explorer, explorer.functions[Number(part.dataset.function)][0]);
   });
   const input = /** @type {HTMLInputElement} */ (root.querySelector("input"));
   input.addEventListener("input", () => search(explorer, input.value.trim()));
@@ -319,6 +322,7 @@ function startExplorers() {
   addEventListener("hashchange", () => followAddress(explorers, panel));
   addEventListener("keydown", (event) => event.key === "Escape" && !panel.hidden && findAll(panel, ".close")[0].click());
   followAddress(explorers, panel);
+  document.querySelector(".explorer .selected")?.scrollIntoView({ block: "nearest" });
 }
 
 startExplorers();

@@ -61,10 +61,10 @@ bool AppendHtmlReport(GString *out, const Report *report, G_GNUC_UNUSED GError *
   return true;
 }
 
-// NULL where the two times are not known to differ, or do not measure the same.
+// NULL where the two times are not known to differ, or do not measure the same and so have no gain.
 static char *DescribeSaving(const Verdict *verdict) {
   double saved = verdict->before_seconds - verdict->after_seconds;
-  if (verdict->kind == VERDICT_INCOMPARABLE || verdict->kind == VERDICT_NO_DIFFERENCE || saved == 0)
+  if (verdict->kind == VERDICT_NO_DIFFERENCE || !(saved * (verdict->gain - 1) > 0))
     return NULL;
   g_autofree char *time = FormatTime(fabs(saved), verdict->unit);
   return g_strdup_printf(

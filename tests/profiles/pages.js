@@ -2,20 +2,85 @@
 "use strict";
 
 const assert = require("node:assert/strict");
-const { withPage } = require("../tools/browser.js");
+const { withPage, PHONE, PROJECTOR } = require("../tools/browser.js");
 
 const FIND = "Table<img src=x>::find";
 
 /** @typedef {Parameters<Parameters<typeof withPage>[1]>[0]} Page */
 
+const LAPTOPS = [1280, 1366];
+const TOP_ROW = "tr[data-function] .figure";
+const PARSE = '.frame[data-name="Parse"]';
+
+/** @param {Page} page @param {string} selector @returns {Promise<string[]>} each row, with | between its cells */
+function rowsOf(page, selector) {
+  return page.evaluate((wanted) => [...document.querySelectorAll(wanted)]
+    .map((row) => [...row.cells].map((cell) => cell.textContent).join("|")), selector);
+}
+
+/** @param {Page} page @returns {Promise<string | undefined>} */
+async function selected(page) {
+  return (await page.texts(".inspector h2"))[0];
+}
+
+/** @param {Page} page @param {string} selector @returns {Promise<boolean>} without scrolling */
+function isInSight(page, selector) {
+  return page.evaluate((wanted) => {
+    const { x, y, width, height } = document.querySelector(wanted).getBoundingClientRect();
+    return document.querySelector(wanted).contains(document.elementFromPoint(x + width / 2, y + height / 2));
+  }, selector);
+}
+
+/**
+ * @param {Page} page
+ * @param {string[]} chain the top row's function, its chief caller, and that one's
+ * @param {RegExp} source its hottest line, or why it has none
+ * @returns {Promise<void>}
+ */
+async function goesFromTheTopRowToItsLineAndCallers(page, chain, source) {
+  for (const [width, height] of [[1280, 720], [PHONE, 700]]) {
+    await page.resize(width, height);
+    await page.click(TOP_ROW);
+    assert.equal(await selected(page), chain[0]);
+    assert.ok(await isInSight(page, "tr.selected a"), "the panel hides the row");
+    const [hottest] = await page.texts(".hottest .code");
+    assert.match(hottest ?? (await page.texts(".source"))[0], source);
+    if (hottest !== undefined) {
+      if (width === PHONE) await page.click(".to-hottest");
+      assert.ok(await isInSight(page, ".hottest"));
+    }
+    for (const caller of chain.slice(1)) {
+      await page.click(".callers a");
+      assert.equal(await selected(page), caller);
+    }
+    assert.ok(await page.evaluate(() => [...document.querySelectorAll("html, .panes")].every((part) => part.scrollWidth <= part.clientWidth)));
+    await page.back();
+    assert.equal(await selected(page), chain[1]);
+    await page.click(".close");
+    assert.equal(await selected(page), undefined);
+  }
+  await page.resize(PROJECTOR);
+}
+
+/** @param {Page} page @returns {Promise<void>} */
+async function showsAllAboutAFunction(page) {
+  await page.click(TOP_ROW);
+  assert.deepEqual(await rowsOf(page, ".own tbody tr"), ["self|5.00 s|50.0%", "total|5.25 s|52.5%", "calls|1,000|"]);
+  assert.deepEqual(await rowsOf(page, ".callers tbody tr"), ["Walk|4.00 s|76.2%|100", "Parse|1.25 s|23.8%|900"]);
+  assert.deepEqual(await rowsOf(page, ".callees tbody tr"), ["Grow|250 ms|4.8%|4,000"]);
+  assert.deepEqual(await rowsOf(page, ".hottest"), ["91,000|3|        while (Next(key))"]);
+  assert.deepEqual(await page.texts(".frame.selected"), ["find", "find"]);
+}
+
 /** @param {Page} page @returns {Promise<void>} */
 async function zoomsAndResets(page) {
-  const parse = '.frame[data-name="Parse"]';
   const whole = (await page.box(".frames")).width;
-  assert.equal(Math.round((1000 * (await page.box(parse)).width) / whole), 225);
-  await page.click(parse);
-  assert.equal(Math.round((await page.box(parse)).width), Math.round(whole));
-  assert.deepEqual(await page.texts(".frame"), ["whole run", "main", "Parse", FIND, "Grow"]);
+  await page.click(PARSE);
+  assert.equal(await selected(page), "Parse");
+  assert.equal(Math.round((1000 * (await page.box(PARSE)).width) / whole), 225);
+  await page.click(PARSE);
+  assert.equal(Math.round((await page.box(PARSE)).width), Math.round(whole));
+  assert.deepEqual(await page.texts(".frame"), ["whole run", "main", "Parse", "find", "Grow"]);
   assert.match((await page.texts(".flame-detail"))[0], /^Parse: 2.25 s, 22.5% of the run/);
   await page.click(".flame-reset");
   assert.equal((await page.texts(".frame")).length, 8);
@@ -23,34 +88,78 @@ async function zoomsAndResets(page) {
 
 /** @param {Page} page @returns {Promise<void>} */
 async function searches(page) {
-  await page.type(".flame input", "<IMG");
-  assert.deepEqual(await page.texts(".frame.match"), [FIND, FIND]);
-  assert.deepEqual(await page.texts(".flame output"), 
-    [`52.5% of the run, counting callees, is in boxes whose name contains “<IMG”: ${FIND}.`]);
-  await page.type(".flame input", "a");
-  assert.match((await page.texts(".flame output"))[0], /^100.0% of the run.*: main, .* and 1 more\.$/);
+  await page.type("input", " <IMG ");
+  assert.deepEqual(await page.texts(".frame.match"), ["find", "find"]);
+  assert.deepEqual(await page.texts("td.name"), [FIND]);
+  assert.deepEqual(await page.texts("output"), [`${FIND}: 52.5% of the run is in their boxes.`]);
+  await page.type("input", "a");
+  assert.match((await page.texts("output"))[0], /main: 100.0% of the run/);
+  await page.type("input", "nothing");
+  assert.deepEqual(await page.texts("output"), ["No function has that in its name."]);
+}
+
+/** @param {Page} page @returns {Promise<string[]>} the colours, opacity and place of each box */
+function looksOfBoxes(page) {
+  return page.evaluate(() => [...document.querySelectorAll(".frame")].map((frame) => {
+    const { color, backgroundColor, opacity, left, width, display } = getComputedStyle(frame);
+    return [color, backgroundColor, opacity, left, width, display].join(" ");
+  }));
 }
 
 /** @param {Page} page @returns {Promise<void>} */
-async function resetsOnEscape(page) {
-  await page.click('.frame[data-name="Parse"]');
-  await page.press("Escape", 27);
+async function printsAGraphWholeAndResetsOnEscape(page) {
+  const printed = async () => {
+    await page.send("Emulation.setEmulatedMedia", { media: "print" });
+    return looksOfBoxes(page).finally(() => page.send("Emulation.setEmulatedMedia", { media: "" }));
+  };
+  await page.click(PARSE);
+  await page.click(PARSE);
+  assert.match((await looksOfBoxes(page))[1], /^rgb\(27, 27, 27\) rgb\(233, 231, 226\) 1 /, "a caller stays readable");
+  const zoomed = await printed();
+  await page.press("Escape");
   assert.equal((await page.texts(".frame")).length, 8);
-  assert.deepEqual(await page.texts(".frame.match"), []);
+  assert.equal((await page.texts("td.name")).length, 6);
+  assert.equal(await selected(page), undefined);
+  assert.deepEqual(zoomed, await printed());
 }
 
 /** @param {Page} page @returns {Promise<void>} */
-async function tabsToVisibleBoxesOnly(page) {
-  await page.click(".flame input");
+async function movesByArrowKeys(page) {
+  await page.click("input");
   const stops = [];
-  for (let press = 0; press < 4; press++) {
-    await page.press("Tab", 9);
-    stops.push(await page.evaluate(() => {
-      const { outlineStyle, outlineOffset } = getComputedStyle(document.activeElement);
-      return document.activeElement.matches(".frame") && [document.activeElement.textContent, outlineStyle, outlineOffset];
-    }));
+  for (const key of ["Tab", "ArrowDown", "ArrowRight", "ArrowUp", "Tab"]) {
+    await page.press(key);
+    stops.push(...(await page.texts(":focus")));
   }
-  assert.deepEqual(stops, [...["whole run", "Step0", "Step1"].map((name) => [name, "solid", "-2px"]), false]);
+  assert.deepEqual(stops, ["whole run", "Step0", "Step0", "whole run", "function"]);
+  await page.click(TOP_ROW);
+  await page.press("ArrowDown");
+  await page.press("Enter");
+  assert.equal(await selected(page), "Step99");
+  await page.press("Tab");
+  assert.equal(await page.evaluate(() => document.activeElement.closest("tr[data-function]")), null);
+  await page.press("Escape");
+}
+
+/** @param {Page} page @returns {Promise<void>} */
+async function keepsColumnsOnALaptop(page) {
+  for (const width of LAPTOPS) {
+    await page.resize(width);
+    assert.equal((await page.texts(".tight")).length, 1, `at ${width} pixels`);
+    assert.deepEqual(await page.texts(".stacked"), []);
+  }
+}
+
+/** @param {Page} page @returns {Promise<void>} */
+async function findsEachLabel(page) {
+  const labels = await page.texts("td.name");
+  assert.equal(new Set(labels).size, labels.length);
+  for (const label of labels) {
+    await page.type("input", `${label} `);
+    assert.ok((await page.texts("td.name")).includes(label), label);
+  }
+  await page.type("input", "Table::Scan");
+  assert.equal((await page.texts("td.name")).length, 1);
 }
 
 /** @param {Page} page @returns {Promise<void>} */
@@ -76,56 +185,104 @@ function colourOf(page, name) {
 
 /** @param {Page} page @returns {Promise<void>} */
 async function sorts(page) {
+  assert.equal((await page.texts('th[aria-sort="descending"]'))[0], "self");
   const calls = "table th:nth-child(6)";
   await page.click(calls);
   assert.deepEqual(await page.texts("td.name"), ["Grow", FIND, "Walk", "=Wait", "Parse", "main"]);
   await page.click(calls);
   assert.deepEqual(await page.texts("td.name"), ["main", "Parse", "=Wait", "Walk", FIND, "Grow"]);
   await page.click("table th");
-  assert.deepEqual(await page.texts("td.name"), ["=Wait", "Grow", "Parse", FIND, "Walk", "main"]);
+  assert.deepEqual(await page.texts("td.name"), ["=Wait", "Grow", "main", "Parse", FIND, "Walk"]);
+  await page.evaluate(() => document.querySelector("tbody").lastElementChild.classList.add("group"));
+  await page.click("table th");
+  assert.deepEqual(await page.texts("td.name"), [FIND, "Parse", "main", "Grow", "=Wait", "Walk"]);
 }
 
 /** @param {Page} page @returns {Promise<void>} */
 async function keepsNamesAsText(page) {
   assert.ok((await page.texts("td.name")).includes(FIND));
-  assert.equal(await page.evaluate(() => document.querySelectorAll("img, b, main script").length), 0);
+  assert.equal(await page.evaluate(() => document.querySelectorAll("img, b, main script:not([type$=json])").length), 0);
+  await page.type("input", "Long".repeat(100));
   await page.expectToFit();
+  await page.press("Escape");
 }
 
 /** @param {Page} page @returns {Promise<void>} */
 async function marksChangesInTwoIndependentGraphs(page) {
   const [before, after] = [".flame:nth-of-type(1)", ".flame:nth-of-type(2)"];
   const marked = (await page.texts(`${before} .frame`)).filter((text) => /^[▼▲]/.test(text));
-  assert.deepEqual(marked.slice(0, 2), [`▼ ${FIND}`, "▲ Parse"]);
-  await page.click(`${after} .frame[data-name="=Wait"]`);
+  assert.deepEqual(marked.slice(0, 2), ["▼ find", "▲ Parse"]);
+  for (let click = 0; click < 2; click++) await page.click(`${after} .frame[data-name="=Wait"]`);
   assert.equal((await page.texts(`${after} .frame`)).length, 3);
   assert.equal((await page.texts(`${before} .frame`)).length, 8);
   assert.match((await page.texts(`${after} figcaption`))[0], /^Blue ▼ boxes/);
 }
 
-withPage("report.html", async (page) => {
-  await zoomsAndResets(page);
-  await searches(page);
-  await resetsOnEscape(page);
-  await sorts(page);
-  await keepsNamesAsText(page);
-  assert.ok((await page.texts(".call-graph text")).includes(FIND));
-  await page.expectToPrint();
-  const colour = await colourOf(page, "Parse");
+/** @param {Page} page @returns {Promise<void>} */
+async function showsBothSides(page) {
+  await page.click(TOP_ROW);
+  assert.equal((await rowsOf(page, ".own tbody tr"))[0], "self|5.00 s|50.0%|1.10 s|15.5%");
+  assert.deepEqual(await rowsOf(page, ".callers tbody tr"),
+    ["Walk|4.00 s|76.2%|100|100 ms|7.4%|100", "Parse|1.25 s|23.8%|900|1.25 s|92.6%|900"]);
+  assert.deepEqual(await page.texts(".listing th:last-child"), ["Before: lib/table.c", "After: lib/table.c"]);
+  assert.deepEqual((await page.texts(".hottest .code")).map((text) => text.trim()), ["while (Next(key))", "</script><!--<script><img src=s>"]);
 
-  await page.open("long.html");
-  await tabsToVisibleBoxesOnly(page);
-  await sortsFromTheTop(page);
-  await page.expectToFit();
-  await repeatsHeadingsInPrint(page);
+  assert.equal((await page.texts("th[aria-sort]"))[0], "change");
+  await page.click("th[aria-sort]");
+  assert.deepEqual((await page.texts("td.name")).filter((_, at, all) => at === 0 || at === all.length - 1), [FIND, "Parse"]);
+}
 
-  await page.open("awkward.html");
-  assert.equal(await colourOf(page, "Parse"), colour);
-  await keepsNamesAsText(page);
-  await page.expectToPrint();
+/** @param {Page} page @returns {Promise<void>} */
+async function answersInALargeProfile(page) {
+  await page.type("input", "Function19999(");
+  await page.click("output a");
+  assert.match((await page.texts(".whole-name"))[0], /^app::Table<std::pair<.*>::Function19999\(int\)$/);
+  assert.match((await page.texts(".callers a"))[0], /Function4999\(int\)$/);
+}
 
-  await page.open("diff.html");
-  await marksChangesInTwoIndependentGraphs(page);
-  await keepsNamesAsText(page);
-  await page.expectToPrint();
-});
+const PARTS = {
+  async report(page) {
+    await goesFromTheTopRowToItsLineAndCallers(page, [FIND, "Walk", "main"], /while \(Next/);
+    await showsAllAboutAFunction(page);
+    const address = await page.evaluate(() => location.hash);
+    await zoomsAndResets(page);
+    await searches(page);
+    await printsAGraphWholeAndResetsOnEscape(page);
+    await sorts(page);
+    await keepsNamesAsText(page);
+    const colour = await colourOf(page, "Parse");
+
+    await page.open("long.html", "#function/%");
+    await movesByArrowKeys(page);
+    await sortsFromTheTop(page);
+    await keepsColumnsOnALaptop(page);
+    await page.expectToFit();
+    await repeatsHeadingsInPrint(page);
+
+    await page.open("awkward.html", address);
+    assert.equal(await selected(page), FIND);
+    assert.equal(await colourOf(page, "Parse"), colour);
+    await keepsNamesAsText(page);
+    await page.expectToPrint();
+
+    await page.open("diff.html");
+    await showsBothSides(page);
+    await marksChangesInTwoIndependentGraphs(page);
+    await keepsNamesAsText(page);
+    await page.expectToPrint();
+  },
+
+  async recordings(page) {
+    const chain = ["geo::Table<…>::Scan(long)", "geo::Count(long)", "main"];
+    await goesFromTheTopRowToItsLineAndCallers(page, chain, /the hot line/);
+    await findsEachLabel(page);
+    await page.open("trace.html");
+    await goesFromTheTopRowToItsLineAndCallers(page, chain, /program.cc:\d+\. This profile has no lines/);
+    await page.open("2008.html");
+    await goesFromTheTopRowToItsLineAndCallers(page, ["FindRelocAtPos", "IsBinaryDataRange", "M68kFixReloc"], /has no lines/);
+    await page.open("large.html");
+    await answersInALargeProfile(page);
+  },
+};
+
+withPage("report.html", PARTS[process.argv[2]]);

@@ -88,9 +88,12 @@ class Page {
     await this.settle();
   }
 
-  /** @returns {Promise<void>} once the page's script has seen the latest layout, and answered it */
-  async settle() {
-    for (let frame = 0; frame < 3; frame++) await this.evaluate(() => new Promise(requestAnimationFrame));
+  /** @param {number} [frames] @returns {Promise<void>} once the page's script has seen the latest layout, and answered it */
+  async settle(frames = 3) {
+    await this.evaluate(async (count) => {
+      for (let frame = 0; frame < count; frame++) await new Promise(requestAnimationFrame);
+      await new Promise((resolve) => setTimeout(resolve));
+    }, frames);
   }
 
   /** @param {number} width @param {number} [height] @returns {Promise<void>} */
@@ -130,7 +133,7 @@ class Page {
     const { x, y, width, height } = await this.box(selector);
     for (const type of ["mousePressed", "mouseReleased"])
       await this.send("Input.dispatchMouseEvent", { type, x: x + width / 2, y: y + height / 2, button: "left", clickCount: 1 });
-    await this.settle();
+    await this.settle(1);
   }
 
   /** @returns {Promise<void>} as the browser's Back does, within the page */
@@ -153,7 +156,7 @@ class Page {
     const text = { Enter: "\r", " ": " " }[key];
     for (const type of ["keyDown", "keyUp"])
       await this.send("Input.dispatchKeyEvent", { type, key, text, windowsVirtualKeyCode: code });
-    await this.settle();
+    await this.settle(1);
   }
 
   /** @param {function(): Promise<*>} look called with every fold open @returns {Promise<*>} its result */
