@@ -46,17 +46,19 @@ C
   atpos-prof report sample.json --format html -o report.html
   atpos-prof report trace.json --format html -o trace.html
   atpos-prof report "$PROFILE_2008" --format html -o 2008.html
+  node "$BATS_TEST_DIRNAME/pages.js" recordings
+}
 
-  # 20,000 functions with long names, each with a line of source.
+@test "20,000 functions with long names and source make a page under 10 MB, which finds each" {
   edited '.allocations = [] | .mode = "sample"
     | .functions = [range(20000) | ["app::Table<\("std::pair<int, long>, " * 20)int>::Function\(.)(int)", "big.c", 3 * . + 1, null]]
     | .paths = [range(20000) | [(if . > 0 then (. - 1) / 4 | floor else null end), ., 1, (if . == 19999 then 0.1 else 1 / 2021 end)]]
     | .sources = [["big.c", "  sum += Weigh(table, key, value) * factor;\n" * 60000, []]]
     | .line_times = [range(20000) | [., 0, 3 * . + 2, 1 / 2021, 1 / 2021, 1 / 2021]]'
-  atpos-prof report edited.json --format html -o large.html
-  grep '1000 of 20000 functions are shown' large.html
-  [ "$(wc -c <large.html)" -lt 10000000 ]
-  node "$BATS_TEST_DIRNAME/pages.js" recordings
+  atpos-prof report edited.json --format html -o report.html
+  grep '1000 of 20000 functions are shown' report.html
+  [ "$(wc -c <report.html)" -lt 10000000 ]
+  node "$BATS_TEST_DIRNAME/pages.js" large
 }
 
 @test "a profile with no stacks says why it has no flame graph" {
@@ -83,6 +85,7 @@ C
 
 # verdict BEFORE AFTER [FILTER] prints the verdict and the saving of a page, for lists of runs' seconds.
 verdict() {
+  # shellcheck disable=SC2016 # jq's variables
   local runs='(add / length) as $mean | . as $runs | $fixture[0] | .paths[][3] *= $mean / 10 | .paths[][4,5] = 0
     | .total_seconds = $mean | .cpu_seconds = $mean | .wall_seconds = $mean | .runs = [$runs[] | [., ., .]]'
   jq --slurpfile fixture "$FIXTURE" "$runs" <<<"$1" >before.json

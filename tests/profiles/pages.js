@@ -2,7 +2,7 @@
 "use strict";
 
 const assert = require("node:assert/strict");
-const { withPage, PHONE, PROJECTOR } = require("../tools/browser.js");
+const { withPage, PHONE } = require("../tools/browser.js");
 
 const FIND = "Table<img src=x>::find";
 
@@ -38,7 +38,7 @@ function isInSight(page, selector) {
  * @returns {Promise<void>}
  */
 async function goesFromTheTopRowToItsLineAndCallers(page, chain, source) {
-  for (const [width, height] of [[1280, 720], [PHONE, 700]]) {
+  for (const [width, height] of [[PHONE, 700], [LAPTOPS[0], 720]]) {
     await page.resize(width, height);
     await page.click(TOP_ROW);
     assert.equal(await selected(page), chain[0]);
@@ -59,7 +59,6 @@ async function goesFromTheTopRowToItsLineAndCallers(page, chain, source) {
     await page.click(".close");
     assert.equal(await selected(page), undefined);
   }
-  await page.resize(PROJECTOR);
 }
 
 /** @param {Page} page @returns {Promise<void>} */
@@ -280,9 +279,9 @@ const PARTS = {
     await goesFromTheTopRowToItsLineAndCallers(page, chain, /program.cc:\d+\. This profile has no lines/);
     await page.open("2008.html");
     await goesFromTheTopRowToItsLineAndCallers(page, ["FindRelocAtPos", "IsBinaryDataRange", "M68kFixReloc"], /has no lines/);
-    await page.open("large.html");
-    await answersInALargeProfile(page);
   },
+
+  large: answersInALargeProfile,
 };
 
 withPage("report.html", PARTS[process.argv[2]]);
