@@ -110,8 +110,8 @@ static void AddWarnings(const Recording *recording, Profile *profile) {
   if (IsMuchUnseen(recording, profile))
     AddWarning(profile,
                "the samples cover %.2f s of %.2f s on the CPU: they miss the start and exit of "
-               "each process, and programs that are linked statically, are set-user-ID "
-               "or are run without $LD_PRELOAD",
+               "each process, and programs that are linked statically, are set-user-ID, "
+               "use ThreadSanitizer, MemorySanitizer or POSIX AIO, or are run without $LD_PRELOAD",
                profile->total_seconds, recording->cpu_seconds);
   for (BuildKind build = 0; build < BUILD_KINDS; build++) {
     if (build == BUILD_SAMPLE || !region->seen[build])

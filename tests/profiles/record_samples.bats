@@ -222,6 +222,9 @@ C
     sample
     has_time 'main;Work;Burn'
   done
+  CC=clang build_plainly -fsanitize=thread
+  ./program || skip "ThreadSanitizer does not run on this kernel"
+  sample
 }
 
 @test "a program that cannot be sampled is told so before it runs" {
@@ -320,4 +323,19 @@ C
   build_plainly -lprofiler
   sample
   [ -s own.prof ]
+}
+
+@test "stacks are walked in a program that has another unwinder, or a thread that libc made" {
+  echo 'void _exit(int); void _Unwind_Backtrace(void) { _exit(9); }' >other.c
+  cc -shared -fPIC -o libother.so other.c
+  write_burner <<'C'
+static void Notify(union sigval unused) {}
+int main(void) {
+  timer_create(CLOCK_MONOTONIC, &(struct sigevent){.sigev_notify = SIGEV_THREAD, .sigev_notify_function = Notify}, &(timer_t){0});
+  Work(32);
+}
+C
+  build_plainly -Wl,--no-as-needed,-rpath,"$PWD" -L. -lother
+  sample
+  has_time 'main;Work;Burn'
 }

@@ -46,8 +46,7 @@ void AtposUnlockHandlers(SignalSet blocked) {
 void AtposPrepareSignals(void) {
   sampled_process = getpid();
   is_locked = false;
-  struct sigaction unchanged;
-  __sigaction(SIGSEGV, NULL, &unchanged);
-  __sigaction(SIGSEGV, &unchanged, NULL);
-  trampoline = AtposSetAction(SIGSEGV, NULL).trampoline;
+  SignalAction unchanged = AtposSetAction(SIGSEGV, NULL);
+  __sigaction(SIGSEGV, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
+  trampoline = AtposSetAction(SIGSEGV, &unchanged).trampoline;
 }

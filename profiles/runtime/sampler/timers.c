@@ -4,8 +4,6 @@
 // rate. A timer on the wall clock could go faster, but would cut the program's sleeps short.
 #include "profiles/runtime/sampler/sampler.h"
 
-#include <sys/resource.h>
-#include <sys/time.h>
 #include <threads.h>
 #include <unistd.h>
 
@@ -17,36 +15,48 @@ enum { SAMPLE_SIGNAL = 33 };
 // first moments of a thread then have the same chance as any others.
 enum { TIMER_NANOSECONDS = 1000 };
 
+// Linux has two more clocks for a thread, which move only at a tick. libc has no names for them.
+enum { CLOCK_THREAD_TICKED = -4, CLOCK_THREAD_TICKED_OUTSIDE_KERNEL = -3 };
+
+typedef struct {
+  uint64_t cpu, ticked, outside_kernel; // nanoseconds
+} Clocks;
+
 static uint64_t tick_nanoseconds;
 static pthread_key_t end_key;
 static SignalAction libc_action;
 
 static __thread timer_t timer;
-static __thread CpuTime previous; // at this thread's last sample
+static __thread Clocks previous; // at this thread's last sample
 static __thread bool has_sample;
 
 static uint64_t Nanoseconds(struct timespec time) {
   return (uint64_t)time.tv_sec * 1000000000U + (uint64_t)time.tv_nsec;
 }
 
-static CpuTime ReadThreadTime(void) {
-  struct timespec all;
-  struct timespec system;
-  struct rusage usage;
-  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &all);
-  getrusage(RUSAGE_THREAD, &usage);
-  TIMEVAL_TO_TIMESPEC(&usage.ru_stime, &system);
-  return (CpuTime){Nanoseconds(all), Nanoseconds(system)};
+static uint64_t ReadClock(clockid_t clock) {
+  struct timespec now = {0};
+  clock_gettime(clock, &now);
+  return Nanoseconds(now);
+}
+
+static Clocks ReadClocks(void) {
+  return (Clocks){ReadClock(CLOCK_THREAD_CPUTIME_ID), ReadClock(CLOCK_THREAD_TICKED),
+                  ReadClock(CLOCK_THREAD_TICKED_OUTSIDE_KERNEL)};
 }
 
 // A sample stands for the CPU time since the one before. That is one tick, unless a long system
 // call held the signal up. A thread's first sample counts as a whole tick, which on average makes
-// up for the time after its last.
+// up for the time after its last. It is system time as far as its ticks fell in the kernel.
 static CpuTime WeighSample(void) {
-  CpuTime now = ReadThreadTime();
-  CpuTime weight = {now.all - previous.all, now.system - previous.system};
+  Clocks now = ReadClocks();
+  CpuTime weight = {.all = now.cpu - previous.cpu};
   if (!has_sample && weight.all < tick_nanoseconds)
-    weight = (CpuTime){tick_nanoseconds, weight.system > weight.all / 2 ? tick_nanoseconds : 0};
+    weight.all = tick_nanoseconds;
+  double ticked = (double)(now.ticked - previous.ticked);
+  double outside_kernel = (double)(now.outside_kernel - previous.outside_kernel);
+  if (ticked > outside_kernel)
+    weight.system = (uint64_t)((double)weight.all * (1 - outside_kernel / ticked));
   previous = now;
   has_sample = true;
   return weight;
@@ -92,7 +102,7 @@ static void SampleThread(void) {
   bool has_timer =
       AtposOpenSideStack() && timer_create(CLOCK_THREAD_CPUTIME_ID, &event, &timer) == 0;
   pthread_setspecific(end_key, has_timer ? &timer : NULL);
-  previous = ReadThreadTime();
+  previous = ReadClocks();
   has_sample = false;
   struct timespec period = {.tv_nsec = TIMER_NANOSECONDS};
   if (has_timer)
@@ -109,14 +119,23 @@ static void SampleProcess(void) {
   SampleThread();
 }
 
+// These two sanitizers watch every call of libc, and would blame the program for a sample's. So
+// their programs are not sampled, and they must have started before we call libc at all.
+__attribute__((weak)) void __tsan_init(void), __msan_init(void);
+
 // The library is linked with -z initfirst, so that other libraries' constructors are sampled too.
 // That also puts this ahead of libc's, which would set `environ`.
 __attribute__((constructor)) static void Start(int count, char **arguments, char **environment) {
   (void)count, (void)arguments;
   if (!environ)
     environ = environment;
-  if (!AtposAttach(BUILD_SAMPLE))
+  void (*start_sanitizer)(void) = __tsan_init ? __tsan_init : __msan_init;
+  if (start_sanitizer)
+    start_sanitizer();
+  if (!AtposAttach(BUILD_SAMPLE) || start_sanitizer) {
+    atpos_region = NULL;
     return;
+  }
 
   // The coarse clock moves once a tick.
   struct timespec tick;
@@ -160,6 +179,7 @@ static int RunC11Thread(void *kept) {
 
 FIND_ORIGINAL(pthread_create)
 FIND_ORIGINAL(thrd_create)
+FIND_ORIGINAL(timer_create)
 
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): libc's names are reserved
 
@@ -179,6 +199,14 @@ int thrd_create(thrd_t *thread, thrd_start_t function, void *argument) {
       ORIGINAL(thrd_create)(thread, kept ? RunC11Thread : function, kept ? kept : argument);
   if (result != thrd_success)
     free(kept);
+  return result;
+}
+
+// With SIGEV_THREAD, libc creates a thread by itself.
+int timer_create(clockid_t clock, struct sigevent *event, timer_t *created) {
+  int result = ORIGINAL(timer_create)(clock, event, created);
+  if (atpos_region)
+    TakeSignal();
   return result;
 }
 

@@ -52,6 +52,22 @@ void abort(void) {
   __builtin_unreachable();
 }
 
+// The program may bring another unwinder, with locks of its own, whose functions come before
+// libgcc's. Only libgcc's have a version, and a walk uses those.
+#define LIBGCC_IN_WALK(name, version)                                                              \
+  uintptr_t name(void *first, void *second);                                                       \
+  FIND_ORIGINAL(name)                                                                              \
+  uintptr_t name(void *first, void *second) {                                                      \
+    static __typeof__(name) *in_libgcc;                                                            \
+    if (escape && !in_libgcc)                                                                      \
+      in_libgcc = (__typeof__(name) *)dlvsym(RTLD_NEXT, #name, version);                           \
+    return (escape ? in_libgcc : ORIGINAL(name))(first, second);                                   \
+  }
+
+LIBGCC_IN_WALK(_Unwind_Backtrace, "GCC_3.3")
+LIBGCC_IN_WALK(_Unwind_GetCFA, "GCC_3.3")
+LIBGCC_IN_WALK(_Unwind_GetIP, "GCC_3.0")
+
 // The section .eh_frame_hdr, as every linker writes it: an index of the unwind tables, by address.
 // Offsets count from its start.
 typedef struct {
