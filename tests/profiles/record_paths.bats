@@ -257,12 +257,12 @@ C
   build trace
   ulimit -c 0
   ends() {
-    record "$mode" ./program "${ending%:*}"
+    record "$1" ./program "${ending%:*}"
     [ $? = "${ending#*:}" ] && path_has 'main;End' '.self > 0'
   }
   for mode in trace light; do
     for ending in exit:7 _exit:7 9:137 11:139; do
-      eventually ends
+      eventually ends $mode
       expect_paths <<<$'main 1\nmain;End 1'
     done
   done
