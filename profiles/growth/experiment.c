@@ -15,6 +15,8 @@
 // A run is taken to hang after the whole budget, but never sooner than this.
 #define LEAST_TIMEOUT_SECONDS 10.0
 
+#define VALGRIND_START_SECONDS 2.0 // at most
+
 // Fitting takes time too, so the evidence is weighed only when it has grown by this factor.
 #define GROWTH_BETWEEN_LOOKS 1.2
 
@@ -139,10 +141,17 @@ static bool RunRound(Session *session, Need need, GError **error) {
   return true;
 }
 
-// Counts the sizes from the smallest on, for as long as the budget lasts.
+static bool IsProvenOver(const Session *session) {
+  g_autoptr(Forecast) forecast = MakeForecast(session->series, session->experiment->question);
+  return forecast->verdict == VERDICT_OVER && forecast->subject->is_confirmed;
+}
+
+// Counts from the smallest size on. The largest takes the longest by far, and is left out if the
+// others have already borne the times out, or if it would outlast the budget.
 static bool CountSizes(Session *session, GError **error) {
   Series *series = session->series;
-  for (size_t index = 0; index < series->size_count; index++) {
+  double expected_seconds = 0;
+  for (size_t index = 0; index < series->size_count && !IsProvenOver(session); index++) {
     const Size *size = &session->experiment->sizes[index];
     if (!HasInput(session, index, error))
       return false;
@@ -150,16 +159,17 @@ static bool CountSizes(Session *session, GError **error) {
     Job job = {.arguments = (const char *const *)words,
                .timeout_seconds = SecondsLeft(session),
                .captures = true};
-    Announce("counting the instructions of", size, job.timeout_seconds > 0);
-    Counting counting = {.follows_calls = true, .keeps_sites = true};
+    if (job.timeout_seconds <= expected_seconds)
+      return SetError(error, "the --budget is too small for n = %s", size->text);
+    Announce("counting the instructions of", size, true);
     g_autoptr(Counts) counts =
-        job.timeout_seconds > 0 ? CountJob(&job, counting, NULL, error) : NULL;
-    if (counts == NULL && SecondsLeft(session) <= 0) {
-      g_clear_error(error);
-      return SetError(error, "the --budget ran out at n = %s", size->text);
-    }
+        CountJob(&job, (Counting){.follows_calls = true, .keeps_sites = true}, NULL, error);
     if (counts == NULL)
       return false;
+    double spent = job.timeout_seconds - SecondsLeft(session) - VALGRIND_START_SECONDS;
+    expected_seconds = fmax(spent, 0) *
+                       MeasureTime(series, NULL, MIN(index + 1, LargestIndex(series))).cost /
+                       MeasureTime(series, NULL, index).cost;
     AddCountedRun(series, counts, session->recorder->object_files);
   }
   return true;

@@ -21,11 +21,14 @@
 
 // Samples at the largest size.
 enum {
-  FEWEST_FOR_TREND = 6,   // with fewer, a function's time always goes to its caller
-  PLENTY_FOR_TREND = 60,  // and with this many, never
-  FEWEST_FOR_SIZE = 150,  // before any verdict
-  PLENTY_FOR_SIZE = 1000, // more are not waited for
+  FEWEST_FOR_TREND = 6,      // with fewer, a function's time always goes to its caller
+  PLENTY_FOR_TREND = 60,     // and with this many, never
+  PLENTY_FOR_EXPONENT = 200, // of the leader, where no counts give it
+  FEWEST_FOR_SIZE = 150,     // before any verdict
+  PLENTY_FOR_SIZE = 1000,    // more are not waited for
 };
+
+enum { FEWEST_RUNS = 3 };
 
 static const Function other_time = {.name = "[other]", .symbol = "[other]"};
 
@@ -66,9 +69,9 @@ static void UseInstructions(const Forecast *forecast, Trend *trend, const Costs 
   const Series *series = forecast->series;
   GrowthFit fit = FitCounts(series, &costs->instructions, series->counted_sizes);
   double instructions = CostAt(&fit, LargestSize(series), fit.exponent.value);
-  bool is_over = fit.exponent.low > forecast->limit;
+  trend->is_confirmed = fit.exponent.low > forecast->limit;
   bool is_ragged = fit.exponent.high - fit.exponent.low > RAGGED_INTERVAL;
-  if (series->counted_sizes < LEAST_SIZES || (is_in_kernel && !is_over) ||
+  if (series->counted_sizes < LEAST_SIZES || (is_in_kernel && !trend->is_confirmed) ||
       instructions * SLOWEST_INSTRUCTION_SECONDS < trend->times.at[LargestIndex(series)] ||
       (is_ragged && trend->time_exponent.value <= forecast->limit))
     return;
@@ -219,8 +222,10 @@ static void Judge(Forecast *forecast, double size) {
   // An exponent takes samples at all sizes. A share takes them only at the largest.
   const Trend *leader = TrendAt(forecast, 0);
   bool is_in_doubt = forecast->verdict == VERDICT_UNCLEAR && uncounted_stake >= matters / 2;
-  bool is_leader_rough = wants_samples && leader->samples < PLENTY_FOR_TREND;
-  forecast->is_early = samples < FEWEST_FOR_SIZE;
+  bool is_leader_rough =
+      wants_samples &&
+      leader->samples < (leader->is_counted ? PLENTY_FOR_TREND : PLENTY_FOR_EXPONENT);
+  forecast->is_early = samples < FEWEST_FOR_SIZE || series->runs.at[0] < FEWEST_RUNS;
   if (forecast->is_early || (may_miss && samples < 2 * FEWEST_FOR_SIZE) ||
       (is_in_doubt && samples < 3 * PLENTY_FOR_SIZE) || (is_leader_rough && !leader->is_counted))
     forecast->need = NEED_ALL_SIZES;

@@ -27,6 +27,7 @@ typedef struct {
   // The exponents are NAN for a function that has calls, but whose time is counted in its callers.
   GrowthFit fit; // of its instructions if `is_counted`, or else of its time; in seconds either way
   bool is_counted;
+  bool is_confirmed; // its instructions are over the limit, if only between the first two sizes
   bool leaves_cache; // its time grows faster than its instructions
   Guess time_exponent;
   double calls_exponent; // or NAN

@@ -4,7 +4,7 @@
 
 #include "profiles/growth/forecast.h"
 
-// A figure of inline SVG with its legend, which profiles/growth/page.css styles.
+// The insides of an <svg> and of a <ul>, which profiles/growth/page.css styles.
 void AppendGrowthPlot(GString *out, GString *legend, const Forecast *forecast);
 
 #endif

@@ -13,8 +13,9 @@
 // An exponent under this is spoken of as no growth.
 #define LEAST_GROWTH 0.3
 
-enum { NAME_WIDTH = 70 }; // of a name in a sentence
-enum { LEADERS = 3 };     // that may get a sentence about the cache
+enum { NAME_WIDTH = 70 };    // of a name in a sentence
+enum { LEAST_SAMPLES = 10 }; // for a leader to be named while the verdict is unclear
+enum { LEADERS = 3 };        // that may get a sentence about the cache
 
 char *FormatSize(double size) {
   return size == floor(size) && size < 1e18 ? FormatCount((uint64_t)size)
@@ -82,7 +83,7 @@ static void AppendCourse(GString *text, const Forecast *forecast, const Trend *t
 // The leader always comes first, and then whatever else decides the verdict.
 char *DescribeFinding(const Forecast *forecast) {
   GString *text = g_string_new(NULL);
-  if (forecast->verdict != VERDICT_UNCLEAR || !forecast->is_early) {
+  if (forecast->verdict != VERDICT_UNCLEAR || TrendAt(forecast, 0)->samples >= LEAST_SAMPLES) {
     AppendCourse(text, forecast, TrendAt(forecast, 0));
     g_string_append_c(text, ' ');
   }
@@ -92,7 +93,7 @@ char *DescribeFinding(const Forecast *forecast) {
     g_string_append_printf(text, "Nothing that matters grows faster than n^%g.", forecast->limit);
   else if (forecast->verdict == VERDICT_OVER && forecast->subject != TrendAt(forecast, 0))
     AppendCourse(g_string_append(text, "But "), forecast, forecast->subject);
-  else if (forecast->verdict == VERDICT_UNCLEAR && forecast->has_suspect && !forecast->is_early)
+  else if (forecast->verdict == VERDICT_UNCLEAR && forecast->has_suspect && text->len > 0)
     g_string_append_printf(text,
                            "These runs cannot tell whether %s grows faster than n^%g: its "
                            "exponent is %s.",
