@@ -4,8 +4,8 @@
 #include "benchmarks/bench/bench.h"
 #include "profiles/support/arrays.h"
 
-#define TIME_BESIDE_MOLD 0.4
-#define TIME_BESIDE_MOLD_ON_CALLS 0.6
+#define TIME_BESIDE_MOLD 0.35
+#define TIME_BESIDE_MOLD_ON_CALLS 0.5
 #define MEMORY_BESIDE_MOLD 1.0
 #define CODE_BESIDE_MOLD 1.01
 #define CODE_BESIDE_GNU_LD 1.005
@@ -152,7 +152,7 @@ GArray *ListGoals(const Bench *bench) {
       AddSpeedUpGoals(goals, trial);
     if (!entry->workload->is_series)
       AddPeerGoals(goals, name, trial, TIME_BESIDE_MOLD);
-    else if (g_str_equal(name, "calls"))
+    else if (g_str_has_suffix(name, "calls"))
       AddPeerGoals(goals, trial->link.name, trial, TIME_BESIDE_MOLD_ON_CALLS);
     else if (g_str_has_prefix(name, "chain"))
       AddChainGoal(goals, trial);

@@ -85,13 +85,15 @@ static const Recipe go_library = {
     .expected_output = "120 5 11\n",
 };
 
-static const Recipe calls = {
-    .source_name = "calls.s",
-    .source_text = calls_source,
-    .compile_flags = "-Wa,--defsym,CALLS=",
-    .link_flags = "-nostdlib",
-    .expected_output = "ok\n",
-};
+#define CALLS(own)                                                                                 \
+  {                                                                                                \
+    .source_name = "calls.s", .source_text = calls_source,                                         \
+    .compile_flags = "-Wa,--defsym,OWN=" #own ",--defsym,CALLS=", .link_flags = "-nostdlib",       \
+    .expected_output = "ok\n"                                                                      \
+  }
+
+static const Recipe calls = CALLS(0);
+static const Recipe own_calls = CALLS(1);
 
 #define CHAIN(backwards)                                                                           \
   {                                                                                                \
@@ -221,6 +223,8 @@ const BenchWorkload bench_workloads[BENCH_WORKLOAD_COUNT] = {
      .build = BuildGenerated},
     {"calls", "labelled calls in one riscv64 section, by number", 100000, "calls", true,
      BuildRepeated, &calls},
+    {"own-calls", "the same, each to a label of its own", 100000, "own calls", true, BuildRepeated,
+     &own_calls},
     {"chain", "m68k jumps that each fit once the next has shrunk, which the peers do not relax",
      10000, "jumps", true, BuildRepeated, &chain},
     {"chain-backwards", "the same, but each waits for the one before it", 10000, "jumps back", true,

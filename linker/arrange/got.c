@@ -29,9 +29,12 @@ ATPOS_HELPER void AddEntry(Link *link, Object *object, SlotRequest request) {
   *head = link->got_entries.count;
 }
 
+// An offset of one or two bytes reaches only the start of the table, so those slots come first.
 void AssignGotSlots(Link *link) {
-  FOR_EACH (object, link->objects)
-    FOR_EACH (request, (*object)->slot_requests)
-      if (FindGotSlot(link, *object, *request) == NO_SLOT)
-        AddEntry(link, *object, *request);
+  static const uint32_t turns[] = {1, 2, 0};
+  for (size_t turn = 0; turn < LENGTH(turns); turn++)
+    FOR_EACH (object, link->objects)
+      FOR_EACH (request, (*object)->slot_requests)
+        if (request->offset_bytes == turns[turn] && FindGotSlot(link, *object, *request) == NO_SLOT)
+          AddEntry(link, *object, *request);
 }

@@ -5,7 +5,7 @@
 
 #include "linker/link.h"
 
-// Gives each request a slot, in the order of the input.
+// Gives each request a slot.
 void AssignGotSlots(Link *link);
 
 // The offset in the GOT of the slot that was requested, or NO_SLOT.

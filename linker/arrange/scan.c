@@ -80,8 +80,11 @@ ATPOS_HELPER void RequestSlots(const InputSection *section) {
   for (uint32_t number = 0; number < section->reloc_count; number++) {
     Reloc reloc = RelocAt(section, number);
     const RelocType *type = CheckedTypeOf(section, reloc);
-    if (type->slot != SLOT_NONE)
-      PUSH(section->object->slot_requests, (SlotRequest){reloc.symbol, type->slot});
+    if (type->slot == SLOT_NONE)
+      continue;
+    bool is_short = type->formula == FORMULA_GOT_OFFSET && type->size < sizeof(uint32_t);
+    PUSH(section->object->slot_requests,
+         (SlotRequest){reloc.symbol, type->slot, is_short ? type->size : 0});
   }
 }
 

@@ -14,7 +14,7 @@
 //
 // The last two run against the relocations, on purpose: an unwind table points at every function,
 // and following it would keep them all. Debug sections are kept and not followed, for the same
-// reason.
+// reason. A note is followed even if it is not loaded: a tool will use the addresses in it.
 //
 // Each node enters the worklist once, so the walk is linear in the sections and relocations.
 #include "linker/arrange/unused.h"
@@ -159,7 +159,8 @@ ATPOS_HELPER void TieSection(Graph *graph, const InputSection *section) {
 static void AddObjectToGraph(Graph *graph, Object *object) {
   FOR_EACH (section, object->sections)
     if (section->fate == SECTION_KEPT) {
-      bool is_followed = (section->flags & SHF_ALLOC) && !IsUnwindTable(section);
+      bool is_followed =
+          ((section->flags & SHF_ALLOC) || section->type == SHT_NOTE) && !IsUnwindTable(section);
       section->id = AddNode(graph, is_followed ? section : NULL);
     }
   FOR_EACH (group, object->groups)

@@ -21,6 +21,7 @@ typedef struct {
   bool is_static; // -static has been seen
   bool has_printed_version;
   const char *refusal; // the first, or NULL
+  Strings unmet;       // the options that are accepted, but not done
 } Parser;
 
 typedef enum { NO_VALUE, VALUE, OPTIONAL_VALUE } Takes;
@@ -156,6 +157,22 @@ static void SetStack(Parser *parser, const char *value) {
   parser->options.stack = strstr(parser->word, "noexec") ? STACK_NOT_EXECUTABLE : STACK_EXECUTABLE;
 }
 
+// As in GNU ld, no warning means no error either.
+static void SilenceCheck(Parser *parser, const char *value) {
+  (void)value;
+  Options *options = &parser->options;
+  if (strstr(parser->word, "execstack"))
+    options->warn_execstack = options->error_execstack = false;
+  else
+    options->warn_rwx_segments = options->error_rwx_segments = false;
+}
+
+// The warning waits for the end of the line, where --fatal-warnings may stand.
+static void NoteUnmet(Parser *parser, const char *value) {
+  if (!value || strcmp(value, "none") != 0)
+    PUSH(parser->unmet, parser->word);
+}
+
 static void SetCommonOrder(Parser *parser, const char *value) {
   bool ascends = value && Choose(parser, value, "ascending descending") == 0;
   parser->options.common_order = ascends ? COMMONS_ASCENDING : COMMONS_DESCENDING;
@@ -249,10 +266,13 @@ static const Option implemented_options[] = {
     {"z:norelro", SETS(relro, false)},
     {"fatal-warnings", SETS(fatal_warnings, true)},
     {"no-fatal-warnings", SETS(fatal_warnings, false)},
+    {"warn-common", SETS(warn_common, true)},
+    {"warn-execstack", SETS(warn_execstack, true)},
+    {"warn-rwx-segments", SETS(warn_rwx_segments, true)},
     {"error-execstack", SETS(error_execstack, true)},
-    {"no-error-execstack no-warn-execstack", SETS(error_execstack, false)},
+    {"no-error-execstack", SETS(error_execstack, false)},
     {"error-rwx-segments", SETS(error_rwx_segments, true)},
-    {"no-error-rwx-segments no-warn-rwx-segments", SETS(error_rwx_segments, false)},
+    {"no-error-rwx-segments", SETS(error_rwx_segments, false)},
     {"stats", SETS(stats, true)},
     {"l library", VALUE, .handle = AddLibrary},
     {"L library-path", VALUE, .handle = AddLibraryPath},
@@ -272,6 +292,9 @@ static const Option implemented_options[] = {
     {"sort-common", OPTIONAL_VALUE, .handle = SetCommonOrder},
     {"z", VALUE, .handle = ApplyKeyword},
     {"z:execstack z:noexecstack", NO_VALUE, .handle = SetStack},
+    {"no-warn-execstack no-warn-rwx-segments", NO_VALUE, .handle = SilenceCheck},
+    {"relax-gp no-undefined-version", NO_VALUE, .handle = NoteUnmet},
+    {"compress-debug-sections z:common-page-size", VALUE, .handle = NoteUnmet},
     {"z:max-page-size", VALUE, .handle = SetPageSize},
     {"Ttext", VALUE, .handle = SetTextAddress},
     {"Ttext-segment image-base", VALUE, .handle = SetImageBase},
@@ -283,17 +306,18 @@ static const Option implemented_options[] = {
     {"v V version", NO_VALUE, .handle = ShowVersion},
 };
 
-// Compilers, build systems and distributions pass these to every link. None changes what a static
-// program does. docs/linker.md has the same table.
+// Compilers, build systems and distributions pass these to every link. Nobody is harmed if they are
+// ignored: none asks for a check, or for a different static program. docs/linker.md has the same
+// table.
 static const Option options_without_effect[] = {
     // They ask for what this linker always does.
     {"Bstatic dn non_shared no-pie no-dynamic-linker nostdlib no-undefined X discard-locals "
-     "no-relax-gp z:defs z:noseparate-code z:nostart-stop-gc",
+     "no-relax-gp warn-once z:defs z:noseparate-code z:nostart-stop-gc",
      .takes = NO_VALUE},
     // They are about shared libraries, and what a program offers them.
     {"as-needed no-as-needed no-add-needed no-copy-dt-needed-entries allow-shlib-undefined "
      "no-allow-shlib-undefined E export-dynamic no-export-dynamic Bsymbolic Bsymbolic-functions "
-     "undefined-version no-undefined-version",
+     "undefined-version",
      .takes = NO_VALUE},
     {"rpath rpath-link exclude-libs export-dynamic-symbol dynamic-list version-script",
      .takes = VALUE},
@@ -302,12 +326,8 @@ static const Option options_without_effect[] = {
      "z:nodlopen z:combreloc z:nocombreloc z:pack-relative-relocs z:nopack-relative-relocs",
      .takes = NO_VALUE},
     {"hash-style O", .takes = VALUE},
-    // They might make the file smaller or the link cheaper. Debug sections are written
-    // uncompressed.
-    {"relax-gp no-keep-memory reduce-memory-overheads", .takes = NO_VALUE},
-    {"compress-debug-sections z:common-page-size", .takes = VALUE},
-    // They are about messages.
-    {"warn-common warn-once warn-execstack warn-rwx-segments no-demangle", .takes = NO_VALUE},
+    // They are about the linker's own memory, and how its messages spell names.
+    {"no-keep-memory reduce-memory-overheads no-demangle", .takes = NO_VALUE},
     {"demangle", .takes = OPTIONAL_VALUE},
     // The plugin is for LTO. An object that holds machine code as well links without it.
     {"plugin plugin-opt", .takes = VALUE},
@@ -412,6 +432,11 @@ Options ParseOptions(int argc, char **argv) {
     exit(EXIT_SUCCESS);
   if (parser.options.inputs.count == 0)
     FailUsage("no input files; try --help");
+  if (parser.options.fatal_warnings)
+    MakeWarningsFatal();
+  FOR_EACH (word, parser.unmet)
+    Warn("warning: %s is not supported, and is ignored", *word);
+  free(parser.unmet.items);
   free(words.items);
   free(parser.saved_states.items);
   return parser.options;

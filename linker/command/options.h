@@ -53,6 +53,9 @@ typedef struct {
   bool eh_frame_hdr;
   bool relro;
   bool fatal_warnings;
+  bool warn_common;
+  bool warn_execstack;
+  bool warn_rwx_segments;
   bool error_execstack;
   bool error_rwx_segments;
   bool stats;

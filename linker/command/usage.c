@@ -34,6 +34,9 @@ static const char option_help[] =
     "  --error-execstack, --error-rwx-segments\n"
     "                            fail if an object asks for memory that is writable and "
     "executable\n"
+    "  --warn-execstack, --warn-rwx-segments\n"
+    "                            only warn of that\n"
+    "  --warn-common             warn where a common symbol meets another definition\n"
     "  --fatal-warnings          fail where there would be a warning\n"
     "  --sort-common[=ascending] place common symbols by alignment, the largest first or last\n"
     "  -z max-page-size=N        lay the program out for pages of N bytes\n"
@@ -61,7 +64,7 @@ void PrintHelp(void) {
       "Link m68k or riscv64 ELF objects and archives into a static program.\n"
       "Back end: %s\n\n%s\n"
       "Options that have no effect on a static program, such as --as-needed, -rpath and -z now,\n"
-      "are accepted. Any other is refused by name.\n\n"
+      "are accepted. Any other gets a warning, or is refused by name.\n\n"
       "Example:\n"
       "  atpos gen work && %s -o program work/*.o work/lib.a && qemu-m68k program\n",
       program, back_end.description, option_help, program);

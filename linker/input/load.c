@@ -111,6 +111,7 @@ void LoadInputs(Link *link) {
     Fail("-m %s: the supported architectures are %s", options->emulation, supported_architectures);
   elf_version(EV_CURRENT);
   link->symbols.names = NewNameTable();
+  link->symbols.warns_of_commons = options->warn_common;
   AddSymbolsOfOptions(&link->symbols, options);
 
   Loader loader = NewLoader(link);

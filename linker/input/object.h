@@ -60,6 +60,8 @@ typedef struct {
 typedef struct {
   uint32_t symbol;
   SlotKind kind;
+  uint32_t
+      offset_bytes; // of the field that gets the slot's offset in the GOT, if it is short; or 0
 } SlotRequest;
 
 struct Object {

@@ -117,6 +117,14 @@ ATPOS_HELPER void MakeClaim(Global *global, Object *object, ElfSymbol symbol,
   global->other = (uint8_t)(global->other - ELF64_ST_VISIBILITY(global->other) + visibility);
 }
 
+// Two files that each say `int count;` get one variable between them, whether they meant to or not.
+ATPOS_HELPER void WarnOfCommon(const Global *global, const Object *object, Claim claim) {
+  if ((claim == CLAIM_COMMON || global->claim == CLAIM_COMMON) && claim >= CLAIM_COMMON &&
+      global->claim >= CLAIM_COMMON && global->object)
+    Warn("warning: %s: '%.*s' is defined in %s too, and the two become one, since one is common",
+         object->name, NAME_OF(global), global->object->name);
+}
+
 void AddSymbolsOfObject(SymbolTable *table, Object *object) {
   DiscardRepeatedGroups(table, object);
   const char *mark = object->arch->cuttable_mark;
@@ -135,7 +143,10 @@ void AddSymbolsOfObject(SymbolTable *table, Object *object) {
     object->globals[number - object->first_global] = id;
     Global *global = &table->globals.items[id];
     Claim before = global->claim;
-    MakeClaim(global, object, symbol, SectionOfSymbol(object, number, symbol));
+    InputSection *section = SectionOfSymbol(object, number, symbol);
+    if (table->warns_of_commons)
+      WarnOfCommon(global, object, ClaimOf(symbol, section));
+    MakeClaim(global, object, symbol, section);
     if (global->claim != before && IsNeeded(global->claim))
       PUSH(table->newly_needed, id);
   }

@@ -38,7 +38,8 @@ typedef struct {
   VECTOR(NameId) newly_needed; // since the archives last looked; see IsNeeded
   VECTOR(NameId) redirections; // what a reference means, for the first few ids; see WrapSymbol
   VECTOR(const SectionGroup *) kept_groups;
-  struct Stub *stubs;          // a hash table; see stubs.h
+  struct Stub *stubs; // a hash table; see stubs.h
+  bool warns_of_commons;
   bool has_indirect_functions; // among the globals
 } SymbolTable;
 

@@ -3,7 +3,6 @@
 #include "linker/arrange/sections.h"
 #include "linker/output/layout.h"
 #include "linker/target/emit.h"
-#include <err.h>
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -17,11 +16,9 @@ static uint64_t EntryAddress(Link *link) {
   uint64_t address = strtoull(entry, &end, 0);
   if (end > entry && *end == '\0')
     return address;
-  if (link->options.fatal_warnings)
-    Fail("the entry symbol '%s' is not defined", entry);
   address = link->outputs.items[0]->address;
-  warnx("warning: the entry symbol '%s' is not defined; the program starts at 0x%" PRIx64, entry,
-        address);
+  Warn("warning: the entry symbol '%s' is not defined; the program starts at 0x%" PRIx64, entry,
+       address);
   return address;
 }
 

@@ -48,6 +48,7 @@ ATPOS_HELPER void Cover(ProgramHeader *header, const OutputSection *output) {
 // A header over the sections of these ranks; of type PT_NULL if there are none.
 static ProgramHeader SpanRanks(const Link *link, uint32_t type, Rank first, Rank last) {
   ProgramHeader header = {.type = PT_NULL};
+  bool is_reported = false;
   FOR_EACH (output, link->outputs) {
     Rank rank = (*output)->rank;
     if (rank < first || rank > last || (rank == RANK_THREAD_ZEROS && type != PT_TLS))
@@ -55,8 +56,13 @@ static ProgramHeader SpanRanks(const Link *link, uint32_t type, Rank first, Rank
     if (header.type == PT_NULL)
       header = HeaderAt(type, *output);
     Cover(&header, *output);
-    if (link->options.error_rwx_segments && (header.flags & PF_W) && (header.flags & PF_X))
+    if (type != PT_LOAD || is_reported || !(header.flags & PF_W) || !(header.flags & PF_X))
+      continue;
+    is_reported = true;
+    if (link->options.error_rwx_segments)
       Fail("--error-rwx-segments: %s makes memory both writable and executable", (*output)->name);
+    if (link->options.warn_rwx_segments)
+      Warn("warning: %s makes memory both writable and executable", (*output)->name);
   }
   if (type == PT_LOAD)
     header.alignment = PageSize(link);
@@ -98,6 +104,8 @@ static void DescribeMemory(Link *link) {
 
 // An object asks for this if it builds code on the stack, as gcc does for nested functions.
 static bool IsStackExecutable(const Link *link) {
+  if (link->options.stack == STACK_EXECUTABLE && link->options.warn_execstack)
+    Warn("warning: -z execstack makes the stack executable");
   if (link->options.stack != STACK_AS_OBJECTS_ASK)
     return link->options.stack == STACK_EXECUTABLE;
   FOR_EACH (object, link->objects) {
@@ -105,6 +113,8 @@ static bool IsStackExecutable(const Link *link) {
       continue;
     if (link->options.error_execstack)
       Fail("--error-execstack: %s asks for an executable stack", (*object)->name);
+    if (link->options.warn_execstack)
+      Warn("warning: %s asks for an executable stack", (*object)->name);
     return true;
   }
   return false;

@@ -69,8 +69,8 @@ ATPOS_HELPER uint64_t OffsetInGot(const Relocator *relocator, Reloc reloc, const
     Fail("%s: %s against '%s' cannot have an addend; add it with an instruction",
          DescribePlace(relocator->section, reloc.offset), type->name,
          DescribeSymbol(relocator->section->object, reloc.symbol));
-  uint32_t slot =
-      FindGotSlot(link, relocator->section->object, (SlotRequest){reloc.symbol, type->slot});
+  uint32_t slot = FindGotSlot(link, relocator->section->object,
+                              (SlotRequest){reloc.symbol, .kind = type->slot});
   if (slot == NO_SLOT)
     Fail("%s: %s is not supported in a section that is not loaded",
          DescribePlace(relocator->section, reloc.offset), type->name);

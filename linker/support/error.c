@@ -11,6 +11,7 @@ enum { EXIT_USAGE = 2, MOST_ERRORS = 20 };
 // A thread that fails keeps this lock, so that no second thread calls exit as well.
 static pthread_mutex_t speaking = PTHREAD_MUTEX_INITIALIZER;
 static unsigned error_count;
+static bool are_warnings_fatal;
 
 #define LOCK_AND_PRINT(format)                                                                     \
   do {                                                                                             \
@@ -30,6 +31,17 @@ void Fail(const char *format, ...) {
 void FailUsage(const char *format, ...) {
   LOCK_AND_PRINT(format);
   exit(EXIT_USAGE);
+}
+
+void Warn(const char *format, ...) {
+  LOCK_AND_PRINT(format);
+  if (are_warnings_fatal)
+    errx(EXIT_FAILURE, "stopping, because of --fatal-warnings");
+  pthread_mutex_unlock(&speaking);
+}
+
+void MakeWarningsFatal(void) {
+  are_warnings_fatal = true;
 }
 
 void ReportError(const char *format, ...) {

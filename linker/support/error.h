@@ -12,6 +12,10 @@ noreturn void Fail(const char *format, ...) PRINTF_LIKE;
 // Ends the link with exit status 2: the command line is wrong.
 noreturn void FailUsage(const char *format, ...) PRINTF_LIKE;
 
+// Is printed, and the link goes on; unless MakeWarningsFatal was called, and then it is as Fail.
+void Warn(const char *format, ...) PRINTF_LIKE;
+void MakeWarningsFatal(void);
+
 // An error of which there may be more, all worth seeing. StopIfErrors then ends the link.
 void ReportError(const char *format, ...) PRINTF_LIKE;
 void StopIfErrors(void);

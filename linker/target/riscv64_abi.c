@@ -33,6 +33,9 @@ enum {
 // Of three ways to build atomic operations, 1 and 3 exclude each other, and this works with both.
 enum { ATOMICS_EITHER_WAY = 2 };
 
+// Code that does not say how it uses x3 relies on its staying fixed, and so excludes this use.
+enum { X3_TEMPORARY = 3 };
+
 // Several times as many as have been defined.
 enum { MOST_EXTENSIONS = 1024 };
 
@@ -170,14 +173,22 @@ ATPOS_HELPER const char *MergeFlags(Abi *program, const Abi *object) {
   return differences & EF_RISCV_RVE ? "number of registers (RVE)" : NULL;
 }
 
+ATPOS_HELPER bool MergeUseOfX3(Abi *program, const Abi *object) {
+  if (program->has_code && object->has_code &&
+      (program->numbers[TAG_USE_OF_X3] == X3_TEMPORARY) !=
+          (object->numbers[TAG_USE_OF_X3] == X3_TEMPORARY))
+    return false;
+  return MergeEqualNumbers(program, object, TAG_USE_OF_X3);
+}
+
 UNTRACED static const char *MergeAbi(Abi *program, const Abi *object) {
+  if (!MergeUseOfX3(program, object))
+    return "use of the register x3";
   const char *conflict = MergeFlags(program, object) ?: MergeExtensions(program, object->text);
   if (conflict)
     return conflict;
   if (!MergeEqualNumbers(program, object, TAG_STACK_ALIGNMENT))
     return "stack alignment";
-  if (!MergeEqualNumbers(program, object, TAG_USE_OF_X3))
-    return "use of the register x3";
   if (!MergeAtomics(program, object))
     return "ABI for atomic operations";
   program->numbers[TAG_UNALIGNED_ACCESS] |= object->numbers[TAG_UNALIGNED_ACCESS];

@@ -54,8 +54,19 @@ stack_align, 16|stack_align, 8|its stack alignment differs from that of one.o
 arch, "rv64if"|arch, "rv64i_zfinx"|its instruction set (f excludes zfinx) differs from that of one.o
 14, 1|14, 3|its ABI for atomic operations differs
 16, 1|16, 2|its use of the register x3 differs
+16, 0|16, 3|its use of the register x3 differs
+16, 3|16, 0|its use of the register x3 differs
 100, 1|20, 1|the attribute 20 in .riscv.attributes is not supported
 END
+}
+
+@test "x3 as a temporary goes with objects that have no code, and an unknown use with a global pointer" {
+  assemble temporary <<<'.attribute 16, 3; start; nop'
+  assemble data <<<'.data; .byte 1'
+  atpos-ld -o program data.o temporary.o data.o
+  assemble pointer <<<'.attribute 16, 1; start; nop'
+  assemble unknown <<<'nop'
+  atpos-ld -o program unknown.o pointer.o unknown.o
 }
 
 @test "attributes that differ but work together give the more demanding one" {
@@ -115,4 +126,10 @@ END
   refused 1 "asks.o asks for an executable stack" --error-execstack main.o asks.o
   assemble both <<<'.section patched, "awx"; nop'
   refused 1 "patched makes memory both writable and executable" --error-rwx-segments main.o both.o
+  for check in execstack rwx-segments; do
+    run -0 atpos-ld "--warn-$check" -o program main.o asks.o both.o
+    [[ $output == *warning:*executable* && ${#lines[@]} == 1 ]]
+    refused 1 "executable*--fatal-warnings" "--warn-$check" --fatal-warnings main.o asks.o both.o
+    atpos-ld "--warn-$check" "--error-$check" "--no-warn-$check" --fatal-warnings -o program main.o asks.o both.o
+  done
 }

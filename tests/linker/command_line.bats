@@ -65,6 +65,27 @@ END
   refused 1 "the entry symbol 'nowhere' is not defined" --fatal-warnings -e nowhere main.o
 }
 
+@test "--warn-common names a common symbol that meets another, or a definition" {
+  assemble one <<<'.comm shared, 4; .comm alone, 4'
+  assemble two <<<'.comm shared, 8'
+  assemble defined <<<'.data; .globl shared; shared: .4byte 1'
+  prints_nothing atpos-ld --warn-common --fatal-warnings -o program main.o one.o 2>&1
+  for files in 'one.o two.o' 'one.o defined.o' 'defined.o one.o'; do
+    read -r first second <<<"$files"
+    refused 1 "warning: $second: 'shared' is defined in $first too" --warn-common --fatal-warnings main.o "$first" "$second"
+    atpos-ld --fatal-warnings -o program main.o "$first" "$second"
+  done
+}
+
+@test "an option that asks for what is not done says so" {
+  for option in --compress-debug-sections=zlib --relax-gp --no-undefined-version -zcommon-page-size=4096; do
+    run -0 atpos-ld "$option" -o program main.o
+    [[ $output == *"warning: "*"${option#-z} is not supported, and is ignored" ]]
+    refused 1 "is not supported, and is ignored" "$option" --fatal-warnings main.o
+  done
+  atpos-ld --compress-debug-sections=none --fatal-warnings -o program main.o
+}
+
 @test "the build id follows the contents" {
   assemble more <<<'function six, 6'
   atpos-ld --build-id -o one main.o

@@ -120,3 +120,14 @@ END
   assemble far <<<'.globl far; far: rts'
   refused 1 "near.o:(.text+0x2)*R_68K_PC16*'far'*out of range*32767" near.o far.o
 }
+
+@test "slots that are reached by short offsets come first in a large GOT" {
+  { echo 'start; lea (_GLOBAL_OFFSET_TABLE_).l, %a5; jmp (later).l'
+    seq 9000 | sed 's/.*/.globl v&; v&: move.l (v&@GOT.l, %a5), %a0/'; } | assemble wide
+  assemble short <<'END'
+      .globl later; later: move.l (word@GOT.w, %a5), %a0; move.l (%a0), %d1; exit
+      .data; .globl word; word: .long 42
+END
+  link_with_all wide.o short.o
+  exits_with 42 program
+}

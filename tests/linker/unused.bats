@@ -134,3 +134,14 @@ END
   (ulimit -s 256 && atpos-ld --gc-sections -o program chain.o)
   exits_with 9 program
 }
+
+@test "a note that is not loaded keeps what it points at, and debug information does not" {
+  assemble main <<'END'
+      start; exit
+      .section .data.probe, "aw"; s_probed: .byte 1
+      .section .data.described, "aw"; s_described: .byte 1
+      .section .note.probe, "", @note; .4byte 4, 8, 3; .asciz "abc"; .8byte s_probed
+      .section .debug_info, ""; .8byte s_described
+END
+  keeps probed main.o
+}

@@ -1,4 +1,5 @@
-# CALLS labelled calls to one function at the start of one section; assemble with --defsym CALLS=N.
+# CALLS labelled calls in one section; assemble with --defsym CALLS=N. They all go to one function at
+# its start or, with --defsym OWN=1, each to a label of its own just ahead.
 # A linker that moves every later label for each call that it shortens is quadratic here.
 # The program prints "ok" if every call arrived.
 
@@ -7,7 +8,13 @@
 
         .macro labelled_call
 site_\@:
+        .if OWN
+        call own_\@
+own_\@:
+        addi s0, s0, 1
+        .else
         call count
+        .endif
         .endm
 
         .text
