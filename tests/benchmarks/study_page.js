@@ -105,6 +105,9 @@ async function takesAGuess(page) {
   assert.match((await page.texts(".result[open] .gains")).join(), /^your guess 20×ceiling 10\.\d×measured 5\.00×/);
   const bars = await page.evaluate(() => [".guess", ".measured"].map((bar) => parseFloat(getComputedStyle(document.querySelector(bar), "::after").width)));
   assert.equal(Math.round(bars[0] / bars[1]), 4);
+  await page.click(".step th:nth-child(3) button");
+  await page.click(".step th:first-child button");
+  assert.match((await page.texts(".step tr:last-child td.name"))[0], /^\d+ others$/);
   await page.click(".no-guessing button");
   assert.equal((await page.texts(".result[open]")).length, 6);
 }

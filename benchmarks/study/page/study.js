@@ -44,9 +44,9 @@ function offerGuess(form) {
     bar.hidden = false;
     result.open = true;
   });
-  const [skip] = allOf(document, ".no-guessing");
+  const [skip] = allOf(document, ".no-guessing button");
   skip.hidden = false;
-  allOf(skip, "button")[0].addEventListener("click", () => (result.open = true));
+  skip.addEventListener("click", () => (result.open = true));
 }
 
 offerReplay();

@@ -122,7 +122,7 @@ class HashIndex {
     let block = from > 0 ? this.blockOfPosition(from - 1, touches) : { number: 0, start: 0 };
     for (; block.start < to && block.number <= this.lastBlock; block = this.nextBlock(block)) {
       const bucket = this.buckets[block.number];
-      touches.push({ key: `block${block.number}`, note: `Look up block ${block.number}: ${bucket.length > 0 ? "it has a bucket" : "it is empty"}.` });
+      touches.push({ key: `block${block.number}`, note: `Hash the key “block ${block.number}”: ${bucket.length > 0 ? "here is its bucket" : "it has no items"}.` });
       for (const id of bucket) {
         const position = this.positionInBlock(block, this.origins[id]);
         const note = `${nameOf(id)}'s origin ${this.origins[id]}, less ${this.origins[id] - position} bytes cut before it, is ${position}.`;

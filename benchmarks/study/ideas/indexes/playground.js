@@ -6,7 +6,7 @@ const ROW_PIXELS = 33;
 const LETTER_PIXELS = 6.2;
 const LEAST_CELL_PIXELS = 4; // narrower cells are drawn as one
 const STEP_MILLISECONDS = 650;
-const SLOW_STEPS = 8; // a longer walk then speeds up
+const SLOW_STEPS = 11; // a longer walk then speeds up
 const ITEM_SPACING = 20;
 const GAP_BYTES = 3584;
 
@@ -55,7 +55,7 @@ function drawCells(picture, cells, stateOf) {
   const across = picture.clientWidth;
   const boxes = new Map();
   for (const cell of cells) {
-    const spot = `${cell.row} ${Math.round((cell.left * across) / LEAST_CELL_PIXELS)}`;
+    const spot = Math.round(cell.row * ROW_PIXELS) * across + Math.round((cell.left * across) / LEAST_CELL_PIXELS);
     if (boxes.has(spot) && (stateOf(cell) === "" || boxes.get(spot).state.includes("current"))) continue;
     const room = cell.width * across;
     const folds = cell.zigzag !== undefined && room < 4 * LETTER_PIXELS && room > 2 * LETTER_PIXELS;
@@ -109,7 +109,7 @@ function drawStep() {
     // A cell shows its new contents from the last time that it is touched.
     const toCome = new Set(work.touches.slice(step).map((touch) => touch.key));
     const cells = before.map((cell, i) => (toCome.has(cell.key) ? cell : after[i]));
-    const written = new Set(cells.filter((cell, i) => cell.lines.some((line, n) => line !== before[i].lines[n])));
+    const written = new Set(cells.filter((cell, i) => cell !== before[i] && `${cell.lines}` !== `${before[i].lines}`));
     drawCells(part(panel, "svg"), cells, (cell) =>
       touched.has(cell.key) ? `${cell.key === latest.key ? "current" : "touched"} ${written.has(cell) ? "written" : ""}` : "");
     part(panel, ".count").textContent = touched.size.toLocaleString("en");
@@ -125,8 +125,8 @@ function goToStep(step, playsOn) {
   field("step").value = `${step}`;
   drawStep();
   if (!playsOn || step >= Number(field("step").max)) return;
-  const [next, wait] = step < SLOW_STEPS ? [step + 1, STEP_MILLISECONDS] : [Math.ceil(step * 1.12), STEP_MILLISECONDS / 6];
-  trial.timer = window.setTimeout(() => goToStep(next, true), wait);
+  const stride = Math.min(step, Math.ceil((step / SLOW_STEPS) ** 2));
+  trial.timer = window.setTimeout(() => goToStep(step + stride, true), STEP_MILLISECONDS / Math.min(stride, 4));
 }
 
 /** @param {string} operation "find", "cut" or "position"; its arguments are in the fields @returns {void} */
