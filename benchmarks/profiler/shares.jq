@@ -7,7 +7,7 @@
 | reduce .paths[] as $path ([];
     $path as [$parent, $function, $calls, $seconds]
     | $functions[$function] as [$name, $source, $line, $estimate, $object]
-    | [$seconds - ($path[9] // 0),
+    | [($seconds // 0) - ($path[9] // 0),
        if $object // "" | contains(".so") then $object | sub("\\.so.*"; "")
        elif $is_known[$name] or $parent == null or ($name | startswith("[")) then $name
        else .[$parent][1] end] as $row
