@@ -247,6 +247,7 @@ Table *NewTrendTable(const Forecast *forecast, size_t most) {
     g_autofree char *name = g_strdup_printf("%zu more", forecast->trends->len - most);
     rest.function = &(Function){.name = name};
     AddTrendRow(table, &rest);
+    SetRowTone(table, TONE_GROUP);
   }
   return table;
 }

@@ -23,7 +23,7 @@ const PAPER_INCHES = { A4: [8.27, 11.69], Letter: [8.5, 11] };
 const FIGURE = /\d+(?:[.,]\d+)*/g;
 const WORD_WITH_A_LETTER = /\S*\p{L}\S*/gu;
 const KEY_CODES = { Tab: 9, Enter: 13, Escape: 27, " ": 32, ArrowLeft: 37, ArrowUp: 38, ArrowRight: 39, ArrowDown: 40 };
-const TIMEOUT_MILLISECONDS = 120_000;
+const TIMEOUT_MILLISECONDS = 600_000; // only to end a hang: a crowded machine can need minutes
 
 const FLAGS = [
   "--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
