@@ -33,13 +33,16 @@ demo: all | packages-study ## run the study; the page is build/study/report.html
 bench: all ## time the back ends beside GNU ld and mold; BENCH_FLAGS=... narrows it
 	$(BUILD)/bin/atpos bench --out $(BUILD)/bench $(BENCH_FLAGS)
 
+# On a slow or busy machine, naive takes many minutes over the link of 2008.
+PATIENT_STUDY = $(BUILD)/bin/atpos study --timeout 3600
+
 # The recorded profiles are of the 2008 size, and say which sources they came from.
 profiles: all | packages-study ## regenerate profiles/recorded/ and docs/study.svg
-	$(BUILD)/bin/atpos study --scale 1 --out $(BUILD)/profiles \
+	$(PATIENT_STUDY) --scale 1 --out $(BUILD)/profiles \
 	  --fact "commit=$$(git describe --always --dirty 2>/dev/null || echo unknown)"
 	cp $(BUILD)/profiles/*.json profiles/recorded/
 	cp $(BUILD)/profiles/study.svg docs/study.svg
 
 # The recorded study has times at this scale too.
 check-profiles: all | packages-study ## confirm the case study on this machine
-	@$(BUILD)/bin/atpos study --scale 0.125 --runs 6 --out $(BUILD)/check --check profiles/recorded
+	@$(PATIENT_STUDY) --scale 0.125 --runs 6 --out $(BUILD)/check --check profiles/recorded

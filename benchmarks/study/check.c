@@ -159,7 +159,8 @@ static void JudgeCalls(Check *check, const Study *study) {
   FOR_EACH (Repeat, repeat, check->repeats) {
     g_autoptr(GPtrArray) changed =
         repeat->repeated != NULL ? FindChangedCalls(repeat->recorded, repeat->repeated) : NULL;
-    AddCallGoal(check, repeat->step, changed, "unlike the recorded");
+    AddCallGoal(check, repeat->step, changed,
+                changed != NULL ? "unlike the recorded" : "of a trace that passed --timeout");
     if (changed != NULL && g_str_equal(repeat->step->name, "naive") &&
         g_str_equal(RecordedFact(check, "scale", ""), "1")) {
       g_autoptr(GPtrArray) unlike = FindCallsUnlike2008(study->original, repeat->repeated);

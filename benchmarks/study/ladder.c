@@ -116,7 +116,7 @@ static Step NewStep(const Contender *contender, const Linker *linker, const char
   return (Step){.name = linker->name,
                 .linker = linker,
                 .back_end = contender->name,
-                .fixed_functions = g_new0(char *, 1),
+                .fixed_functions = g_strsplit("", " ", -1),
                 .builds_on = builds_on};
 }
 

@@ -14,7 +14,7 @@ static int CompareNumbers(const void *left, const void *right) {
   return (a > b) - (a < b);
 }
 
-void SortNumbers(double *values, size_t count) {
+static void SortNumbers(double *values, size_t count) {
   qsort(values, count, sizeof *values, CompareNumbers);
 }
 
@@ -56,14 +56,4 @@ Estimate EstimateShare(double share, double samples) {
   double centre = (share + extra / 2) / (1 + extra);
   double margin = sqrt(extra * share * (1 - share) + extra * extra / 4) / (1 + extra);
   return (Estimate){share, MIN(share, centre - margin), MAX(share, centre + margin)};
-}
-
-Difference TestDifference(const double *left, const double *right, size_t pairs) {
-  if (pairs < FEWEST_FOR_INTERVAL)
-    return DIFFERENCE_UNTESTED;
-  g_autofree double *differences = g_new(double, pairs);
-  for (size_t i = 0; i < pairs; i++)
-    differences[i] = left[i] - right[i];
-  Estimate difference = EstimateMedian(differences, pairs);
-  return difference.low > 0 || difference.high < 0 ? DIFFERENCE_DETECTED : DIFFERENCE_UNDETECTED;
 }

@@ -23,12 +23,6 @@ Estimate EstimateMedian(const double *values, size_t count);
 // A share that was seen in `samples` samples, with its interval (Wilson's) at CONFIDENCE.
 Estimate EstimateShare(double share, double samples);
 
-void SortNumbers(double *values, size_t count);
-
 typedef enum { DIFFERENCE_UNTESTED, DIFFERENCE_UNDETECTED, DIFFERENCE_DETECTED } Difference;
-
-// The sign test on values that were measured in pairs, so that a slow spell of the machine hit both
-// alike. Too few pairs leave the difference untested.
-Difference TestDifference(const double *left, const double *right, size_t pairs);
 
 #endif
