@@ -57,10 +57,12 @@ static char *PutSize(const char *text, const Size *size) {
 }
 
 static GStrv CommandFor(const Experiment *experiment, const Size *size) {
-  GStrv words = g_new0(char *, g_strv_length((char **)experiment->command) + 1);
-  for (size_t i = 0; experiment->command[i] != NULL; i++)
-    words[i] = PutSize(experiment->command[i], size);
-  return words;
+  g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+  for (const char *const *word = experiment->command; *word != NULL; word++) {
+    g_autofree char *text = PutSize(*word, size);
+    g_strv_builder_add(words, text);
+  }
+  return g_strv_builder_end(words);
 }
 
 // A command that reads in-{n}.txt or {n}/input has an input for each size.
@@ -141,9 +143,12 @@ static bool RunRound(Session *session, Need need, GError **error) {
   return true;
 }
 
+// It takes all the counts to tell a steep power from none.
 static bool IsProvenOver(const Session *session) {
+  const double steep = 4;
   g_autoptr(Forecast) forecast = MakeForecast(session->series, session->experiment->question);
-  return forecast->verdict == VERDICT_OVER && forecast->subject->is_confirmed;
+  return forecast->verdict == VERDICT_OVER && forecast->subject->is_confirmed &&
+         (forecast->subject->fit.is_explosive || forecast->subject->fit.exponent.value < steep);
 }
 
 // Counts from the smallest size on. The largest takes the longest by far, and is left out if the
@@ -181,7 +186,7 @@ static void TryToCount(Session *session) {
     AddWarning(session->series->tree, "%s: %s",
                session->series->counted_sizes >= LEAST_SIZES
                    ? "valgrind counted the instructions of only the smaller sizes"
-                   : "valgrind counted no instructions, so the verdict rests on times, which can "
+                   : "valgrind could not count enough, so the verdict rests on times, which can "
                      "take data that leave the cache for growth",
                fault->message);
 }

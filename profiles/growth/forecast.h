@@ -54,8 +54,8 @@ Forecast *MakeForecast(const Series *series, Question question);
 void FreeForecast(Forecast *forecast);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Forecast, FreeForecast)
 
-// One trend's time at any size, or the whole run's if `trend` is NULL.
-Guess PredictSeconds(const Forecast *forecast, const Trend *trend, double size);
+// One trend's time at any size, or the whole run's if `only` is NULL.
+Guess PredictSeconds(const Forecast *forecast, const Trend *only, double size);
 
 // The size from which a trend will lead. NAN if it leads now, or may never.
 Guess FindTakeover(const Forecast *forecast, const Trend *trend);

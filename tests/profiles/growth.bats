@@ -55,7 +55,7 @@ once() {
   cc -O1 -I"$ATPOS_SOURCE/include" -o program program.c
   PATH=$PWD/bin:$PATH atpos-prof growth --sizes 1000,8000,64000 --budget 1 --format json \
     -- ./program '{n}' >growth.json
-  jq -en 'input | (.warnings | any(test("valgrind counted no instructions")))
+  jq -en 'input | (.warnings | any(test("valgrind could not count")))
     and .functions[0].instructions_exponent == null' growth.json
 }
 
