@@ -28,7 +28,7 @@ static const struct argp_option options[] = {
     {"out", 'o', "DIR", 0, "keep the results and the workloads here (default atpos-bench)", 0},
     {"workloads", OPTION_WORKLOADS, "LIST", 0,
      "run only these, with commas between: generated, hello, duktape, duktape-debug, libstdc++, "
-     "libgo, and the series scales, calls, chain and chain-backwards",
+     "libgo, and the series scales, calls, own-calls, chain and chain-backwards",
      0},
     {"linkers", OPTION_LINKERS, "LIST", 0, "run only these: back ends, gnu-ld and mold", 0},
     {"scale", OPTION_SCALE, "S", 0, "multiply the sizes of generated and of the series by S", 0},

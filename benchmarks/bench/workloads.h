@@ -20,7 +20,7 @@ typedef struct BenchWorkload {
   const Recipe *recipe; // NULL if it needs no compiler
 } BenchWorkload;
 
-enum { BENCH_WORKLOAD_COUNT = 10 };
+enum { BENCH_WORKLOAD_COUNT = 11 };
 extern const BenchWorkload bench_workloads[BENCH_WORKLOAD_COUNT];
 
 // The Debian packages to install before it can be built, or NULL if it can be.
