@@ -199,7 +199,7 @@ MAKE
 
   dpkg-deb --field "$package" Depends | tr , '\n' | awk '{ print $1 }' >depends
   for name in libc6 libelf1 libdw1 libjansson4 libgoogle-perftools-dev \
-    gcc binutils gnuplot-nox graphviz qemu-user valgrind; do
+    gcc binutils gnuplot-nox qemu-user valgrind; do
     grep -xE "$name(t64)?" depends
   done
 }
