@@ -44,7 +44,7 @@ static Gate RunGate(const BenchEntry *entry, const Linker *linker, const char *f
              .captures = true};
 
   // A missed gate exits with 1, and still gives its answer.
-  Outcome outcome;
+  g_auto(Outcome) outcome = {0};
   g_autoptr(GError) error = NULL;
   json_auto_t *answer = RunJob(&job, &outcome, &error) ? json_loads(outcome.output, 0, NULL) : NULL;
   gate.verdict = TextAt(answer, "verdict");
@@ -52,7 +52,6 @@ static Gate RunGate(const BenchEntry *entry, const Linker *linker, const char *f
     gate.finding = TextAt(answer, "finding");
   else if (error != NULL || !CheckOutcome(&job, &outcome, &error))
     gate.finding = g_strdup(error->message);
-  ClearOutcome(&outcome);
   return gate;
 }
 

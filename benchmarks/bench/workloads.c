@@ -9,6 +9,7 @@
 #include "profiles/support/embed.h"
 #include "profiles/support/error.h"
 #include "profiles/support/files.h"
+#include "profiles/support/process.h"
 #include "profiles/support/progress.h"
 
 EMBED_FILE(hello_source, "benchmarks/bench/programs/hello.c");
@@ -168,17 +169,12 @@ static bool BuildRecipe(const Recipe *recipe, const char *folder, Link *link, GE
   if (!WriteOutput(source, recipe->source_text, strlen(recipe->source_text), error) ||
       !CompileIfStale(recipe, source, main_object, error))
     return false;
-  g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-  g_strv_builder_add(builder, main_object);
-  if (recipe->library_source != NULL) {
-    if (!CompileIfStale(recipe, recipe->library_source, library_object, error))
-      return false;
-    g_strv_builder_add(builder, library_object);
-  }
-
+  bool has_library = recipe->library_source != NULL;
+  if (has_library && !CompileIfStale(recipe, recipe->library_source, library_object, error))
+    return false;
   g_auto(GStrv) flags = g_strsplit(recipe->link_flags, " ", -1);
-  g_strv_builder_addv(builder, (const char **)flags);
-  g_auto(GStrv) arguments = g_strv_builder_end(builder);
+  g_auto(GStrv) arguments =
+      JOIN_WORDS(WORDS(main_object), has_library ? WORDS(library_object) : NULL, flags);
   link->toolchain = ToolchainFor(recipe);
   link->expected_output = recipe->expected_output;
   link->arguments = AskLinkLine(CompilerFor(recipe), (const char **)arguments, error);

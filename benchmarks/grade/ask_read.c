@@ -1,18 +1,12 @@
 // The read lab. Every answer is worked out from the profile of 2008; the seed picks the what-ifs.
 #include "benchmarks/grade/quiz.h"
 #include "benchmarks/grade/seed.h"
-#include "profiles/analysis/totals.h"
+#include "profiles/analysis/view.h"
 #include "profiles/import/load.h"
-#include "profiles/support/arrays.h"
 #include "profiles/support/error.h"
 
 // The seed picks among the functions with most time: few for a cost, and more for a count.
 enum { COSTLY_FUNCTIONS = 4, LISTED_FUNCTIONS = 20 };
-
-static int CompareTimes(const void *left, const void *right) {
-  double difference = ((const Row *)right)->self_seconds - ((const Row *)left)->self_seconds;
-  return (difference > 0) - (difference < 0);
-}
 
 static double GainOf(double share, double factor) {
   return 1 / (1 - share + share / factor);
@@ -65,8 +59,8 @@ bool AskAboutProfile(Quiz *quiz, GError **error) {
   g_autoptr(Totals) totals = SumProfile(profile);
   if (totals->functions->len < LISTED_FUNCTIONS)
     return SetError(error, "%s: this is not the profile of 2008", path);
-  g_array_sort(totals->functions, CompareTimes);
-  const Row *rows = &g_array_index(totals->functions, Row, 0);
+  g_autoptr(View) by_time = SelectRows(totals, (Selection){0});
+  const Row *rows = &g_array_index(by_time->functions, Row, 0);
 
   uint32_t hot_count = 0;
   double hot_share = 0;

@@ -66,10 +66,9 @@ static void OfferProgram(Grading *grading) {
 
 static bool CheckContract(Grading *grading) {
   g_autofree char *seed = g_strdup_printf("%" PRIu32, grading->baseline->checker_seed);
-  Job job = {.arguments = (const char *[]){grading->entrant.checker, seed, CHECKER_ROUNDS,
-                                           FAILING_CALLS, NULL},
+  Job job = {.arguments = WORDS(grading->entrant.checker, seed, CHECKER_ROUNDS, FAILING_CALLS),
              .directory = grading->entrant.folder};
-  Outcome outcome;
+  g_auto(Outcome) outcome = {0};
   g_autoptr(GError) fault = NULL;
   bool succeeded = RunCapped(job, &grading->entrant.allowance, &outcome, &fault);
   const char *verdict = strstr(outcome.output, succeeded ? CHECKER_AGREES : CHECKER_DISAGREES);
@@ -85,7 +84,6 @@ static bool CheckContract(Grading *grading) {
                     *printed ? "It printed:" : "", printed, *printed ? "\n" : "");
   if (!succeeded && verdict != NULL)
     OfferProgram(grading);
-  ClearOutcome(&outcome);
   return succeeded && verdict != NULL;
 }
 

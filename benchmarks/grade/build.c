@@ -1,7 +1,7 @@
 #include "benchmarks/grade/build.h"
 
 #include <errno.h>
-#include <glib/gstdio.h>
+#include <sys/stat.h>
 
 #include "benchmarks/grade/grade.h"
 #include "benchmarks/measure/scratch.h"
@@ -28,12 +28,8 @@ static bool RunCompiler(const char *folder, const char *const *more, Allowance *
   g_autofree char *include = InstalledPath("include");
   g_autofree char *course = CoursePath(".");
   g_autofree char *index = CoursePath("linker/index");
-  g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-  g_strv_builder_addv(builder, (const char **)compiler);
-  g_strv_builder_addv(builder, (const char **)compile_flags);
-  g_strv_builder_add_many(builder, "-I", include, "-I", course, "-iquote", index, NULL);
-  g_strv_builder_addv(builder, (const char **)more);
-  g_auto(GStrv) arguments = g_strv_builder_end(builder);
+  g_auto(GStrv) arguments = JOIN_WORDS(compiler, compile_flags,
+                                       WORDS("-I", include, "-I", course, "-iquote", index), more);
   return RunCapped((Job){.arguments = (const char *const *)arguments, .directory = folder},
                    allowance, outcome, error);
 }
@@ -50,11 +46,10 @@ static bool CompileSource(Entrant *entrant, const char *name, const GString *sou
     return false;
 
   const char *arguments[] = {"-c", "-o", "../back_end.o", "-x", "c", argument, NULL};
-  Outcome outcome = {0};
+  g_auto(Outcome) outcome = {0};
   bool compiled = RunCompiler(folder, arguments, &entrant->allowance, &outcome, error);
   if (compiled)
     entrant->warnings = QuoteLines(outcome.errors);
-  ClearOutcome(&outcome);
   return compiled;
 }
 
@@ -82,26 +77,15 @@ bool BuildEntrant(const char *name, const GString *source, double seconds, Entra
 bool BuildForDebugging(const char *source, const char *calls, const char *program, GError **error) {
   g_autofree char *back_end = g_canonicalize_filename(source, NULL);
   g_autofree char *driver = g_canonicalize_filename(calls, NULL);
-  const char *arguments[] = {"-O0",
-                             "-g",
-                             "-fsanitize=address,undefined",
-                             "-fno-sanitize-recover=all",
-                             "-o",
-                             program,
-                             "-x",
-                             "c",
-                             back_end,
-                             driver,
-                             "-lxxhash",
-                             "-lm",
-                             NULL};
+  const char *const *arguments =
+      WORDS("-O0", "-g", "-fsanitize=address,undefined", "-fno-sanitize-recover=all", "-o", program,
+            "-x", "c", back_end, driver, "-lxxhash", "-lm");
   return RunCompiler(NULL, arguments, &(Allowance){DEBUG_BUILD_SECONDS, 0}, NULL, error);
 }
 
 void ClearEntrant(Entrant *entrant) {
   if (entrant->folder != NULL)
-    g_free(ReadJobOutput(&(Job){.arguments = (const char *[]){"rm", "-rf", entrant->folder, NULL}},
-                         NULL));
+    g_free(ReadJobOutput(&(Job){.arguments = WORDS("rm", "-rf", entrant->folder)}, NULL));
   g_free(entrant->folder);
   g_free(entrant->linker);
   g_free(entrant->checker);

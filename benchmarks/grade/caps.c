@@ -40,7 +40,7 @@ bool RunCapped(Job job, Allowance *allowance, Outcome *outcome, GError **error) 
   job.memory_limit_bytes = (uint64_t)MEMORY_CAP_MIB * MEBIBYTE;
   job.file_limit_bytes = (uint64_t)OUTPUT_CAP_MIB * MEBIBYTE;
 
-  Outcome own;
+  g_auto(Outcome) own = {0};
   Outcome *result = outcome != NULL ? outcome : &own;
   bool succeeded = RunJob(&job, result, error);
   allowance->seconds_used += result->wall_seconds;
@@ -49,7 +49,5 @@ bool RunCapped(Job job, Allowance *allowance, Outcome *outcome, GError **error) 
     g_autofree char *quote = QuoteLines(result->errors);
     succeeded = SetError(error, "%s.%s", failure, quote);
   }
-  if (outcome == NULL)
-    ClearOutcome(&own);
   return succeeded;
 }

@@ -28,10 +28,7 @@ bool RunCounted(Entrant *entrant, const char *const *command, Event event, doubl
   // The user's environment would move the stack, and with it the counts.
   g_auto(GStrv) counting =
       CountingCommand(command, (Counting){.simulates = event == COUNT_MISSES}, entrant->folder);
-  g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-  g_strv_builder_add_many(builder, "env", "-i", "TMPDIR=.", NULL);
-  g_strv_builder_addv(builder, (const char **)counting);
-  g_auto(GStrv) arguments = g_strv_builder_end(builder);
+  g_auto(GStrv) arguments = JOIN_WORDS(WORDS("env", "-i", "TMPDIR=."), counting);
   job.arguments = (const char *const *)arguments;
   bool has_run = RunCapped(job, &entrant->allowance, NULL, error);
   g_autoptr(GError) fault = NULL;
@@ -45,10 +42,8 @@ bool RunCounted(Entrant *entrant, const char *const *command, Event event, doubl
 char *RunLink(Entrant *entrant, const Link *link, const char *option, Event event, double *count,
               GError **error) {
   g_autofree char *output = g_build_filename(entrant->folder, "program", NULL);
-  g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-  g_strv_builder_add_many(builder, entrant->linker, "--threads=1", "-o", output, option, NULL);
-  g_strv_builder_addv(builder, (const char **)link->arguments);
-  g_auto(GStrv) command = g_strv_builder_end(builder);
+  g_auto(GStrv) command =
+      JOIN_WORDS(WORDS(entrant->linker, "--threads=1", "-o", output, option), link->arguments);
 
   g_unlink(output);
   if (!RunCounted(entrant, (const char *const *)command, event, count, error))

@@ -12,6 +12,7 @@
 
 #include "benchmarks/grade/grade.h"
 #include "benchmarks/grade/seed.h"
+#include "profiles/analysis/order.h"
 #include "profiles/support/arrays.h"
 #include "profiles/support/error.h"
 #include "profiles/support/progress.h"
@@ -68,9 +69,7 @@ bool CanWriteMysteries(void) {
 // ---- Drawing -----------------------------------------------------------------------------------
 
 static int CompareLots(const void *left, const void *right) {
-  uint32_t left_lot = ((const Suspect *)left)->lot;
-  uint32_t right_lot = ((const Suspect *)right)->lot;
-  return (left_lot > right_lot) - (left_lot < right_lot);
+  return LargerCountFirst(((const Suspect *)right)->lot, ((const Suspect *)left)->lot);
 }
 
 // A lot depends on words of the list as well as on the seed, so that this file does not give it.
@@ -155,11 +154,9 @@ static bool Survey(Mystery *mystery, GError **error) {
     return false;
   g_auto(GStrv) command = LinkCommand(&mystery->task->link, entrant.linker, NULL, "program");
   Job job = {.arguments = (const char *const *)command, .directory = entrant.folder};
-  Outcome outcome;
-  bool is_set = RunCapped(job, &entrant.allowance, &outcome, error) &&
-                SetLimits(mystery, outcome.errors, error);
-  ClearOutcome(&outcome);
-  return is_set;
+  g_auto(Outcome) outcome = {0};
+  return RunCapped(job, &entrant.allowance, &outcome, error) &&
+         SetLimits(mystery, outcome.errors, error);
 }
 
 static bool DrawMystery(Baseline *baseline, const char *seed, Mystery *mystery, GError **error) {

@@ -2,7 +2,6 @@
 #ifndef LINKER_OUTPUT_FILE_H
 #define LINKER_OUTPUT_FILE_H
 
-#include <stdbool.h>
 #include <stdint.h>
 #include <sys/types.h>
 

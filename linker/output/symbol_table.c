@@ -10,7 +10,6 @@
 #include "linker/output/layout.h"
 #include "linker/support/parallel.h"
 #include "linker/target/emit.h"
-#include <stdlib.h>
 
 enum { SYMBOLS_PER_BATCH = 1 << 12 };
 

@@ -1,6 +1,5 @@
 // Writes the kit's own format. Each row has a line to itself, so that version control can compare
 // two profiles, and is built and released alone, so that saving needs little memory.
-#include <math.h>
 
 #include "profiles/analysis/profile_file.h"
 #include "profiles/support/arrays.h"

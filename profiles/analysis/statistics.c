@@ -14,10 +14,6 @@ static int CompareNumbers(const void *left, const void *right) {
   return (a > b) - (a < b);
 }
 
-static void SortNumbers(double *values, size_t count) {
-  qsort(values, count, sizeof *values, CompareNumbers);
-}
-
 // The chance of exactly so many heads in so many tosses of a fair coin.
 static double ChanceOfHeads(double heads, double tosses) {
   return exp(lgamma(tosses + 1) - lgamma(heads + 1) - lgamma(tosses - heads + 1) - tosses * M_LN2);
@@ -41,7 +37,7 @@ Estimate EstimateMedian(const double *values, size_t count) {
   if (count == 0)
     return estimate;
   g_autofree double *sorted = g_memdup2(values, count * sizeof *values);
-  SortNumbers(sorted, count);
+  qsort(sorted, count, sizeof *sorted, CompareNumbers);
   estimate.median = (sorted[(count - 1) / 2] + sorted[count / 2]) / 2;
   if (count >= FEWEST_FOR_INTERVAL) {
     size_t rank = IntervalRank(count);

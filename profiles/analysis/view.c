@@ -84,9 +84,8 @@ static GArray *PickModules(const View *view) {
 
 static int CompareModuleRanks(const void *left, const void *right, void *module_ranks) {
   const uint32_t *ranks = module_ranks;
-  uint32_t left_rank = ranks[((const Row *)left)->module_id];
-  uint32_t right_rank = ranks[((const Row *)right)->module_id];
-  return (left_rank > right_rank) - (left_rank < right_rank);
+  return LargerCountFirst(ranks[((const Row *)right)->module_id],
+                          ranks[((const Row *)left)->module_id]);
 }
 
 static void GroupByModule(View *view) {
@@ -112,8 +111,6 @@ View *SelectRows(const Totals *totals, Selection selection) {
 }
 
 void FreeView(View *view) {
-  if (view == NULL)
-    return;
   g_array_unref(view->modules);
   g_array_unref(view->functions);
   g_array_unref(view->types);

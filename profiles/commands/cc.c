@@ -86,17 +86,11 @@ static GStrv ReadCompilerWords(const Language *language, GError **error) {
   return words;
 }
 
-static char *AskVersion(GStrv compiler, GError **error) {
-  g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-  g_strv_builder_addv(builder, (const char **)compiler);
-  g_strv_builder_add(builder, "--version");
-  g_auto(GStrv) arguments = g_strv_builder_end(builder);
-  return ReadJobOutput(&(Job){.arguments = (const char *const *)arguments}, error);
-}
-
 static bool FindCompiler(const Language *language, Compiler *compiler, GError **error) {
   compiler->words = ReadCompilerWords(language, error);
-  compiler->version = compiler->words ? AskVersion(compiler->words, error) : NULL;
+  g_auto(GStrv) question = JOIN_WORDS(compiler->words, WORDS("--version"));
+  if (compiler->words)
+    compiler->version = ReadJobOutput(&(Job){.arguments = (const char **)question}, error);
   if (!compiler->version)
     return false;
   compiler->is_clang = strstr(compiler->version, "clang");
@@ -159,23 +153,20 @@ static GStrv BuildCommand(const BuildFlags *build, const Compiler *compiler, cha
 static int LinkAndExplain(GStrv command, const Mode *mode) {
   g_autoptr(GError) error = NULL;
   Job job = {.arguments = (const char *const *)command, .forwards_signals = true};
-  Outcome outcome;
+  g_auto(Outcome) outcome = {0};
   if (!RunJob(&job, &outcome, &error))
     return ReportError(error);
   int status = outcome.exit_status;
   if (status == 0 || outcome.signal)
     return status;
 
-  job = (Job){.arguments = job.arguments,
-              .settings = (const char *const[]){"LC_ALL=C", NULL},
-              .captures = true};
+  job = (Job){.arguments = job.arguments, .settings = WORDS("LC_ALL=C"), .captures = true};
   if (RunJob(&job, &outcome, NULL) &&
       g_regex_match_simple("undefined (reference|symbol)", outcome.errors, G_REGEX_RAW, 0))
     fprintf(stderr,
             "%s: note: if the missing function is declared plain 'inline', the %s mode needs its "
             "code: make it 'static inline', or sample an ordinary build instead\n",
             program_invocation_name, mode->name);
-  ClearOutcome(&outcome);
   return status;
 }
 

@@ -1,6 +1,5 @@
 // atpos-prof compare: runs two commands, and says which is faster and where the time went.
 #include <math.h>
-#include <stdlib.h>
 
 #include "profiles/commands/commands.h"
 #include "profiles/commands/comparing.h"

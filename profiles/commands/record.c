@@ -12,7 +12,6 @@
 #include <signal.h>
 #include <stdio.h>
 #include <sys/resource.h>
-#include <unistd.h>
 
 enum { MAX_RUNS = 10000 };
 enum { NOT_EXECUTABLE = 126, NOT_FOUND = 127 }; // as a shell exits

@@ -216,21 +216,15 @@ GStrv CountingCommand(const char *const *arguments, Counting counting, const cha
   g_autofree char *out =
       g_strconcat("--", tool, "-out-file=", place->str, "/" COUNTS_PREFIX "%p", NULL);
 
-  g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-  g_strv_builder_add(builder, valgrind != NULL ? valgrind : "valgrind");
-  g_strv_builder_addv(builder, (const char **)words);
   // Threads take even turns, or else their shares of the work would differ from run to run.
-  if (counting.keeps_sites)
-    g_strv_builder_add_many(builder, "--dump-instr=yes", "--dump-line=no", "--fair-sched=try",
-                            NULL);
-  g_strv_builder_add_many(builder, log, out, "--", NULL);
-  g_strv_builder_addv(builder, (const char **)arguments);
-  return g_strv_builder_end(builder);
+  const char *const *for_sites = WORDS("--dump-instr=yes", "--dump-line=no", "--fair-sched=try");
+  return JOIN_WORDS(WORDS(valgrind != NULL ? valgrind : "valgrind"), words,
+                    counting.keeps_sites ? for_sites : NULL, WORDS(log, out, "--"), arguments);
 }
 
 // Signals are always forwarded, so that this process lives to remove its folder.
 Counts *CountJob(const Job *job, Counting counting, Outcome *outcome, GError **error) {
-  Outcome own;
+  g_auto(Outcome) own = {0};
   Outcome *result = outcome != NULL ? outcome : &own;
   *result = (Outcome){0};
   g_autofree char *made = g_dir_make_tmp("atpos-XXXXXX", error);
@@ -253,8 +247,6 @@ Counts *CountJob(const Job *job, Counting counting, Outcome *outcome, GError **e
     g_propagate_error(error, g_steal_pointer(&fault));
   else if (has_run && !CheckOutcome(job, result, error))
     g_clear_pointer(&counts, FreeCounts);
-  if (outcome == NULL)
-    ClearOutcome(&own);
   return counts;
 }
 

@@ -1,8 +1,6 @@
 // Templates and the page shell.
 #include "profiles/report/page.h"
 
-#include <stdbool.h>
-
 #include "profiles/support/embed.h"
 
 EMBED_FILE(shell_html, "profiles/report/page.html");

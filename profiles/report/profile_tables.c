@@ -4,7 +4,6 @@
 #include <math.h>
 
 #include "profiles/analysis/join.h"
-#include "profiles/report/units.h"
 #include "profiles/support/arrays.h"
 
 #define HOT_MARK "*"

@@ -15,8 +15,6 @@ Table *NewTable(void) {
 }
 
 void FreeTable(Table *table) {
-  if (table == NULL)
-    return;
   FOR_EACH (Column, column, table->columns)
     g_free(column->heading);
   FOR_EACH (Cell, cell, table->cells)

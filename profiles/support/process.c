@@ -36,14 +36,11 @@ static void Relay(int signal) {
   errno = saved_errno;
 }
 
-static GStrv SupervisorArguments(const Job *job, int supervision_file) {
+GStrv JoinWords(const void *const *lists, size_t count) {
   g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-  g_autofree char *descriptor = g_strdup_printf("%d", supervision_file);
-  g_strv_builder_add_many(builder, SUPERVISOR_NAME, descriptor, NULL);
-  if (job->settings)
-    g_strv_builder_addv(builder, (const char **)job->settings);
-  g_strv_builder_add(builder, "--");
-  g_strv_builder_addv(builder, (const char **)job->arguments);
+  for (size_t i = 0; i < count; i++)
+    if (lists[i] != NULL)
+      g_strv_builder_addv(builder, (const char **)lists[i]);
   return g_strv_builder_end(builder);
 }
 
@@ -59,7 +56,9 @@ static int StartSupervisor(const Job *job, Channels channels, pid_t *process) {
   }
   if (job->directory)
     posix_spawn_file_actions_addchdir_np(&actions, job->directory);
-  g_auto(GStrv) arguments = SupervisorArguments(job, channels.supervision);
+  g_autofree char *descriptor = g_strdup_printf("%d", channels.supervision);
+  g_auto(GStrv) arguments =
+      JOIN_WORDS(WORDS(SUPERVISOR_NAME, descriptor), job->settings, WORDS("--"), job->arguments);
   int failure = posix_spawn(process, "/proc/self/exe", &actions, NULL, arguments, environ);
   posix_spawn_file_actions_destroy(&actions);
   return failure;
@@ -172,10 +171,7 @@ void ClearOutcome(Outcome *outcome) {
 char *ReadJobOutput(const Job *job, GError **error) {
   Job capturing = *job;
   capturing.captures = true;
-  Outcome outcome;
-  char *output = NULL;
-  if (RunJob(&capturing, &outcome, error) && CheckOutcome(&capturing, &outcome, error))
-    output = g_steal_pointer(&outcome.output);
-  ClearOutcome(&outcome);
-  return output;
+  g_auto(Outcome) outcome = {0};
+  bool succeeded = RunJob(&capturing, &outcome, error) && CheckOutcome(&capturing, &outcome, error);
+  return succeeded ? g_steal_pointer(&outcome.output) : NULL;
 }

@@ -62,8 +62,15 @@ bool RunJob(const Job *job, Outcome *outcome, GError **error);
 bool CheckOutcome(const Job *job, const Outcome *outcome, GError **error);
 
 void ClearOutcome(Outcome *outcome);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Outcome, ClearOutcome)
 
 // The stdout of a command that must succeed, or NULL. Free it with g_free.
 char *ReadJobOutput(const Job *job, GError **error);
+
+// A list that ends with NULL, and a copy of several such lists as one. A NULL list is empty.
+#define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
+#define JOIN_WORDS(...)                                                                            \
+  JoinWords((const void *[]){__VA_ARGS__}, G_N_ELEMENTS(((const void *[]){__VA_ARGS__})))
+GStrv JoinWords(const void *const *lists, size_t count);
 
 #endif
