@@ -65,7 +65,7 @@ GString *WriteBenchJson(const Bench *bench) {
   json_object_set_new(document, "workloads", workloads);
   json_object_set_new(document, "sweeps", series);
   json_object_set_new(document, "goals", GoalsJson(bench->goals));
-  return JsonFile(document);
+  return AppendJsonFile(g_string_new(NULL), document);
 }
 
 static void AppendCsvRow(GString *out, const char *workload, double size, const Timing *timing) {

@@ -174,7 +174,7 @@ static bool BuildRecipe(const Recipe *recipe, const char *folder, Link *link, GE
     return false;
   g_auto(GStrv) flags = g_strsplit(recipe->link_flags, " ", -1);
   g_auto(GStrv) arguments =
-      JOIN_WORDS(WORDS(main_object), has_library ? WORDS(library_object) : NULL, flags);
+      CONCAT_WORDS(WORDS(main_object), has_library ? WORDS(library_object) : NULL, flags);
   link->toolchain = ToolchainFor(recipe);
   link->expected_output = recipe->expected_output;
   link->arguments = AskLinkLine(CompilerFor(recipe), (const char **)arguments, error);

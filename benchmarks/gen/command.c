@@ -1,7 +1,6 @@
 // atpos gen
 #include "benchmarks/commands.h"
 #include "benchmarks/gen/gen.h"
-#include "benchmarks/measure/options.h"
 #include "profiles/support/dispatch.h"
 #include "profiles/support/error.h"
 #include <inttypes.h>

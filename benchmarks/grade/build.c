@@ -28,8 +28,8 @@ static bool RunCompiler(const char *folder, const char *const *more, Allowance *
   g_autofree char *include = InstalledPath("include");
   g_autofree char *course = CoursePath(".");
   g_autofree char *index = CoursePath("linker/index");
-  g_auto(GStrv) arguments = JOIN_WORDS(compiler, compile_flags,
-                                       WORDS("-I", include, "-I", course, "-iquote", index), more);
+  g_auto(GStrv) arguments = CONCAT_WORDS(
+      compiler, compile_flags, WORDS("-I", include, "-I", course, "-iquote", index), more);
   return RunCapped((Job){.arguments = (const char *const *)arguments, .directory = folder},
                    allowance, outcome, error);
 }

@@ -28,7 +28,7 @@ bool RunCounted(Entrant *entrant, const char *const *command, Event event, doubl
   // The user's environment would move the stack, and with it the counts.
   g_auto(GStrv) counting =
       CountingCommand(command, (Counting){.simulates = event == COUNT_MISSES}, entrant->folder);
-  g_auto(GStrv) arguments = JOIN_WORDS(WORDS("env", "-i", "TMPDIR=."), counting);
+  g_auto(GStrv) arguments = CONCAT_WORDS(WORDS("env", "-i", "TMPDIR=."), counting);
   job.arguments = (const char *const *)arguments;
   bool has_run = RunCapped(job, &entrant->allowance, NULL, error);
   g_autoptr(GError) fault = NULL;
@@ -43,7 +43,7 @@ char *RunLink(Entrant *entrant, const Link *link, const char *option, Event even
               GError **error) {
   g_autofree char *output = g_build_filename(entrant->folder, "program", NULL);
   g_auto(GStrv) command =
-      JOIN_WORDS(WORDS(entrant->linker, "--threads=1", "-o", output, option), link->arguments);
+      CONCAT_WORDS(WORDS(entrant->linker, "--threads=1", "-o", output, option), link->arguments);
 
   g_unlink(output);
   if (!RunCounted(entrant, (const char *const *)command, event, count, error))

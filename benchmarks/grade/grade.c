@@ -1,49 +1,9 @@
 #include "benchmarks/grade/grade.h"
 
-#include "benchmarks/grade/bars.h"
-#include "benchmarks/grade/quiz.h"
 #include "profiles/support/arrays.h"
-#include "profiles/support/dispatch.h"
 #include "profiles/support/files.h"
 
 enum { MOST_COURSE_FILE_BYTES = 1 << 20 };
-
-// A step is {name, check, points, from, bar}. docs/teaching.md gives the room that the bars leave.
-static const Lab all_labs[] = {
-    {"read", .ask = AskAboutProfile},
-    {"stopwatch", .ask = AskAboutStopwatch},
-    {"callers", .ask = AskAboutCallers},
-    {"lookups", .old_name = "cursor",
-     .steps = {{"cost", CheckCost, 80, 1.05, 2.5}, {"growth", CheckGrowth, 0, 0, 0}}},
-    {"growth", .ask = AskAboutGrowth},
-    {"mystery", .is_mystery = true,
-     .steps = {{"repair", FindMysteryBar, 0, 0, 0}, {"cost", CheckMysteryCost, 80, 0, 0}}},
-    {"cuts", .old_name = "hash",
-     .steps = {{"cost", CheckCost, 40, 0.15, 3}, {"growth", CheckGrowth, 40, 1.7, 1.3}}},
-    {"windows", .old_name = "tree",
-     .steps = {{"cost", CheckCost, 30, 2, 3},
-               {"growth", CheckGrowth, 20, 1.7, 1.3},
-               {"windows", CheckWindows, 30, 6, 2}}},
-    {"cache", .starter = "windows",
-     .steps = {{"cost", CheckCost, 0, 2, 3},
-               {"windows", CheckWindows, 0, 6, 2},
-               {"misses", CheckMisses, 80, 600, 450}}},
-    {"open", .allows_any_schedule = true,
-     .steps = {{"cost", CheckCost, 30, 13, 30},
-               {"growth", CheckGrowth, 10, 1.7, 1.3},
-               {"back_end", CheckOwnCost, 40, 100, 170}}},
-};
-
-Lab ChooseLab(const char *name) {
-  const char *folder = name;
-  for (const Lab *lab = all_labs; lab < all_labs + G_N_ELEMENTS(all_labs); lab++)
-    if (g_strcmp0(lab->old_name, name) == 0)
-      folder = lab->name;
-  Lab lab = *(const Lab *)CHOOSE_ROW("lab", folder, all_labs);
-  lab.name = name;
-  lab.folder = folder;
-  return lab;
-}
 
 bool IsPersonal(const Lab *lab) {
   return lab->ask != NULL || lab->is_mystery;

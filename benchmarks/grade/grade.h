@@ -33,9 +33,6 @@ typedef struct {
   bool is_mystery;
 } Lab;
 
-// The lab keeps the name that it was asked for by. For any other name, lists the labs and exits 2.
-Lab ChooseLab(const char *name);
-
 // Whether each student works on something else, so that nothing can be done without a seed.
 bool IsPersonal(const Lab *lab);
 

@@ -58,12 +58,9 @@ void AppendGradeJson(GString *out, const Grade *grade) {
         leaderboard, json_pack("{ss sf ss}", "name", "Million instructions", "value",
                                round((double)grade->instructions / 1e4) / 100, "order", "asc"));
   g_autofree char *summary = Summarise(grade);
-  AppendJson(out,
-             json_pack("{si ss ss ss so so}", "score", (int)ScoreOf(grade), "output", summary,
-                       "output_format", "text", "test_output_format", "text", "tests", tests,
-                       "leaderboard", leaderboard),
-             JSON_INDENT(2) | JSON_REAL_PRECISION(10));
-  g_string_append_c(out, '\n');
+  AppendJsonFile(out, json_pack("{si ss ss ss so so}", "score", (int)ScoreOf(grade), "output",
+                                summary, "output_format", "text", "test_output_format", "text",
+                                "tests", tests, "leaderboard", leaderboard));
 }
 
 void AppendGradeCsv(GString *out, const char *student, const char *path, const Grade *grade) {

@@ -74,9 +74,3 @@ json_t *DifferenceJson(Difference difference) {
   return difference == DIFFERENCE_UNTESTED ? json_null()
                                            : json_boolean(difference == DIFFERENCE_DETECTED);
 }
-
-GString *JsonFile(json_t *document) {
-  GString *text = g_string_new(NULL);
-  AppendJson(text, document, JSON_INDENT(2));
-  return g_string_append_c(text, '\n');
-}

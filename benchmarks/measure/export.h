@@ -15,7 +15,4 @@ json_t *SeriesJson(const GPtrArray *series);
 // null for an untested difference.
 json_t *DifferenceJson(Difference difference);
 
-// The text of a file. Releases `document`.
-GString *JsonFile(json_t *document);
-
 #endif

@@ -19,14 +19,6 @@ static const struct argp_option options[] = {
     {0},
 };
 
-double ParseNumberOption(const char *option, const char *text, double least, double most) {
-  char *end;
-  double number = g_ascii_strtod(text, &end);
-  if (*end != '\0' || !(number >= least && number <= most))
-    UsageError("%s takes a number from %g to %g, not '%s'", option, least, most, text);
-  return number;
-}
-
 GArray *ChooseRows(const char *what, const char *names, GArray *table) {
   if (names == NULL)
     return table;

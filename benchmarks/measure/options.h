@@ -8,9 +8,6 @@
 // --runs, --budget and --timeout, as a child parser whose input is a Plan.
 extern const struct argp plan_parser;
 
-// The value of an option that takes a number, or else a usage error.
-double ParseNumberOption(const char *option, const char *text, double least, double most);
-
 // The rows of `table` that `names` lists with commas between, in that order; all of them for NULL.
 // Each row starts with its name. A name that is unknown or repeated is a usage error.
 GArray *ChooseRows(const char *what, const char *names, GArray *table);

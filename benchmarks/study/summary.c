@@ -138,5 +138,5 @@ GString *WriteSummary(const Study *study, const Check *check) {
   json_object_set_new(summary, "callers", CallersJson(study));
   json_object_set_new(summary, "growth", SeriesJson(study->series));
   json_object_set_new(summary, "goals", check != NULL ? GoalsJson(check->goals) : json_null());
-  return JsonFile(summary);
+  return AppendJsonFile(g_string_new(NULL), summary);
 }

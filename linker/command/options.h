@@ -6,8 +6,6 @@
 #include "linker/support/memory.h"
 #include <atpos/index.h>
 
-typedef VECTOR(const char *) Strings;
-
 typedef enum { INPUT_FILE, INPUT_LIBRARY, INPUT_GROUP_START, INPUT_GROUP_END } InputKind;
 
 // Order matters to a linker, so files and group brackets stay in one list.

@@ -2,7 +2,7 @@
 #ifndef LINKER_COMMAND_RESPONSE_FILE_H
 #define LINKER_COMMAND_RESPONSE_FILE_H
 
-#include "linker/command/options.h"
+#include "linker/support/memory.h"
 
 // The arguments behind argv[0], with each response file replaced by its words.
 Strings ExpandResponseFiles(int argc, char **argv);

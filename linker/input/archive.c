@@ -6,7 +6,6 @@
 // own.
 #include "linker/input/archive.h"
 
-#include "linker/input/archive_tables.h"
 #include "linker/support/bytes.h"
 
 typedef struct {

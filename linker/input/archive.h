@@ -2,16 +2,13 @@
 #ifndef LINKER_INPUT_ARCHIVE_H
 #define LINKER_INPUT_ARCHIVE_H
 
-#include "linker/input/file.h"
-#include "linker/support/memory.h"
+#include "linker/input/archive_tables.h"
 
 typedef struct {
   MappedFile contents; // with a path such as "libc.a(puts.o)"; zeroed for the archive's own tables
   MappedFile own_file; // of a thin archive's member; zeroed for any other
   uint64_t next;       // the offset behind it
 } Member;
-
-enum { FIRST_MEMBER = 8 };
 
 bool IsArchive(MappedFile file);
 bool IsThinArchive(MappedFile file);

@@ -2,8 +2,11 @@
 #ifndef LINKER_INPUT_ARCHIVE_TABLES_H
 #define LINKER_INPUT_ARCHIVE_TABLES_H
 
-#include "linker/input/archive.h"
+#include "linker/input/file.h"
+#include "linker/support/memory.h"
 #include <ar.h>
+
+enum { FIRST_MEMBER = SARMAG };
 
 typedef struct {
   const uint8_t *contents; // NULL if there is no such table

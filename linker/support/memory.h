@@ -35,6 +35,8 @@ char *Format(const char *format, ...) PRINTF_LIKE;
     uint32_t capacity;                                                                             \
   }
 
+typedef VECTOR(const char *) Strings;
+
 void *GrowItems(void *items, uint32_t *capacity, size_t item_size) __attribute__((returns_nonnull));
 
 #define PUSH(vector, ...)                                                                          \

@@ -22,12 +22,19 @@ static int ComparePlaces(const void *left_row, const void *right_row) {
   return LargerTimeFirst(left->total_seconds, right->total_seconds);
 }
 
-static void MergeRows(GArray *rows) {
+static int CompareFunctions(const void *left, const void *right) {
+  return LargerCountFirst(((const LineRow *)left)->function, ((const LineRow *)right)->function);
+}
+
+static void MergeRows(GArray *rows, bool by_function) {
   g_array_sort(rows, ComparePlaces);
+  if (by_function)
+    g_array_sort(rows, CompareFunctions);
   guint kept = 0;
   FOR_EACH (LineRow, row, rows) {
     LineRow *last = &g_array_index(rows, LineRow, kept > 0 ? kept - 1 : 0);
-    if (kept == 0 || last->source != row->source || last->number != row->number) {
+    if (kept == 0 || last->source != row->source || last->number != row->number ||
+        (by_function && last->function != row->function)) {
       g_array_index(rows, LineRow, kept++) = *row;
       continue;
     }
@@ -75,7 +82,7 @@ static GArray *SumLines(const LineView *view, const bool *is_function, const boo
           (is_function == NULL || (line->function != NO_FUNCTION && is_function[line->function])))
         g_array_append_val(rows, ((LineRow){source, line->line, line->function, line->count, NAN,
                                             NAN, NAN, 0, NAN}));
-  MergeRows(rows);
+  MergeRows(rows, view->by_function);
   SetHeat(rows, view->is_timed);
   return rows;
 }
@@ -171,6 +178,18 @@ LineView *SelectLines(const Profile *profile, const char *name, GError **error) 
   view->with_callees = g_array_ref(view->lines);
   view->hottest = RankLines(view->lines);
   return g_steal_pointer(&view);
+}
+
+GArray *ListFunctionLines(const Profile *profile) {
+  g_autofree bool *is_chosen = NEW_ZEROED(bool, profile->sources->len);
+  LineView view = {profile, profile->line_times->len > 0, .by_function = true,
+                   .is_chosen = is_chosen};
+  ChooseSources(&view, NULL);
+  GArray *rows = SumLines(&view, NULL, NULL);
+  FOR_EACH (LineRow, row, rows)
+    row->heat = view.is_timed ? row->total_seconds : row->heat;
+  g_array_sort(rows, CompareHeat);
+  return rows;
 }
 
 void FreeLineView(LineView *view) {

@@ -24,6 +24,7 @@ typedef struct {
   bool is_timed;
   const char *name;     // as given
   bool is_function;     // whether that names a function, not a source
+  bool by_function;     // whether a line has a row for each function that is on it
   bool *is_chosen;      // by source: whether `lines` is about it
   GArray *lines;        // LineRow: those of the sources or the function, by source and number
   GArray *with_callees; // the same and, for a function's times, the lines of all that it calls
@@ -35,5 +36,8 @@ typedef struct {
 LineView *SelectLines(const Profile *profile, const char *name, GError **error);
 void FreeLineView(LineView *view);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LineView, FreeLineView)
+
+// A LineRow for each line of each function, the most total time or the highest count first.
+GArray *ListFunctionLines(const Profile *profile);
 
 #endif

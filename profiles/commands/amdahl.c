@@ -106,8 +106,7 @@ static void AppendJsonForecast(GString *out, const Forecast *forecast) {
                            "functions", functions,
                            "warnings", JsonWarnings(forecast->profile));
   // clang-format on
-  AppendJson(out, root, JSON_INDENT(2));
-  g_string_append_c(out, '\n');
+  AppendJsonFile(out, root);
 }
 
 typedef struct {

@@ -88,7 +88,7 @@ static GStrv ReadCompilerWords(const Language *language, GError **error) {
 
 static bool FindCompiler(const Language *language, Compiler *compiler, GError **error) {
   compiler->words = ReadCompilerWords(language, error);
-  g_auto(GStrv) question = JOIN_WORDS(compiler->words, WORDS("--version"));
+  g_auto(GStrv) question = CONCAT_WORDS(compiler->words, WORDS("--version"));
   if (compiler->words)
     compiler->version = ReadJobOutput(&(Job){.arguments = (const char **)question}, error);
   if (!compiler->version)

@@ -33,7 +33,6 @@ static const struct argp_option option_table[] = {
 static error_t ParseOption(int key, char *argument, struct argp_state *state) {
   Request *request = state->input;
   Contest *contest = &request->contest;
-  char *end = NULL;
   switch (key) {
   case ARGP_KEY_INIT:
     state->child_inputs[0] = &request->comparing;
@@ -43,9 +42,7 @@ static error_t ParseOption(int key, char *argument, struct argp_state *state) {
         (Method)((const char *const *)CHOOSE_ROW("method", argument, method_names) - method_names);
     return 0;
   case OPTION_BUDGET:
-    contest->budget_seconds = g_ascii_strtod(argument, &end);
-    if (*end != '\0' || !isfinite(contest->budget_seconds) || contest->budget_seconds <= 0)
-      UsageError("--budget takes a number of seconds above 0, such as 20, not '%s'", argument);
+    contest->budget_seconds = ParseNumberOption("--budget", argument, 0.001, 86400);
     return 0;
   case OPTION_PREPARE:
     contest->prepare = argument;

@@ -4,7 +4,6 @@
 #include <math.h>
 
 #include "profiles/analysis/merge.h"
-#include "profiles/compare/run.h"
 #include "profiles/record/record.h"
 #include "profiles/report/units.h"
 #include "profiles/support/arrays.h"

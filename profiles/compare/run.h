@@ -2,8 +2,26 @@
 #ifndef PROFILES_COMPARE_RUN_H
 #define PROFILES_COMPARE_RUN_H
 
-#include "profiles/compare/contest.h"
+#include "profiles/report/formats.h"
 #include "profiles/support/process.h"
+
+enum { BEFORE, AFTER, SIDES };
+
+typedef struct {
+  const char *command;
+  Profile *profile; // of a typical run; without functions if the command cannot be sampled
+} Side;
+
+typedef struct {
+  // The caller sets the two commands, the pairing's method, and these three.
+  const char *prepare;   // or NULL
+  double budget_seconds; // 0 is the usual budget, and no limit on a single run
+  bool needs_verdict;    // whether the fewest rounds that give one are run, whatever the budget
+
+  Side sides[SIDES];
+  Pairing pairing;
+  Verdict verdict;
+} Contest;
 
 enum { MOST_FAILURE_BYTES = 4096 };
 

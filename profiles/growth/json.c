@@ -100,6 +100,5 @@ void AppendJsonForecast(GString *out, const Forecast *forecast, G_GNUC_UNUSED bo
                            "warnings", JsonWarnings(forecast),
                            "functions", JsonTrends(forecast));
   // clang-format on
-  AppendJson(out, root, JSON_INDENT(2) | JSON_REAL_PRECISION(12));
-  g_string_append_c(out, '\n');
+  AppendJsonFile(out, root);
 }

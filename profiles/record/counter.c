@@ -218,8 +218,8 @@ GStrv CountingCommand(const char *const *arguments, Counting counting, const cha
 
   // Threads take even turns, or else their shares of the work would differ from run to run.
   const char *const *for_sites = WORDS("--dump-instr=yes", "--dump-line=no", "--fair-sched=try");
-  return JOIN_WORDS(WORDS(valgrind != NULL ? valgrind : "valgrind"), words,
-                    counting.keeps_sites ? for_sites : NULL, WORDS(log, out, "--"), arguments);
+  return CONCAT_WORDS(WORDS(valgrind != NULL ? valgrind : "valgrind"), words,
+                      counting.keeps_sites ? for_sites : NULL, WORDS(log, out, "--"), arguments);
 }
 
 // Signals are always forwarded, so that this process lives to remove its folder.

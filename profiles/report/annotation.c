@@ -225,11 +225,8 @@ void AppendJsonAnnotation(GString *out, const Annotation *annotation) {
   const LineView *view = annotation->view;
   g_autoptr(SourceTexts) texts = NewSourceTexts(view->profile);
   g_autoptr(GArray) lines = view->is_timed ? g_array_ref(view->lines) : ListLines(view, SIZE_MAX);
-  AppendJson(out,
-             json_pack("{so so so}", "hottest",
-                       JsonLines(view, view->hottest, annotation->top, texts), "lines",
-                       JsonLines(view, lines, SIZE_MAX, texts), "warnings",
-                       JsonWarnings(view->profile)),
-             JSON_INDENT(2));
-  g_string_append_c(out, '\n');
+  AppendJsonFile(out, json_pack("{so so so}", "hottest",
+                                JsonLines(view, view->hottest, annotation->top, texts), "lines",
+                                JsonLines(view, lines, SIZE_MAX, texts), "warnings",
+                                JsonWarnings(view->profile)));
 }

@@ -3,7 +3,6 @@
 #include "profiles/report/explorer.h"
 
 #include "profiles/analysis/call_tree.h"
-#include "profiles/analysis/order.h"
 #include "profiles/report/comparison.h"
 #include "profiles/report/flame_graph.h"
 #include "profiles/report/listing.h"
@@ -44,47 +43,6 @@ static json_t *PackFigures(const Profile *profile, const Row *row) {
                    (json_int_t)row->module_id, (json_int_t)FunctionAt(profile, row->id)->line);
 }
 
-static int ComparePlaces(const void *left_row, const void *right_row) {
-  const LineRow *left = left_row;
-  const LineRow *right = right_row;
-  int order = LargerCountFirst(left->function, right->function);
-  order = order != 0 ? order : LargerCountFirst(left->source, right->source);
-  return order != 0 ? order : LargerCountFirst(left->number, right->number);
-}
-
-static int CompareHeat(const void *left, const void *right) {
-  return LargerTimeFirst(((const LineRow *)left)->heat, ((const LineRow *)right)->heat);
-}
-
-// A LineRow for each line of each function, the hottest first.
-static GArray *ListFunctionLines(const Profile *profile) {
-  g_autoptr(GArray) rows = NEW_GARRAY(LineRow);
-  FOR_EACH (LineTime, time, profile->line_times)
-    g_array_append_val(
-        rows,
-        ((LineRow){time->source, time->line, PathAt(profile, time->path)->function, UNKNOWN_COUNT,
-                   time->self_seconds, NAN, time->total_seconds, time->total_seconds, NAN}));
-  for (uint32_t source = 0; source < profile->sources->len; source++)
-    FOR_EACH (LineCount, line, g_array_index(profile->sources, SourceFile, source).lines)
-      if (line->function != NO_FUNCTION && profile->line_times->len == 0)
-        g_array_append_val(rows, ((LineRow){source, line->line, line->function, line->count, NAN,
-                                            NAN, NAN, (double)line->count, NAN}));
-  g_array_sort(rows, ComparePlaces);
-
-  GArray *sums = NEW_GARRAY(LineRow);
-  FOR_EACH (LineRow, row, rows) {
-    LineRow *last = sums->len > 0 ? &g_array_index(sums, LineRow, sums->len - 1) : NULL;
-    if (last == NULL || ComparePlaces(last, row) != 0) {
-      g_array_append_val(sums, *row);
-    } else {
-      last->self_seconds += row->self_seconds;
-      last->heat = last->total_seconds += row->total_seconds;
-    }
-  }
-  g_array_sort(sums, CompareHeat);
-  return sums;
-}
-
 // Adds the text from line `first` to a little past `line`, and returns about how many bytes that
 // took.
 static size_t AddTexts(json_t *by_number, SourceTexts *texts, LineRow line, uint32_t first) {
@@ -111,6 +69,8 @@ static bool PackLines(json_t *lines, json_t *sources, const Roster *roster, Side
   g_autoptr(GArray) rows = ListFunctionLines(profile);
   size_t bytes = 0;
   FOR_EACH (LineRow, row, rows) {
+    if (row->function == NO_FUNCTION)
+      continue;
     if (bytes > MOST_LINE_BYTES / roster->sides)
       return false;
     uint32_t start = FunctionAt(profile, row->function)->line;

@@ -189,7 +189,8 @@ static void AppendBoxes(GString *out, Flame *flame, const char *caption) {
              {"caption", full_caption});
 }
 
-const char *WhyNoStacks(const Profile *profile) {
+// Why the profile has no timed stacks, as a clause, or NULL if it has them.
+static const char *WhyNoStacks(const Profile *profile) {
   if (isnan(profile->total_seconds))
     return "this profile has counts but no times";
   if (!profile->has_stacks)

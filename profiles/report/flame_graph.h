@@ -11,7 +11,4 @@
 // appeared only in the second.
 void AppendFlameGraphs(GString *out, const Roster *roster);
 
-// Why the profile has no timed stacks, as a clause, or NULL if it has them.
-const char *WhyNoStacks(const Profile *profile);
-
 #endif

@@ -116,8 +116,7 @@ bool AppendJsonReport(GString *out, const Report *report, G_GNUC_UNUSED GError *
       JsonCount(report->view->totals->functions->len - report->view->functions->len));
   if (report->with_calls)
     json_object_set_new(root, "edges", EdgeRows(report->view));
-  AppendJson(out, root, JSON_INDENT(2));
-  g_string_append_c(out, '\n');
+  AppendJsonFile(out, root);
   return true;
 }
 
@@ -177,6 +176,5 @@ void AppendJsonComparison(GString *out, const Comparison *comparison) {
   // clang-format on
   if (comparison->pairing != NULL)
     AddPairing(root, comparison->pairing);
-  AppendJson(out, root, JSON_INDENT(2));
-  g_string_append_c(out, '\n');
+  AppendJsonFile(out, root);
 }

@@ -3,7 +3,6 @@
 
 #include <math.h>
 
-#include "profiles/report/flame_graph.h"
 #include "profiles/support/arrays.h"
 #include "profiles/support/error.h"
 
@@ -18,7 +17,7 @@ double ExportWeight(const Profile *profile, double time) {
 bool CheckStacksFit(const Profile *profile, const size_t *frame_bytes, GError **error) {
   // Without stacks each function stands alone, which viewers show as a flat profile.
   if (isnan(profile->total_seconds))
-    return SetError(error, "this format needs times, and %s", WhyNoStacks(profile));
+    return SetError(error, "this format needs times, and this profile has counts but no times");
   g_autofree size_t *stack_bytes = NEW_ZEROED(size_t, profile->paths->len);
   size_t total = 0;
   for (PathId id = 0; id < profile->paths->len; id++) {

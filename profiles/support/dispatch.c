@@ -77,3 +77,11 @@ int RunProgram(const Program *program, int argc, char **argv) {
   argv[1] = invocation;
   return command->run(argc - 1, argv + 1);
 }
+
+double ParseNumberOption(const char *option, const char *text, double least, double most) {
+  char *end;
+  double number = g_ascii_strtod(text, &end);
+  if (*end != '\0' || !(number >= least && number <= most))
+    UsageError("%s takes a number from %g to %g, not '%s'", option, least, most, text);
+  return number;
+}

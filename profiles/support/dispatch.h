@@ -37,7 +37,8 @@ const void *ChooseRow(const char *what, const char *name, const void *rows, size
 #define CHOOSE_ROW(what, name, table)                                                              \
   ChooseRow(what, name, table, G_N_ELEMENTS(table), sizeof(table)[0])
 
-// The value of an option that takes a whole number, or else a usage error.
+// The value of an option that takes a number, or a whole one; or else a usage error.
+double ParseNumberOption(const char *option, const char *text, double least, double most);
 guint64 ParseCountOption(const char *option, const char *text, guint64 least, guint64 most);
 
 #endif

@@ -31,3 +31,8 @@ void AppendJson(GString *out, json_t *value, size_t flags) {
                      flags | JSON_ENCODE_ANY | JSON_REAL_PRECISION(SIGNIFICANT_DIGITS));
   json_decref(value);
 }
+
+GString *AppendJsonFile(GString *out, json_t *document) {
+  AppendJson(out, document, JSON_INDENT(2));
+  return g_string_append_c(out, '\n');
+}

@@ -12,5 +12,6 @@ json_t *JsonNumber(double number);  // null for NAN and infinity
 
 // Appends `value`, dumped with jansson's `flags`, and releases it.
 void AppendJson(GString *out, json_t *value, size_t flags);
+GString *AppendJsonFile(GString *out, json_t *document); // indented, with a last newline
 
 #endif

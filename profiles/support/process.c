@@ -36,7 +36,7 @@ static void Relay(int signal) {
   errno = saved_errno;
 }
 
-GStrv JoinWords(const void *const *lists, size_t count) {
+GStrv ConcatWords(const void *const *lists, size_t count) {
   g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
   for (size_t i = 0; i < count; i++)
     if (lists[i] != NULL)
@@ -58,7 +58,7 @@ static int StartSupervisor(const Job *job, Channels channels, pid_t *process) {
     posix_spawn_file_actions_addchdir_np(&actions, job->directory);
   g_autofree char *descriptor = g_strdup_printf("%d", channels.supervision);
   g_auto(GStrv) arguments =
-      JOIN_WORDS(WORDS(SUPERVISOR_NAME, descriptor), job->settings, WORDS("--"), job->arguments);
+      CONCAT_WORDS(WORDS(SUPERVISOR_NAME, descriptor), job->settings, WORDS("--"), job->arguments);
   int failure = posix_spawn(process, "/proc/self/exe", &actions, NULL, arguments, environ);
   posix_spawn_file_actions_destroy(&actions);
   return failure;

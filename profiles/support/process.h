@@ -69,8 +69,8 @@ char *ReadJobOutput(const Job *job, GError **error);
 
 // A list that ends with NULL, and a copy of several such lists as one. A NULL list is empty.
 #define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
-#define JOIN_WORDS(...)                                                                            \
-  JoinWords((const void *[]){__VA_ARGS__}, G_N_ELEMENTS(((const void *[]){__VA_ARGS__})))
-GStrv JoinWords(const void *const *lists, size_t count);
+#define CONCAT_WORDS(...)                                                                          \
+  ConcatWords((const void *[]){__VA_ARGS__}, G_N_ELEMENTS(((const void *[]){__VA_ARGS__})))
+GStrv ConcatWords(const void *const *lists, size_t count);
 
 #endif

@@ -117,7 +117,7 @@ compared() {
   refuses 2 'two commands' atpos-prof compare true
   refuses 2 'each in quotes' atpos-prof compare ./old input ./new input
   refuses 2 'turns' atpos-prof compare --method fast true true
-  refuses 2 'seconds above 0' atpos-prof compare --budget 0 true true
+  refuses 2 '--budget takes a number from 0.001' atpos-prof compare --budget 0 true true
   touch input
   refuses 2 'overwrite its own input' atpos-prof compare -o input 'cat input' true
   refuses 1 'No such file' atpos-prof compare -o missing/out.txt 'touch ran' true
