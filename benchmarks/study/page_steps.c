@@ -88,43 +88,37 @@ const char *RivalsHtml(const Study *study) {
 }
 
 // The style sheet draws the bar.
-static const char *GainHtml(const char *kind, double gain, const char *text) {
-  if (isnan(gain))
+static const char *GainHtml(const char *kind, Estimate gain, const char *text) {
+  if (isnan(gain.median))
     return "";
-  return HTML("<div class=\"{{kind}}\" style=\"--gain:{{gain}}\">{{kind}} <b>{{text}}</b></div>",
-              {"kind", kind}, {"gain", SAY("%.4g", fmin(gain, G_MAXFLOAT))}, {"text", text});
-}
-
-static const char *NameFixedFunctions(const Step *step) {
-  g_autoptr(GPtrArray) names = g_ptr_array_new();
-  for (char **name = step->fixed_functions; *name != NULL; name++)
-    g_ptr_array_add(names, *name);
-  return JoinWords(names);
+  return HTML(
+      "<div class=\"{{kind}}\" style=\"--gain:{{gain}}\">{{kind}} <b>{{text}}</b>{{range}}</div>",
+      {"kind", kind}, {"gain", SAY("%.4g", fmin(gain.median, G_MAXFLOAT))}, {"text", text},
+      {"range", isnan(gain.low) ? "" : SAY(" (%s)", StateRange(gain.low, gain.high))});
 }
 
 static const char *StepHtml(const Study *study, const Step *step) {
   const Step *before = step->previous != NULL ? step->previous : FindStep(study, step->builds_on);
   Plan plan = study->request->plan;
   Idea idea = ReadIdea(step->idea, step->description);
-  double ceiling = step->prediction.ceiling.median;
-  Gain gain = step->gain;
-  const char *range = isnan(gain.low) ? "" : SAY(" (%s)", StateRange(gain.low, gain.high));
+  Estimate ceiling = step->prediction.ceiling;
+  Estimate gain = {step->gain.ratio, step->gain.low, step->gain.high};
+  double longest = fmax(gain.median, isinf(ceiling.median) ? 1 : ceiling.median);
   const char *aim =
-      isnan(ceiling)
-          ? "This step has no ceiling: no earlier profile shows functions "
-            "that it sets out to fix."
+      isnan(ceiling.median)
+          ? "This step has no ceiling: no earlier profile shows functions that it sets out to fix."
           : SAY("This step sets out to fix %s. With their callees they have %s of %s's time.",
-                NameFixedFunctions(step), SHARE(step->prediction.share), before->name);
-  return HTML(
-      step_html, {"number", SAY("%td", step - Baseline(study))}, {"name", step->name},
-      {"before", before->name}, {"title", idea.title}, {"idea", idea.html},
-      {"leaders", TableHtml(NewLeaderTable(before->totals))}, {"aim", aim},
-      {"time_before", Unbroken(Keep(FormatTiming(before->timing, plan)))},
-      {"time", Unbroken(Keep(FormatTiming(step->timing, plan)))},
-      {"longest", SAY("%.4g", fmax(1, fmax(gain.ratio, isinf(ceiling) ? 1 : ceiling)))},
-      {"ceiling", GainHtml("ceiling", ceiling, GAIN(ceiling))},
-      {"measured", GainHtml("measured", gain.ratio, SAY("%s%s", ClaimAsFigure(gain), range))},
-      {"explanation", Unbroken(step->prediction.explanation)});
+                Keep(g_strjoinv(", ", step->fixed_functions)), SHARE(step->prediction.share),
+                before->name);
+  return HTML(step_html, {"number", SAY("%td", step - Baseline(study))}, {"name", step->name},
+              {"before", before->name}, {"title", idea.title}, {"idea", idea.html},
+              {"leaders", TableHtml(NewLeaderTable(before->totals))}, {"aim", aim},
+              {"time_before", Unbroken(Keep(FormatTiming(before->timing, plan)))},
+              {"time", Unbroken(Keep(FormatTiming(step->timing, plan)))},
+              {"longest", SAY("%.4g", fmax(1, longest))},
+              {"ceiling", GainHtml("ceiling", ceiling, GAIN(ceiling.median))},
+              {"measured", GainHtml("measured", gain, ClaimAsFigure(step->gain))},
+              {"explanation", Unbroken(step->prediction.explanation)});
 }
 
 const char *StepsHtml(const Study *study) {

@@ -14,6 +14,11 @@ page() {
   run -1 grep -E '\{\{\w+\}\}|[ >"-](nan|inf)\b|\(null\)' words study.svg
 }
 
+browse() {
+  page naive,cursor,hash,tree,btree,flat
+  node "$BATS_TEST_DIRNAME/study_page.js" "$1"
+}
+
 @test "the script's models give the C back ends' answers on random calls" {
   for pair in naive:ListIndex hash:HashIndex tree:TreeIndex; do
     cc -I"$ATPOS_SOURCE" -I"$ATPOS_SOURCE/include" -o calls "$BATS_TEST_DIRNAME/index_calls.c" \
@@ -22,10 +27,21 @@ page() {
   done
 }
 
-@test "in a browser the page replays, lets one try and guess, fits and prints" {
-  page naive,cursor,hash,tree,btree,flat
+@test "the first screen shows the cost vanish and replays it, and a step takes a guess" {
+  browse story
+}
+
+@test "each experiment shows what it says, and the keyboard steps, cuts and looks up" {
+  browse playground
+}
+
+@test "the page is under 2 MB, and fits a laptop and a phone" {
+  browse fit
   (($(stat -c %s report.html) < 2000000))
-  node "$BATS_TEST_DIRNAME/study_page.js"
+}
+
+@test "the page prints on 16 sheets with every result, with scripts and without" {
+  browse print
 }
 
 @test "the page and the picture give the lookups' seconds, the rivals' gain and gprof's calls" {

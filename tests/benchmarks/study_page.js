@@ -1,4 +1,4 @@
-// Uses the page that study_page.bats wrote, as a student would.
+// Uses the page that study_page.bats wrote, as a student would. The argument names a test.
 "use strict";
 
 const assert = require("node:assert/strict");
@@ -26,7 +26,8 @@ function takeOverTheClock(page) {
   return page.evaluate(() => {
     let [now, due] = [0, null];
     performance.now = () => now;
-    window.setInterval = window.setTimeout = (react) => (due = react);
+    const soon = setTimeout; // page.settle() still needs it
+    window.setInterval = window.setTimeout = (react, delay) => (delay ? (due = react) : soon(react));
     window.clearInterval = window.clearTimeout = () => (due = null);
     window.advance = (milliseconds) => {
       now += milliseconds;
@@ -102,7 +103,7 @@ async function takesAGuess(page) {
   assert.deepEqual(await page.texts(".result[open]"), []);
   await page.type(".guessing input", "20");
   await page.press("Enter");
-  assert.match((await page.texts(".result[open] .gains")).join(), /^your guess 20×ceiling 10\.\d×measured 5\.00×/);
+  assert.match((await page.texts(".result[open] .gains")).join(), /^your guess 20×ceiling 10\.\d× \(.*\)measured 5\.00×/);
   const bars = await page.evaluate(() => [".guess", ".measured"].map((bar) => parseFloat(getComputedStyle(document.querySelector(bar), "::after").width)));
   assert.equal(Math.round(bars[0] / bars[1]), 4);
   await page.click(".step th:nth-child(3) button");
@@ -147,24 +148,37 @@ async function printsBriefly(page) {
   return text;
 }
 
+/** @type {Object<string, function(Page): Promise<void>>} */
+const tests = {
+  async story(page) {
+    await takeOverTheClock(page);
+    await showsTheCostVanish(page);
+    await takesAGuess(page);
+    await linksLeadSomewhere(page);
+  },
+  async playground(page) {
+    await takeOverTheClock(page);
+    await experimentsShowWhatTheySay(page);
+    await takesCallsByKeyboard(page);
+  },
+  async fit(page) {
+    await labelsAreWholeAndApart(page);
+    await page.resize(PHONE);
+    await labelsAreWholeAndApart(page);
+    assert.ok((await page.texts(".index text")).includes("+120"));
+    await page.expectToFit();
+  },
+  async print(page) {
+    assert.match(await printsBriefly(page), /11 touched/);
+    await page.send("Emulation.setScriptExecutionDisabled", { value: true });
+    const loaded = new Promise((resolve) => page.waiting.set("Page.loadEventFired", resolve));
+    await page.send("Page.reload");
+    await loaded;
+    assert.doesNotMatch(await printsBriefly(page), /touched|Your guess/);
+  },
+};
+
 withPage("report.html", async (page) => {
   await page.resize(...LAPTOP);
-  assert.match(await printsBriefly(page), /11 touched/);
-  await takeOverTheClock(page);
-  await labelsAreWholeAndApart(page);
-  await showsTheCostVanish(page);
-  await experimentsShowWhatTheySay(page);
-  await takesCallsByKeyboard(page);
-  await takesAGuess(page);
-  await linksLeadSomewhere(page);
-  await page.resize(PHONE);
-  await labelsAreWholeAndApart(page);
-  assert.ok((await page.texts(".index text")).includes("+120"));
-  await page.expectToFit();
-
-  await page.send("Emulation.setScriptExecutionDisabled", { value: true });
-  const loaded = new Promise((resolve) => page.waiting.set("Page.loadEventFired", resolve));
-  await page.send("Page.reload");
-  await loaded;
-  assert.doesNotMatch(await printsBriefly(page), /touched|Your guess/);
+  await tests[process.argv[2]](page);
 });
