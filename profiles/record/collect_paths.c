@@ -127,16 +127,23 @@ static void SubtractHookCost(Merge *merge) {
       PathAt(profile, path->parent)->hook_seconds += cost.caller_ticks * seconds_per_tick_of_cost;
   }
   double hook_seconds = 0;
-  double work_seconds = 0;
+  double running_seconds = 0;
+  double sleeping_seconds = 0;
   profile->total_seconds = 0;
   FOR_EACH (CallPath, path, profile->paths) {
     hook_seconds += path->hook_seconds;
-    work_seconds += path->self_seconds - path->waiting_seconds;
+    running_seconds += path->self_seconds - path->blocked_seconds;
+    sleeping_seconds += path->blocked_seconds - path->waiting_seconds;
     double left = fmax(path->self_seconds - fmax(path->hook_seconds, 0), path->blocked_seconds);
     path->hook_seconds = fmax(path->self_seconds - left, 0);
     path->self_seconds = left;
     profile->total_seconds += left;
   }
+  // Waiting for a core stretches the run, and must not hide the hooks. A snapshot has no CPU time
+  // yet.
+  if (merge->recording->cpu_seconds > 0)
+    running_seconds = fmin(running_seconds, merge->recording->cpu_seconds);
+  double work_seconds = running_seconds + sleeping_seconds;
   profile->is_distorted = hook_seconds > fmax(DISTORTING_SHARE * work_seconds, DISTORTING_SECONDS);
 }
 
