@@ -1,7 +1,6 @@
 // Each run has its own ids, so functions and sources are matched by name.
 #include "profiles/analysis/merge.h"
 
-#include "profiles/analysis/totals.h"
 #include "profiles/support/arrays.h"
 
 Profile *NewSumOfRuns(void) {
@@ -13,23 +12,11 @@ Profile *NewSumOfRuns(void) {
   return sum;
 }
 
-static char *FunctionKey(const Function *function) {
-  return g_strdup_printf("%s\n%s\n%s", function->symbol, function->module ? function->module : "",
-                         function->object ? function->object : "");
-}
-
-// The id in `sum` of each function of `run`. The caller frees them.
-static FunctionId *MergeFunctions(Profile *sum, const Profile *run) {
-  g_autoptr(GHashTable) known = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-  for (FunctionId id = 0; id < sum->functions->len; id++)
-    g_hash_table_insert(known, FunctionKey(FunctionAt(sum, id)), GUINT_TO_POINTER(id));
-  FunctionId *ids = NEW_ZEROED(FunctionId, run->functions->len);
-  for (FunctionId id = 0; id < run->functions->len; id++) {
-    g_autofree char *key = FunctionKey(FunctionAt(run, id));
-    ids[id] = g_hash_table_contains(known, key) ? GPOINTER_TO_UINT(g_hash_table_lookup(known, key))
-                                                : CopyFunction(sum, FunctionAt(run, id));
-  }
-  return ids;
+static FunctionId MergeFunction(Profile *sum, const Function *function) {
+  g_autofree char *key =
+      g_strdup_printf("%s\n%s\n%s", function->symbol, function->module ? function->module : "",
+                      function->object ? function->object : "");
+  return FunctionOfKey(sum, key, function);
 }
 
 static uint32_t MergeSource(Profile *sum, const SourceFile *source) {
@@ -43,12 +30,11 @@ static uint32_t MergeSource(Profile *sum, const SourceFile *source) {
 }
 
 void AddToSum(Profile *sum, const Profile *run) {
-  g_autofree FunctionId *functions = MergeFunctions(sum, run);
   g_autofree PathId *paths = NEW_ZEROED(PathId, run->paths->len);
   for (PathId id = 0; id < run->paths->len; id++) {
     const CallPath *path = PathAt(run, id);
     paths[id] = InternPath(sum, path->parent != NO_PATH ? paths[path->parent] : NO_PATH,
-                           functions[path->function]);
+                           MergeFunction(sum, FunctionAt(run, path->function)));
     CallPath *merged = PathAt(sum, paths[id]);
     merged->self_seconds += path->self_seconds;
     merged->system_seconds = AddTimes(merged->system_seconds, path->system_seconds);
@@ -69,15 +55,22 @@ void AddToSum(Profile *sum, const Profile *run) {
   sum->samples += run->samples;
 }
 
-void ScaleToRun(Profile *sum, double cpu_seconds) {
-  double factor = sum->cpu_seconds > 0 ? cpu_seconds / sum->cpu_seconds : 0;
-  sum->cpu_seconds = cpu_seconds;
-  sum->total_seconds *= factor;
-  FOR_EACH (CallPath, path, sum->paths) {
+void ScaleTimes(Profile *profile, double factor) {
+  profile->total_seconds *= factor;
+  FOR_EACH (Function, function, profile->functions)
+    function->estimated_total_seconds *= factor;
+  FOR_EACH (CallPath, path, profile->paths) {
     path->self_seconds *= factor;
     path->system_seconds *= factor;
+    path->blocked_seconds *= factor;
+    path->waiting_seconds *= factor;
+    path->hook_seconds *= factor;
   }
-  FOR_EACH (LineTime, time, sum->line_times) {
+  FOR_EACH (Arc, arc, profile->arcs) {
+    arc->self_seconds *= factor;
+    arc->children_seconds *= factor;
+  }
+  FOR_EACH (LineTime, time, profile->line_times) {
     time->self_seconds *= factor;
     time->own_seconds *= factor;
     time->system_seconds *= factor;

@@ -9,7 +9,7 @@ Profile *NewSumOfRuns(void);
 
 void AddToSum(Profile *sum, const Profile *run);
 
-// Turns the sum into the profile of one run that took so much CPU time.
-void ScaleToRun(Profile *sum, double cpu_seconds);
+// Multiplies the total, and the times of all functions, calls and lines.
+void ScaleTimes(Profile *profile, double factor);
 
 #endif

@@ -45,6 +45,7 @@ Profile *NewProfile(const char *mode) {
       .runs = NEW_GARRAY(RunTotals),
       .facts = NEW_GARRAY(Fact),
       .warnings = g_ptr_array_new_with_free_func(g_free),
+      .function_ids = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
       .path_ids = g_hash_table_new_full(HashPathKey, PathKeysEqual, g_free, NULL),
       .fact_ids = g_hash_table_new(g_str_hash, g_str_equal),
   };
@@ -77,6 +78,7 @@ void FreeProfile(Profile *profile) {
   for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++)
     g_array_unref(arrays[i]);
   g_ptr_array_unref(profile->warnings);
+  g_hash_table_unref(profile->function_ids);
   g_hash_table_unref(profile->path_ids);
   g_hash_table_unref(profile->fact_ids);
   g_free(profile->mode);
@@ -89,6 +91,19 @@ FunctionId AddFunction(Profile *profile, const char *symbol, const char *module,
   Function function = {CopyText(name), CopyText(symbol), CopyText(module), line, NAN, NULL};
   g_array_append_val(profile->functions, function);
   return profile->functions->len - 1;
+}
+
+FunctionId CopyFunction(Profile *profile, const Function *function) {
+  FunctionId id = AddFunction(profile, function->symbol, function->module, function->line);
+  FunctionAt(profile, id)->object = CopyText(function->object);
+  return id;
+}
+
+FunctionId FunctionOfKey(Profile *profile, const char *key, const Function *function) {
+  if (!g_hash_table_contains(profile->function_ids, key))
+    g_hash_table_insert(profile->function_ids, g_strdup(key),
+                        GUINT_TO_POINTER(CopyFunction(profile, function)));
+  return GPOINTER_TO_UINT(g_hash_table_lookup(profile->function_ids, key));
 }
 
 PathId InternPath(Profile *profile, PathId parent, FunctionId function) {

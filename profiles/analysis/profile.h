@@ -139,8 +139,9 @@ typedef struct {
   GArray *facts;       // Fact
   GPtrArray *warnings; // char *: what is missing or not to be trusted
 
-  GHashTable *path_ids; // private to InternPath
-  GHashTable *fact_ids; // private to SetFact
+  GHashTable *function_ids; // private to FunctionOfKey
+  GHashTable *path_ids;     // private to InternPath
+  GHashTable *fact_ids;     // private to SetFact
 } Profile;
 
 // An empty profile in which everything is unknown. All functions below copy their strings, and
@@ -151,6 +152,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Profile, FreeProfile)
 
 // Always adds: two static functions may share a name, and only the caller can tell them apart.
 FunctionId AddFunction(Profile *profile, const char *symbol, const char *module, uint32_t line);
+
+// Both add a function with the same symbol, module, line and object; the second only for a new key.
+FunctionId CopyFunction(Profile *profile, const Function *function);
+FunctionId FunctionOfKey(Profile *profile, const char *key, const Function *function);
 
 // The path that calls `function` from `parent`. A new one has zero counters, and its system and
 // blocked times are unknown.

@@ -16,8 +16,7 @@ void AppendProfileJson(GString *out, const Profile *profile);
 // Writes that through WriteOutput.
 bool SaveProfile(const Profile *profile, const char *path, GError **error);
 
-// The facts as an object, and the warnings as an array, as both the file and reports hold them.
-json_t *JsonFacts(const Profile *profile);
-json_t *JsonWarnings(const Profile *profile);
+// An array of Fact as an object, as the file and every report hold it.
+json_t *JsonFacts(const GArray *facts);
 
 #endif

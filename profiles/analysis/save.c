@@ -80,18 +80,11 @@ static void AppendRows(GString *out, const char *key, GArray *items,
   g_string_append_c(out, ']');
 }
 
-json_t *JsonFacts(const Profile *profile) {
-  json_t *facts = json_object();
-  FOR_EACH (Fact, fact, profile->facts)
-    json_object_set_new(facts, fact->key, JsonText(fact->value != NULL ? fact->value : ""));
-  return facts;
-}
-
-json_t *JsonWarnings(const Profile *profile) {
-  json_t *warnings = json_array();
-  for (guint i = 0; i < profile->warnings->len; i++)
-    json_array_append_new(warnings, JsonText(profile->warnings->pdata[i]));
-  return warnings;
+json_t *JsonFacts(const GArray *facts) {
+  json_t *object = json_object();
+  FOR_EACH (Fact, fact, facts)
+    json_object_set_new(object, fact->key, JsonText(fact->value != NULL ? fact->value : ""));
+  return object;
 }
 
 void AppendProfileJson(GString *out, const Profile *profile) {
@@ -109,8 +102,8 @@ void AppendProfileJson(GString *out, const Profile *profile) {
   AppendMember(out, "asleep_seconds", JsonTime(profile->asleep_seconds));
   AppendMember(out, "samples", JsonCount(profile->samples));
   AppendMember(out, "is_distorted", json_boolean(profile->is_distorted));
-  AppendMember(out, "facts", JsonFacts(profile));
-  AppendMember(out, "warnings", JsonWarnings(profile));
+  AppendMember(out, "facts", JsonFacts(profile->facts));
+  AppendMember(out, "warnings", JsonTexts(profile->warnings));
   AppendRows(out, "functions", profile->functions, FunctionRow);
   AppendRows(out, "paths", profile->paths, PathRow);
   AppendRows(out, "allocations", profile->allocations, AllocationRow);

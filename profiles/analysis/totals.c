@@ -22,12 +22,6 @@ bool IsMostlyHookCost(const Row *row) {
   return row->hook_seconds > row->self_seconds;
 }
 
-FunctionId CopyFunction(Profile *profile, const Function *function) {
-  FunctionId id = AddFunction(profile, function->symbol, function->module, function->line);
-  FunctionAt(profile, id)->object = g_strdup(function->object);
-  return id;
-}
-
 void WarnOfFewSamples(Profile *profile) {
   if (profile->samples < FEW_SAMPLES)
     AddWarning(profile, "too few samples to trust the times (%u); profile a longer run, or several",

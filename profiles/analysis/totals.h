@@ -70,9 +70,6 @@ double TimeACall(double seconds, uint64_t calls);
 // Whether the hooks cost more than the time that is left, which is then mostly their error.
 bool IsMostlyHookCost(const Row *row);
 
-// Adds a function of another profile.
-FunctionId CopyFunction(Profile *profile, const Function *function);
-
 // Adds a warning if the profile has too few samples for its shares to mean much.
 void WarnOfFewSamples(Profile *profile);
 

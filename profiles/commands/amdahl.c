@@ -4,7 +4,6 @@
 #include <math.h>
 
 #include "profiles/analysis/focus.h"
-#include "profiles/analysis/profile_file.h"
 #include "profiles/commands/commands.h"
 #include "profiles/commands/options.h"
 #include "profiles/report/table.h"
@@ -104,7 +103,7 @@ static void AppendJsonForecast(GString *out, const Forecast *forecast) {
                            "gain", JsonNumber(prediction->gain),
                            "ceiling", JsonNumber(prediction->ceiling),
                            "functions", functions,
-                           "warnings", JsonWarnings(forecast->profile));
+                           "warnings", JsonTexts(forecast->profile->warnings));
   // clang-format on
   AppendJsonFile(out, root);
 }

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "profiles/analysis/order.h"
 #include "profiles/commands/commands.h"
 #include "profiles/commands/options.h"
 #include "profiles/growth/experiment.h"
@@ -77,9 +78,7 @@ static Size ParseSize(const char *text) {
 }
 
 static int CompareSizes(const void *left, const void *right) {
-  double a = ((const Size *)left)->value;
-  double b = ((const Size *)right)->value;
-  return (a > b) - (a < b);
+  return LargerTimeFirst(((const Size *)right)->value, ((const Size *)left)->value);
 }
 
 static void ParseSizes(Experiment *experiment, const char *list) {

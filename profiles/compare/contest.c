@@ -153,7 +153,9 @@ static void FinishProfile(const Tally *tally, size_t side) {
       profile->warnings->len == 0)
     AddWarning(profile,
                "it was timed, but most of it could not be sampled; is it linked statically?");
-  ScaleToRun(profile, Median(tally->cpu[side]));
+  double cpu_seconds = Median(tally->cpu[side]);
+  ScaleTimes(profile, profile->cpu_seconds > 0 ? cpu_seconds / profile->cpu_seconds : 0);
+  profile->cpu_seconds = cpu_seconds;
   profile->wall_seconds = is_together ? tally->first[side].wall_seconds : Median(tally->wall[side]);
   if (is_together)
     WarnOfRunningTogether(profile, &tally->first[side], &tally->first[side ^ 1]);

@@ -74,16 +74,9 @@ static json_t *JsonSuggestion(const Forecast *forecast) {
   return numbers;
 }
 
-static json_t *JsonWarnings(const Forecast *forecast) {
-  g_autoptr(GPtrArray) warnings = ListWarnings(forecast);
-  json_t *texts = json_array();
-  for (guint i = 0; i < warnings->len; i++)
-    json_array_append_new(texts, JsonText(warnings->pdata[i]));
-  return texts;
-}
-
 void AppendJsonForecast(GString *out, const Forecast *forecast, G_GNUC_UNUSED bool colour) {
   g_autofree char *finding = DescribeFinding(forecast);
+  g_autoptr(GPtrArray) warnings = ListWarnings(forecast);
   // clang-format off
   json_t *root = json_pack("{so so ss sf so so so so so so sf so so}",
                            "command", JsonText(GetFact(forecast->series->tree, "command")),
@@ -97,7 +90,7 @@ void AppendJsonForecast(GString *out, const Forecast *forecast, G_GNUC_UNUSED bo
                            "predicted_high", JsonNumber(forecast->seconds.high),
                            "sizes", JsonSizes(forecast),
                            "elapsed_seconds", forecast->series->elapsed_seconds,
-                           "warnings", JsonWarnings(forecast),
+                           "warnings", JsonTexts(warnings),
                            "functions", JsonTrends(forecast));
   // clang-format on
   AppendJsonFile(out, root);

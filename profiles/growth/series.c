@@ -21,7 +21,6 @@ Series *NewSeries(const double *sizes, size_t count) {
   series->tree = NewProfile("sample");
   series->costs = NEW_GARRAY(Costs);
   series->call_sites = NEW_GARRAY(CallSite);
-  series->function_ids = g_hash_table_new(g_str_hash, g_str_equal);
   return series;
 }
 
@@ -29,7 +28,6 @@ void FreeSeries(Series *series) {
   FreeProfile(series->tree);
   g_array_unref(series->costs);
   g_array_unref(series->call_sites);
-  g_hash_table_unref(series->function_ids);
   g_free(series);
 }
 
@@ -45,19 +43,9 @@ double SumOfSizes(const BySize *figures) {
   return sum;
 }
 
-static FunctionId InternFunction(Series *series, const Function *function) {
-  void *known;
-  if (g_hash_table_lookup_extended(series->function_ids, function->symbol, NULL, &known))
-    return GPOINTER_TO_UINT(known);
-  FunctionId id = AddFunction(series->tree, function->symbol, function->module, function->line);
-  Function *copy = FunctionAt(series->tree, id);
-  copy->object = g_strdup(function->object);
-  g_hash_table_insert(series->function_ids, copy->symbol, GUINT_TO_POINTER(id));
-  return id;
-}
-
 static PathId Extend(Series *series, PathId parent, const Function *function, bool is_inlined) {
-  PathId path = InternPath(series->tree, parent, InternFunction(series, function));
+  PathId path =
+      InternPath(series->tree, parent, FunctionOfKey(series->tree, function->symbol, function));
   PathAt(series->tree, path)->is_inlined |= is_inlined;
   g_array_set_size(series->costs, series->tree->paths->len);
   return path;

@@ -38,10 +38,9 @@ typedef struct {
   BySize sampled_seconds; // what the samples stand for: about cpu_seconds, less what they missed
   double elapsed_seconds; // by the clock on the wall, for everything
 
-  Profile *tree;            // its functions, paths, facts and warnings; it holds no figures
-  GArray *costs;            // Costs, by PathId
-  GArray *call_sites;       // CallSite
-  GHashTable *function_ids; // by symbol
+  Profile *tree;      // its functions, paths, facts and warnings; it holds no figures
+  GArray *costs;      // Costs, by PathId
+  GArray *call_sites; // CallSite
 } Series;
 
 Series *NewSeries(const double *sizes, size_t count);

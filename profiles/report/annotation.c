@@ -3,7 +3,6 @@
 
 #include <math.h>
 
-#include "profiles/analysis/profile_file.h"
 #include "profiles/report/listing.h"
 #include "profiles/report/profile_tables.h"
 #include "profiles/report/terminal.h"
@@ -228,5 +227,5 @@ void AppendJsonAnnotation(GString *out, const Annotation *annotation) {
   AppendJsonFile(out, json_pack("{so so so}", "hottest",
                                 JsonLines(view, view->hottest, annotation->top, texts), "lines",
                                 JsonLines(view, lines, SIZE_MAX, texts), "warnings",
-                                JsonWarnings(view->profile)));
+                                JsonTexts(view->profile->warnings)));
 }

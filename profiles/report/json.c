@@ -101,8 +101,8 @@ static json_t *JsonRun(const Profile *profile) {
                    "samples", JsonCount(profile->samples),
                    "runs", JsonCount(CountRuns(profile)),
                    "is_distorted", json_boolean(profile->is_distorted),
-                   "facts", JsonFacts(profile),
-                   "warnings", JsonWarnings(profile));
+                   "facts", JsonFacts(profile->facts),
+                   "warnings", JsonTexts(profile->warnings));
   // clang-format on
 }
 

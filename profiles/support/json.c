@@ -13,6 +13,13 @@ json_t *JsonText(const char *text) {
   return json_string_nocheck(valid);
 }
 
+json_t *JsonTexts(const GPtrArray *texts) {
+  json_t *array = json_array();
+  for (guint i = 0; i < texts->len; i++)
+    json_array_append_new(array, JsonText(texts->pdata[i]));
+  return array;
+}
+
 json_t *JsonCount(uint64_t count) {
   return count == UINT64_MAX ? json_null() : json_integer((json_int_t)MIN(count, INT64_MAX));
 }

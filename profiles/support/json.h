@@ -7,8 +7,9 @@
 #include <stdint.h>
 
 json_t *JsonText(const char *text); // null for NULL; bytes that are not UTF-8 become U+FFFD
-json_t *JsonCount(uint64_t count);  // null for UINT64_MAX
-json_t *JsonNumber(double number);  // null for NAN and infinity
+json_t *JsonTexts(const GPtrArray *texts);
+json_t *JsonCount(uint64_t count); // null for UINT64_MAX
+json_t *JsonNumber(double number); // null for NAN and infinity
 
 // Appends `value`, dumped with jansson's `flags`, and releases it.
 void AppendJson(GString *out, json_t *value, size_t flags);
