@@ -107,7 +107,7 @@ Table *NewGrowthTable(const Study *study) {
     Guess exponent = GuessGrowth(study->series, contender->name);
     const char *text =
         SAY("%.1f (%.1f to %.1f)", exponent.value, MAX(0, exponent.low), exponent.high);
-    AddFigureCell(table, exponent.value, g_strdup(isnan(exponent.value) ? "-" : text));
+    AddFigureCell(table, exponent.value, g_strdup(isfinite(exponent.high) ? text : "-"));
   }
   return table;
 }
