@@ -1,6 +1,7 @@
 #include "linker/input/loader.h"
 
 #include "linker/input/compatibility.h"
+#include "linker/input/read_object.h"
 
 UNTRACED Loader NewLoader(Link *link) {
   Loader loader = {.link = link};

@@ -117,9 +117,6 @@ typedef struct {
   uint8_t other;
 } ElfSymbol;
 
-// Checks every header, and takes over `elf`. Table entries are checked when they are used.
-Object *ReadObject(Elf *elf, const char *name, bool wants_debug_sections);
-
 ATPOS_HELPER uint32_t ReadWord32(const Architecture *arch, const uint8_t *place) {
   return arch->is_64_bit ? ReadLittle32(place) : ReadBig32(place);
 }

@@ -5,7 +5,7 @@
 #ifndef PROFILES_SUPPORT_SUPERVISOR_H
 #define PROFILES_SUPPORT_SUPERVISOR_H
 
-#include "profiles/support/process.h"
+#include "profiles/support/job.h"
 
 #define SUPERVISOR_NAME "atpos-supervisor"
 
