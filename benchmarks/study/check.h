@@ -20,6 +20,7 @@ typedef struct {
 typedef struct {
   GArray *repeats;   // Repeat: one for each step that has a recorded trace, and one at least
   json_t *summary;   // the recorded summary.json, or NULL if there is none
+  bool has_stand_in; // whether cursor repeated the trace of naive
   GArray *goals;     // Goal
   GString *verdicts; // each claim in plain words, and whether its goals were met
 } Check;
