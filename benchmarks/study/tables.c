@@ -130,7 +130,7 @@ Table *NewDisagreementTable(const Study *study) {
 Table *NewLeaderTable(const Totals *totals) {
   Table *table = NewTable();
   AddColumn(table, "function", COLUMN_FUNCTION);
-  AddColumn(table, "own share", COLUMN_SHARE);
+  AddColumn(table, "share, without callees", COLUMN_SHARE);
   AddColumn(table, "own time", COLUMN_FIGURE);
   AddColumn(table, "calls", COLUMN_FIGURE);
   g_autoptr(GPtrArray) ranking = RankFunctions(totals);

@@ -44,7 +44,7 @@ class ListIndex {
       touches.push({ key: `item${id}`, note: `${nameOf(id)} is at ${positions[id]}: walk on.` });
     for (; id > 0 && positions[id - 1] >= from; id--)
       touches.push({ key: `item${id}`, note: `${nameOf(id)} is at ${positions[id]}: walk back.` });
-    touches.push({ key: `item${id}`, note: `${nameOf(id)}, at ${positions[id]}, is the first from ${from} on.` });
+    touches.push({ key: `item${id}`, note: `${nameOf(id)}, at ${positions[id]}, is the first item not before ${from}.` });
     return { answer: positions[id] < to ? id : null, touches };
   }
 
@@ -159,7 +159,7 @@ class HashIndex {
       const number = Math.floor(origin / BLOCK_BYTES);
       if (this.gone[number].includes(origin) || position++ < from) continue;
       this.gone[number].push(origin);
-      touches.push({ key: `block${number}`, note: `Note that byte ${origin} is gone. No key changes.` });
+      touches.push({ key: `block${number}`, note: `Note in its block that the bytes from ${from} to ${position - 1} are gone. No key changes.` });
       for (let entry = number + 1; entry < this.blockCount; entry += entry & -entry) {
         this.sums[entry]++;
         changed.add(entry);
@@ -230,7 +230,7 @@ class TreeIndex {
         touches.push({ key, note: `${sum}, and its left subtree reaches ${from}: go left.` });
         node = node.left;
       } else if (start >= from) {
-        touches.push({ key, note: `${sum}, and is the first from ${from} on.` });
+        touches.push({ key, note: `${sum}, and is the first item not before ${from}.` });
         return { answer: start < to ? node.id : null, touches };
       } else {
         touches.push({ key, note: `${sum}, which is before ${from}: go right.` });
