@@ -3,15 +3,15 @@
 # Only what is named here goes in, so a new back end or page stays out until someone adds it.
 HANDOUT_BACK_END := linker/index/naive.c \
   $(addprefix linker/index/parts/,lists.h spare.h listed_names.h hashed_names.h counted_uthash.h)
-MYSTERY_WRITER := $(if $(MYSTERY_FILES),benchmarks/grade/mystery.c)
+MYSTERY_WRITER := $(if $(MYSTERY_FILES),benchmarks/course/mystery.c)
 HANDOUT_FILES = $(wildcard Makefile LICENSE .clang-format .gitignore .gitattributes .dockerignore \
   .devcontainer include packaging/packages packaging/Containerfile \
-  $(addprefix benchmarks/,*.[ch] rules.mk bench gen measure study/*.[ch] study/page \
+  $(addprefix benchmarks/,*.[ch] rules.mk linkers workload trials study/*.[ch] study/page \
     study/ideas/naive.html) \
   $(addprefix docs/,rules.mk glossary.md profiler.md recording.md growth.md profile-format.md) \
   $(addprefix tests/,rules.mk common.bash tools/run course/rules.mk course/model.bats)) \
   $(filter-out linker/index profiles/recorded,$(wildcard linker/* profiles/*)) \
-  $(filter-out $(MYSTERY_WRITER),$(wildcard benchmarks/grade/*.* benchmarks/grade/*/*)) \
+  $(filter-out $(MYSTERY_WRITER),$(wildcard benchmarks/course/*.* benchmarks/course/*/*)) \
   $(LAB_FILES) $(HANDOUT_BACK_END) profiles/recorded/2008.txt
 
 # The handout lacks this page. Its `make help` lists only what a student needs.
@@ -22,7 +22,7 @@ handout: ## pack the labs without their solutions as build/atpos-handout.tar.gz
 	@mkdir -p $(BUILD)
 	@tar --create --gzip --file $(BUILD)/atpos-handout.tar.gz.new --sort=name --owner=0 --group=0 \
 	  --numeric-owner --mode=u+w,go=rX --exclude-backups --exclude=gmon.out \
-	  --transform 's|^docs/labs/handout.md$$|README.md|;s|grade/handout/|grade/|;s|^|atpos-handout/|' \
+	  --transform 's|^docs/labs/handout.md$$|README.md|;s|course/handout/|course/|;s|^|atpos-handout/|' \
 	  $(HANDOUT_FILES) $(wildcard docs/labs/handout.md)
 	@mv $(BUILD)/atpos-handout.tar.gz.new $(BUILD)/atpos-handout.tar.gz
 	@echo "wrote $(BUILD)/atpos-handout.tar.gz"

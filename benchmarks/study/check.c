@@ -3,10 +3,10 @@
 
 #include <math.h>
 
-#include "benchmarks/gen/gen.h"
-#include "benchmarks/measure/cells.h"
-#include "benchmarks/measure/scratch.h"
 #include "benchmarks/study/words.h"
+#include "benchmarks/trials/cells.h"
+#include "benchmarks/trials/scratch.h"
+#include "benchmarks/workload/gen.h"
 #include "profiles/analysis/diff.h"
 #include "profiles/import/load.h"
 #include "profiles/report/terminal.h"

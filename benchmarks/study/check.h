@@ -5,8 +5,8 @@
 #ifndef BENCHMARKS_STUDY_CHECK_H
 #define BENCHMARKS_STUDY_CHECK_H
 
-#include "benchmarks/measure/goals.h"
 #include "benchmarks/study/study.h"
+#include "benchmarks/trials/goals.h"
 #include "profiles/support/json.h"
 
 // A recorded trace, and the same link traced here.

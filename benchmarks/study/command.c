@@ -2,12 +2,12 @@
 #include <stdlib.h>
 
 #include "benchmarks/commands.h"
-#include "benchmarks/measure/options.h"
-#include "benchmarks/measure/results_folder.h"
-#include "benchmarks/measure/scratch.h"
 #include "benchmarks/study/page.h"
 #include "benchmarks/study/picture.h"
 #include "benchmarks/study/results.h"
+#include "benchmarks/trials/options.h"
+#include "benchmarks/trials/results_folder.h"
+#include "benchmarks/trials/scratch.h"
 #include "profiles/analysis/profile_file.h"
 #include "profiles/support/error.h"
 #include "profiles/support/progress.h"

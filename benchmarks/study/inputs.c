@@ -4,9 +4,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "benchmarks/measure/elf_file.h"
-#include "benchmarks/measure/scratch.h"
 #include "benchmarks/study/study.h"
+#include "benchmarks/trials/elf_file.h"
+#include "benchmarks/trials/scratch.h"
 #include "profiles/support/error.h"
 #include "profiles/support/progress.h"
 

@@ -3,11 +3,11 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "benchmarks/gen/gen.h"
-#include "benchmarks/measure/machine.h"
-#include "benchmarks/measure/noise.h"
-#include "benchmarks/measure/scratch.h"
 #include "benchmarks/study/study.h"
+#include "benchmarks/trials/machine.h"
+#include "benchmarks/trials/noise.h"
+#include "benchmarks/trials/scratch.h"
+#include "benchmarks/workload/gen.h"
 #include "profiles/support/arrays.h"
 #include "profiles/support/process.h"
 

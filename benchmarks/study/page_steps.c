@@ -7,10 +7,10 @@
 
 #include <math.h>
 
-#include "benchmarks/measure/cells.h"
 #include "benchmarks/study/markup.h"
 #include "benchmarks/study/tables.h"
 #include "benchmarks/study/words.h"
+#include "benchmarks/trials/cells.h"
 #include "profiles/support/arrays.h"
 #include "profiles/support/embed.h"
 #include "profiles/support/files.h"

@@ -6,10 +6,10 @@
 
 #include <math.h>
 
-#include "benchmarks/measure/cells.h"
 #include "benchmarks/study/markup.h"
 #include "benchmarks/study/tables.h"
 #include "benchmarks/study/words.h"
+#include "benchmarks/trials/cells.h"
 #include "profiles/report/palette.h"
 #include "profiles/support/embed.h"
 #include "profiles/support/text.h"

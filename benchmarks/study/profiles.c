@@ -4,8 +4,8 @@
 // functions apart that the study is about.
 #include <unistd.h>
 
-#include "benchmarks/measure/scratch.h"
 #include "benchmarks/study/study.h"
+#include "benchmarks/trials/scratch.h"
 #include "profiles/analysis/join.h"
 #include "profiles/analysis/profile_file.h"
 #include "profiles/record/record.h"

@@ -1,10 +1,10 @@
 // The command line of `atpos study`.
 #include <string.h>
 
-#include "benchmarks/gen/gen.h"
-#include "benchmarks/measure/machine.h"
-#include "benchmarks/measure/options.h"
 #include "benchmarks/study/study.h"
+#include "benchmarks/trials/machine.h"
+#include "benchmarks/trials/options.h"
+#include "benchmarks/workload/gen.h"
 #include "profiles/support/arrays.h"
 #include "profiles/support/dispatch.h"
 

@@ -10,7 +10,7 @@
 #ifndef BENCHMARKS_STUDY_STUDY_H
 #define BENCHMARKS_STUDY_STUDY_H
 
-#include "benchmarks/measure/trial.h"
+#include "benchmarks/trials/trial.h"
 #include "profiles/analysis/totals.h"
 
 typedef struct {

@@ -1,8 +1,8 @@
 // summary.json: the study's figures for scripts. docs/study.md describes the keys.
 #include <math.h>
 
-#include "benchmarks/measure/export.h"
 #include "benchmarks/study/results.h"
+#include "benchmarks/trials/export.h"
 #include "profiles/support/arrays.h"
 
 enum { SUMMARY_FORMAT_VERSION = 1 };

@@ -3,8 +3,8 @@
 
 #include <math.h>
 
-#include "benchmarks/measure/cells.h"
 #include "benchmarks/study/words.h"
+#include "benchmarks/trials/cells.h"
 #include "profiles/support/arrays.h"
 
 enum { MOST_FEATURED = 3, LEADERS = 6 };

@@ -3,9 +3,9 @@
 
 #include <math.h>
 
-#include "benchmarks/measure/cells.h"
 #include "benchmarks/study/results.h"
 #include "benchmarks/study/words.h"
+#include "benchmarks/trials/cells.h"
 #include "profiles/support/arrays.h"
 #include "profiles/support/files.h"
 #include "profiles/support/text.h"

@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-#include "benchmarks/measure/cells.h"
+#include "benchmarks/trials/cells.h"
 #include "profiles/support/arrays.h"
 
 const char *Keep(char *text) {

@@ -4,8 +4,8 @@
 // valgrind follows the calls of the sample build, so a back end needs no marks to be counted.
 #include <math.h>
 
-#include "benchmarks/measure/scratch.h"
 #include "benchmarks/study/study.h"
+#include "benchmarks/trials/scratch.h"
 #include "profiles/record/counter.h"
 #include "profiles/support/arrays.h"
 #include "profiles/support/progress.h"

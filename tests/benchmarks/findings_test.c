@@ -6,9 +6,9 @@
 
 #include <cmocka.h>
 
-#include "benchmarks/measure/noise.h"
 #include "benchmarks/study/check.h"
 #include "benchmarks/study/words.h"
+#include "benchmarks/trials/noise.h"
 #include "tests/benchmarks/timings.h"
 
 #define ASSERT_NEAR(value, expected) assert_true(fabs((value) - (expected)) < 1e-9)

@@ -7,10 +7,10 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "benchmarks/measure/options.h"
 #include "benchmarks/study/page.h"
 #include "benchmarks/study/picture.h"
 #include "benchmarks/study/words.h"
+#include "benchmarks/trials/options.h"
 #include "profiles/analysis/join.h"
 #include "profiles/import/load.h"
 #include "tests/benchmarks/timings.h"

@@ -2,7 +2,7 @@
 #ifndef TESTS_BENCHMARKS_TIMINGS_H
 #define TESTS_BENCHMARKS_TIMINGS_H
 
-#include "benchmarks/measure/trial.h"
+#include "benchmarks/trials/trial.h"
 #include "profiles/support/arrays.h"
 
 // With no runs it has timed out.

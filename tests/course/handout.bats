@@ -18,7 +18,7 @@ teardown() {
   run -1 grep -rE 'list->cursor|NewFenwick|CutTree|JoinRuns|PlaceInSlot|SumAllCuts|^guilty: ' .
   run -1 grep -iw cursor linker/index/parts/lists.h <(atpos grade --help) docs/labs/*.md docs/labs/*/*
   run -1 grep -rE 'Fenwick|lazy shift|B\+ tree' --exclude=README.md .
-  cmp benchmarks/grade/mystery.c "$ATPOS_SOURCE/benchmarks/grade/handout/mystery.c"
+  cmp benchmarks/course/mystery.c "$ATPOS_SOURCE/benchmarks/course/handout/mystery.c"
   run -1 grep -rwf <(sed -n 's/^\[\(.*\)\]$/\1/p' "$LABS/solutions/mystery.ini") .
 }
 
@@ -75,7 +75,7 @@ teardown() {
   cd "$home"
   unpack_handout
   lend_objects
-  rm atpos-handout/build/obj/benchmarks/grade/mystery.o
+  rm atpos-handout/build/obj/benchmarks/course/mystery.o
   ((EUID != 0)) || chown -R nobody .
   cd atpos-handout
   [[ $(as_student id -u) != 0 ]]

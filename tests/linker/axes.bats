@@ -6,7 +6,7 @@ load linking
 # instructions AXIS SIZE: how many the link executes. valgrind cannot run a sanitized linker, and
 # the twin for sampling never is one.
 instructions() {
-  "$ATPOS_SOURCE/benchmarks/bench/axes/make-input" "$1" "$2" "$1-$2" &&
+  "$ATPOS_SOURCE/benchmarks/linkers/axes/make-input" "$1" "$2" "$1-$2" &&
     valgrind --log-file=log --tool=cachegrind --cache-sim=no --cachegrind-out-file=counts \
       "$ATPOS_BUILD/libexec/atpos/sample/atpos-ld-flat" --threads=1 -o program "@$1-$2/link.rsp" &&
     sed -n 's/^summary: //p' counts

@@ -80,7 +80,7 @@ check_random_program() {
   TARGET=m68k
   for backwards in 0 1; do
     cross as --defsym JUMPS=300 --defsym BACKWARDS=$backwards -o chain.o \
-      "$ATPOS_SOURCE/benchmarks/bench/programs/chain.s"
+      "$ATPOS_SOURCE/benchmarks/linkers/programs/chain.s"
     link_every_way 1 chain.o
     equal "$(execute program)" ok
     equal "$(statistic "bytes cut" chain.o)" $((300 * 4))

@@ -1,7 +1,7 @@
 // Lab 3: five phases share one Lookup. The seed decides what each of them does.
 //
 //   callers SEED
-#include "benchmarks/grade/seed.h"
+#include "benchmarks/course/seed.h"
 #include <stdio.h>
 #include <unistd.h>
 

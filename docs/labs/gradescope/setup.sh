@@ -7,5 +7,5 @@ DEBIAN_FRONTEND=noninteractive apt-get install --yes --no-install-recommends mak
 cd /autograder/source
 tar --extract --file atpos-handout.tar.gz
 mv solutions atpos-handout/docs/labs/
-mv mystery.c atpos-handout/benchmarks/grade/
+mv mystery.c atpos-handout/benchmarks/course/
 make -C atpos-handout deps all

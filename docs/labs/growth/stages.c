@@ -1,7 +1,7 @@
 // Lab 5: a program of five stages, each with its own law of growth, which the seed draws.
 //
 //   stages SEED SIZE
-#include "benchmarks/grade/seed.h"
+#include "benchmarks/course/seed.h"
 #include <stdio.h>
 #include <stdlib.h>
 

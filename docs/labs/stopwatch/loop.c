@@ -2,7 +2,7 @@
 // when a difference is noise.
 //
 //   loop SEED [PERCENT]   how much less work the second version does; 0 unless given
-#include "benchmarks/grade/seed.h"
+#include "benchmarks/course/seed.h"
 #include <atpos/stopwatch.h>
 #include <stdio.h>
 

@@ -1,0 +1,246 @@
+// Interleaved runs of linkers.
+#include "benchmarks/trials/trial.h"
+
+#include <math.h>
+#include <unistd.h>
+
+#include "benchmarks/trials/elf_file.h"
+#include "benchmarks/trials/scratch.h"
+#include "profiles/analysis/profile.h"
+#include "profiles/support/arrays.h"
+#include "profiles/support/error.h"
+#include "profiles/support/process.h"
+#include "profiles/support/progress.h"
+
+// A mislinked program may loop for ever, and print while it does.
+enum { EXECUTION_SECONDS = 120, EXECUTION_OUTPUT_BYTES = 1024 * 1024 };
+
+#define ERROR_OF_FEW_RUNS 0.1
+
+static const char *const status_names[] = {
+    [STATUS_MEASURED] = "measured",
+    [STATUS_TIMED_OUT] = "timed out",
+    [STATUS_NOT_RUN] = "not run",
+    [STATUS_FAILED] = "failed",
+    [STATUS_NOT_INSTALLED] = "not installed",
+};
+
+const char *StatusName(Status status) {
+  return status_names[status];
+}
+
+static void Fail(Timing *timing, const GError *error) {
+  timing->status = STATUS_FAILED;
+  timing->failure = g_strdup(error->message);
+}
+
+typedef struct {
+  double seconds;
+  Usage usage;
+} Run;
+
+static void KeepRun(Timing *timing, Run run) {
+  g_array_append_val(timing->seconds, run.seconds);
+  g_array_append_val(timing->usages, run.usage);
+}
+
+// Changes the status if the link does not succeed.
+static Run LinkOnce(const Trial *trial, Timing *timing, const char *output) {
+  // Overwriting a file and making one cost different amounts, and linkers differ in which they do.
+  unlink(output);
+  const char *program = LinkerProgram(timing->linker, trial->link.toolchain);
+  g_auto(GStrv) arguments = LinkCommand(&trial->link, program, timing->linker->options, output);
+  Job job = {.arguments = (const char **)arguments,
+             .timeout_seconds = trial->plan.timeout_seconds,
+             .captures = true};
+  Outcome outcome;
+  g_autoptr(GError) error = NULL;
+  if (RunJob(&job, &outcome, &error) && CheckOutcome(&job, &outcome, &error))
+    timing->peak_bytes = MAX(timing->peak_bytes, outcome.peak_bytes);
+  else if (outcome.timed_out)
+    timing->status = STATUS_TIMED_OUT;
+  else
+    Fail(timing, error);
+  ClearOutcome(&outcome);
+  timing->spent_seconds += outcome.wall_seconds;
+  return (Run){outcome.wall_seconds,
+               {outcome.cpu_seconds, outcome.system_seconds, outcome.page_faults}};
+}
+
+static bool Execute(const Link *link, Timing *timing, GError **error) {
+  if (link->expected_output == NULL || !IsInstalled(link->toolchain->emulator))
+    return true;
+  g_autofree char *folder = ScratchPath(".");
+  Job job = {.arguments = (const char *[]){link->toolchain->emulator, timing->output, NULL},
+             .directory = folder, // for a core dump
+             .timeout_seconds = EXECUTION_SECONDS,
+             .file_limit_bytes = EXECUTION_OUTPUT_BYTES};
+  g_autofree char *printed = ReadJobOutput(&job, error);
+  if (printed == NULL) {
+    g_prefix_error(error, "its program does not run: ");
+    return false;
+  }
+  timing->was_executed = g_str_equal(printed, link->expected_output);
+  g_autofree char *expected = g_strdup(link->expected_output);
+  return timing->was_executed || SetError(error, "its program printed \"%.200s\", not \"%s\"",
+                                          g_strchomp(printed), g_strchomp(expected));
+}
+
+static void WarmUp(const Trial *trial, Timing *timing) {
+  ShowProgress("%s: linking with %s", trial->link.name, timing->linker->name);
+  Run run = LinkOnce(trial, timing, timing->output);
+  if (timing->status != STATUS_MEASURED)
+    return;
+  g_autoptr(GError) error = NULL;
+  timing->code_bytes = ReadElfFacts(timing->output).code_bytes;
+  timing->checksum = ChecksumProgram(timing->output, &error);
+  if (timing->checksum == NULL || !Execute(&trial->link, timing, &error))
+    Fail(timing, error);
+  // Cold caches are nothing to so long a run, so it counts as the first round.
+  if (run.seconds >= trial->plan.budget_seconds)
+    KeepRun(timing, run);
+}
+
+static Status StatusAtStart(const Link *link, const Linker *linker, const Timing *smaller) {
+  if (!IsInstalled(LinkerProgram(linker, link->toolchain)))
+    return STATUS_NOT_INSTALLED;
+  if (smaller != NULL && (smaller->status == STATUS_TIMED_OUT || smaller->status == STATUS_NOT_RUN))
+    return STATUS_NOT_RUN;
+  return STATUS_MEASURED;
+}
+
+Trial *StartTrial(const Link *link, const GArray *linkers, Plan plan, const Trial *smaller) {
+  Trial *trial = g_new(Trial, 1);
+  *trial = (Trial){.link = *link, .plan = plan, .timings = NEW_GARRAY(Timing)};
+  for (guint i = 0; i < linkers->len; i++) {
+    const Linker *linker = &g_array_index(linkers, Linker, i);
+    Timing timing = {
+        .linker = linker,
+        .status = StatusAtStart(link, linker, smaller != NULL ? TimingAt(smaller, i) : NULL),
+        .seconds = NEW_GARRAY(double),
+        .usages = NEW_GARRAY(Usage),
+        .most_runs = plan.runs,
+        .output = ScratchPath("linked-by-%s", linker->name),
+    };
+    if (timing.status == STATUS_MEASURED)
+      WarmUp(trial, &timing);
+    g_array_append_val(trial->timings, timing);
+  }
+  return trial;
+}
+
+static bool RunsInRound(const Timing *timing, Plan plan, unsigned round) {
+  return timing->status == STATUS_MEASURED && timing->seconds->len == round &&
+         round < timing->most_runs &&
+         (round < plan.least_runs || timing->spent_seconds < plan.budget_seconds);
+}
+
+// The order is random, so that no linker always finds the caches as one other leaves them.
+static void RunRound(const Trial *trial, unsigned round) {
+  g_autoptr(GPtrArray) waiting = g_ptr_array_new();
+  FOR_EACH (Timing, timing, trial->timings)
+    if (RunsInRound(timing, trial->plan, round))
+      g_ptr_array_add(waiting, timing);
+  g_autofree char *output = ScratchPath("timed");
+  while (waiting->len > 0) {
+    guint turn = (guint)g_random_int_range(0, (gint32)waiting->len);
+    Timing *timing = g_ptr_array_steal_index_fast(waiting, turn);
+    ShowProgress("%s: timing %s, round %u", trial->link.name, timing->linker->name, round + 1);
+    KeepRun(timing, LinkOnce(trial, timing, output));
+  }
+}
+
+// Linux splits a run's CPU time between the program and itself by where the clock ticks fell, and a
+// fast link sees one or two. So the split is taken from all runs together.
+static Usage TypicalUsage(const GArray *usages) {
+  if (usages->len == 0)
+    return (Usage){NAN, NAN, UNKNOWN_COUNT};
+  g_autoptr(GArray) cpu_seconds = NEW_GARRAY(double);
+  Usage sum = {0};
+  FOR_EACH (Usage, usage, usages) {
+    g_array_append_val(cpu_seconds, usage->cpu_seconds);
+    sum.cpu_seconds += usage->cpu_seconds;
+    sum.system_seconds += usage->system_seconds;
+    sum.page_faults += usage->page_faults;
+  }
+  double median = EstimateMedian((double *)(void *)cpu_seconds->data, cpu_seconds->len).median;
+  return (Usage){median, median * sum.system_seconds / sum.cpu_seconds,
+                 sum.page_faults / usages->len};
+}
+
+static void EstimateTimes(const Trial *trial) {
+  FOR_EACH (Timing, timing, trial->timings) {
+    if (timing->status != STATUS_MEASURED) {
+      g_array_set_size(timing->seconds, 0);
+      g_array_set_size(timing->usages, 0);
+      timing->peak_bytes = timing->code_bytes = UNKNOWN_COUNT;
+    }
+    timing->time = EstimateMedian((double *)(void *)timing->seconds->data, timing->seconds->len);
+    timing->usage = TypicalUsage(timing->usages);
+  }
+}
+
+void FinishTrials(const GPtrArray *trials) {
+  for (unsigned round = 0; round < TrialAt(trials, 0)->plan.runs; round++)
+    for (guint i = 0; i < trials->len; i++)
+      RunRound(TrialAt(trials, i), round);
+  for (guint i = 0; i < trials->len; i++)
+    EstimateTimes(TrialAt(trials, i));
+}
+
+bool CheckTrial(const Trial *trial, GError **error) {
+  const Timing *first = NULL;
+  FOR_EACH (Timing, timing, trial->timings) {
+    if (timing->status == STATUS_FAILED)
+      return SetError(error, "%s failed on %s: %s", timing->linker->name, trial->link.name,
+                      timing->failure);
+    if (timing->linker->is_peer || timing->checksum == NULL)
+      continue;
+    if (first == NULL)
+      first = timing;
+    if (!g_str_equal(first->checksum, timing->checksum))
+      return SetError(error, "the outputs differ on %s: %s wrote SHA-256 %.16s, and %s wrote %.16s",
+                      trial->link.name, first->linker->name, first->checksum, timing->linker->name,
+                      timing->checksum);
+  }
+  return true;
+}
+
+const Timing *FindTiming(const Trial *trial, const char *name) {
+  FOR_EACH (Timing, timing, trial->timings)
+    if (g_str_equal(timing->linker->name, name))
+      return timing;
+  return NULL;
+}
+
+const Timing *FindMeasured(const Trial *trial, const char *name) {
+  const Timing *timing = FindTiming(trial, name);
+  return timing != NULL && timing->status == STATUS_MEASURED ? timing : NULL;
+}
+
+Gain CompareTimings(const Timing *before, const Timing *after) {
+  if (before == NULL || after == NULL)
+    return JudgePairs(NULL, NULL, 0);
+  return JudgePairs((double *)(void *)before->seconds->data, (double *)(void *)after->seconds->data,
+                    MIN(before->seconds->len, after->seconds->len));
+}
+
+// The standard error of the median as a share of it, from its interval if there is one.
+static double RelativeError(const Timing *timing) {
+  Estimate time = timing->time;
+  double error = (time.high - time.low) / time.median / (2 * DEVIATIONS_FOR_CONFIDENCE);
+  return isnan(error) ? ERROR_OF_FEW_RUNS : error;
+}
+
+Guess GuessGrowth(const GPtrArray *series, const char *name) {
+  g_autofree GrowthPoint *points = NEW_ZEROED(GrowthPoint, series->len);
+  size_t count = 0;
+  for (guint i = 0; i < series->len; i++) {
+    const Trial *trial = TrialAt(series, i);
+    const Timing *timing = FindMeasured(trial, name);
+    if (timing != NULL)
+      points[count++] = (GrowthPoint){
+          .size = trial->link.size, .cost = timing->time.median, .noise = RelativeError(timing)};
+  }
+  return FitGrowth(points, count).exponent;
+}
