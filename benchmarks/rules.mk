@@ -1,6 +1,6 @@
 # atpos: the workload generator, the study, the benchmark and the grader.
 
-BENCHMARKS_SOURCES := $(filter-out benchmarks/index/% benchmarks/profiler/%,$(wildcard benchmarks/*/*.c))
+BENCHMARKS_SOURCES := $(filter-out benchmarks/index/%,$(wildcard benchmarks/*/*.c))
 BENCHMARKS_LIBRARY := $(BUILD)/obj/benchmarks/libbenchmarks.a
 BENCHMARKS_LIBS := $(PROFILES_LIBS) -lelf
 

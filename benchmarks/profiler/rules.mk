@@ -1,4 +1,4 @@
-# The profiler on real programs beside perf, and on tiny ones beside gprof and uftrace.
+# How well the profiler does: beside perf, gprof and uftrace, and where the truth is known.
 
 .PHONY: bench-profiler
 bench-profiler: $(BUILD)/bin/atpos-prof $(RUNTIME) ## measure the profiler's cost and accuracy
@@ -8,3 +8,7 @@ bench-profiler: $(BUILD)/bin/atpos-prof $(RUNTIME) ## measure the profiler's cos
 .PHONY: bench-compare
 bench-compare: $(BUILD)/bin/atpos-prof $(RUNTIME) ## measure how small a gain compare finds; TRIALS=... PARTS=...
 	@ATPOS_BUILD=$(BUILD) benchmarks/profiler/compare $(or $(TRIALS),10) $(PARTS)
+
+.PHONY: bench-growth
+bench-growth: all ## check growth's predictions and its gate; TRIALS=20 repeats the gate
+	@ATPOS_BUILD=$(BUILD) benchmarks/profiler/growth $(TRIALS)

@@ -1,6 +1,6 @@
 // Pieces of work whose growth is known, to try `atpos-prof growth` on: known SIZE PIECE...
 //
-// The pieces run one after another. benchmarks/growth/run puts programs together from them.
+// The pieces run one after another. benchmarks/profiler/growth puts programs together from them.
 #include <pthread.h>
 #include <search.h>
 #include <stdint.h>
