@@ -60,7 +60,7 @@ $(BUILD)/obj/%.o: %.c | packages-build
 	$(call step,compile) $(CC) $(COMPILE_FLAGS) $(SANITIZERS) -c -o $@ $<
 
 include $(wildcard profiles/runtime/rules.mk profiles/rules.mk linker/rules.mk benchmarks/rules.mk)
-include $(wildcard benchmarks/*/rules.mk docs/rules.mk packaging/rules.mk tests/*/rules.mk) tests/rules.mk
+include $(wildcard benchmarks/*/rules.mk packaging/rules.mk tests/*/rules.mk) tests/rules.mk
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)
 
 .PHONY: all clean help packages-build

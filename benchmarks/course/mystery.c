@@ -17,8 +17,8 @@
 #include "profiles/support/error.h"
 #include "profiles/support/progress.h"
 
-#define MODEL "docs/labs/solutions/mystery.c"
-#define SUSPECTS "docs/labs/solutions/mystery.ini"
+#define MODEL "benchmarks/course/mysteries/mystery.c"
+#define SUSPECTS "benchmarks/course/mysteries/mystery.ini"
 
 enum { MYSTERY_FAULTS = 5 };
 

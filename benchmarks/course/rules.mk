@@ -4,9 +4,8 @@ CHECKER_SOURCES := $(wildcard benchmarks/course/checker/*.c)
 GRADER := $(BUILD)/libexec/atpos/grade
 
 # The labs, and all that they include, under the names that they have in the source tree.
-LAB_FILES := $(filter-out docs/labs/solutions/% docs/labs/handout.md docs/labs/gradescope/%, \
-  $(wildcard docs/labs/*.md docs/labs/*/*))
-MYSTERY_FILES := $(wildcard docs/labs/solutions/mystery.*)
+LAB_FILES := $(filter-out docs/labs/solutions/%,$(wildcard docs/labs/*.md docs/labs/*/*))
+MYSTERY_FILES := $(wildcard benchmarks/course/mysteries/*)
 COURSE_FILES := $(LAB_FILES) $(MYSTERY_FILES) $(wildcard linker/index/parts/*.h) \
   linker/index/naive.c linker/support/cut_map.h profiles/recorded/2008.txt \
   benchmarks/course/seed.h benchmarks/course/windows/main.c
@@ -40,3 +39,5 @@ $(GRADER)/windows.o: $(BUILD)/obj/grade/benchmarks/course/windows/main.o
 $(GRADER)/checker.o $(GRADER)/windows.o:
 	@mkdir -p $(@D)
 	$(call step,link) $(LD) -r -o $@ $^ && objcopy -G main -G AllocateZeroed $@
+
+include benchmarks/course/handout.mk

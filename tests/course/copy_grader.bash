@@ -6,5 +6,5 @@ copy_grader() {
   cp "$build/bin/atpos" "$1/bin/"
   cp -r "$build/libexec/atpos/grade" "$1/libexec/atpos/"
   cp -r "$build"/{include,share} "$1/"
-  [[ -z ${2:-} ]] || rm -r "$1/share/atpos/course/docs/labs/solutions"
+  [[ -z ${2:-} ]] || rm -r "$1/share/atpos/course/benchmarks/course/mysteries"
 }

@@ -19,7 +19,7 @@ teardown() {
   run -1 grep -iw cursor linker/index/parts/lists.h <(atpos grade --help) docs/labs/*.md docs/labs/*/*
   run -1 grep -rE 'Fenwick|lazy shift|B\+ tree' --exclude=README.md .
   cmp benchmarks/course/mystery.c "$ATPOS_SOURCE/benchmarks/course/handout/mystery.c"
-  run -1 grep -rwf <(sed -n 's/^\[\(.*\)\]$/\1/p' "$LABS/solutions/mystery.ini") .
+  run -1 grep -rwf <(sed -n 's/^\[\(.*\)\]$/\1/p' "$ATPOS_SOURCE/benchmarks/course/mysteries/mystery.ini") .
 }
 
 @test "every link on the labs' pages leads to a page of the handout" {
@@ -39,7 +39,7 @@ teardown() {
   MAKEFLAGS='' make -s -C "$ATPOS_SOURCE" -o all BUILD="$PWD/build" gradescope LAB=read
   cd autograder
   unzip -q ../build/gradescope-read.zip -d source
-  [[ -x source/setup.sh && -s source/atpos-handout.tar.gz && -s source/solutions/mystery.ini ]]
+  [[ -x source/setup.sh && -s source/atpos-handout.tar.gz && -s source/mysteries/mystery.ini ]]
   mkdir source/atpos-handout
   ln -s "$ATPOS_BUILD" source/atpos-handout/build
   edited source/run_autograder "cd /autograder" "cd ." >run_autograder

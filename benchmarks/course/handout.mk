@@ -8,10 +8,10 @@ HANDOUT_FILES = $(wildcard Makefile LICENSE .clang-format .gitignore .gitattribu
   .devcontainer include packaging/packages packaging/Containerfile \
   $(addprefix benchmarks/,*.[ch] rules.mk linkers workload trials study/*.[ch] study/page \
     study/ideas/naive.html) \
-  $(addprefix docs/,rules.mk glossary.md profiler.md recording.md growth.md profile-format.md) \
+  $(addprefix docs/,glossary.md profiler.md recording.md growth.md profile-format.md) \
   $(addprefix tests/,rules.mk common.bash tools/run course/rules.mk course/model.bats)) \
   $(filter-out linker/index profiles/recorded,$(wildcard linker/* profiles/*)) \
-  $(filter-out $(MYSTERY_WRITER),$(wildcard benchmarks/course/*.* benchmarks/course/*/*)) \
+  $(filter-out $(MYSTERY_WRITER),$(wildcard $(addprefix benchmarks/course/,*.* checker handout/* windows))) \
   $(LAB_FILES) $(HANDOUT_BACK_END) profiles/recorded/2008.txt
 
 # The handout lacks this page. Its `make help` lists only what a student needs.
@@ -22,25 +22,25 @@ handout: ## pack the labs without their solutions as build/atpos-handout.tar.gz
 	@mkdir -p $(BUILD)
 	@tar --create --gzip --file $(BUILD)/atpos-handout.tar.gz.new --sort=name --owner=0 --group=0 \
 	  --numeric-owner --mode=u+w,go=rX --exclude-backups --exclude=gmon.out \
-	  --transform 's|^docs/labs/handout.md$$|README.md|;s|course/handout/|course/|;s|^|atpos-handout/|' \
-	  $(HANDOUT_FILES) $(wildcard docs/labs/handout.md)
+	  --transform 's|.*course/handout/README|README|;s|course/handout/|course/|;s|^|atpos-handout/|' \
+	  $(HANDOUT_FILES)
 	@mv $(BUILD)/atpos-handout.tar.gz.new $(BUILD)/atpos-handout.tar.gz
 	@echo "wrote $(BUILD)/atpos-handout.tar.gz"
 
 # Gradescope's bundle is the handout, what it lacks to write mysteries, and the two scripts. Writing
 # a starter checks the lab's name and the seed, and shows what kind of file the lab takes.
-ifneq ($(wildcard docs/labs/gradescope),)
+ifneq ($(wildcard benchmarks/course/gradescope),)
 BUNDLE = $(BUILD)/gradescope
 
 .PHONY: gradescope
 gradescope: all handout ## write Gradescope's autograder as build/gradescope-LAB.zip; LAB=... [CLASS_SEED=...]
-	@rm -rf $(BUNDLE) && mkdir -p $(BUNDLE)/solutions
+	@rm -rf $(BUNDLE) && mkdir -p $(BUNDLE)/mysteries
 	@$(BUILD)/bin/atpos grade $(call quote,$(LAB)) --seed=$(call quote,$(or $(CLASS_SEED),any)) \
 	  --start $(BUNDLE)/starter
 	@cd $(BUNDLE) && if grep -q '^seed:' starter; then echo txt; else echo c; fi >suffix && rm starter
 	@echo $(LAB) >$(BUNDLE)/lab && printf '%s\n' $(call quote,$(CLASS_SEED)) >$(BUNDLE)/seed
-	@cp docs/labs/gradescope/* $(BUILD)/atpos-handout.tar.gz $(MYSTERY_WRITER) $(BUNDLE)
-	@cp $(MYSTERY_FILES) $(BUNDLE)/solutions
+	@cp benchmarks/course/gradescope/* $(BUILD)/atpos-handout.tar.gz $(MYSTERY_WRITER) $(BUNDLE)
+	@cp $(MYSTERY_FILES) $(BUNDLE)/mysteries
 	@rm -f $(BUNDLE)-$(LAB).zip && cd $(BUNDLE) && zip -qr ../gradescope-$(LAB).zip .
 	@echo "wrote $(BUNDLE)-$(LAB).zip"
 endif

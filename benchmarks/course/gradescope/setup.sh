@@ -6,6 +6,5 @@ apt-get update
 DEBIAN_FRONTEND=noninteractive apt-get install --yes --no-install-recommends make jq
 cd /autograder/source
 tar --extract --file atpos-handout.tar.gz
-mv solutions atpos-handout/docs/labs/
-mv mystery.c atpos-handout/benchmarks/course/
+mv mystery.c mysteries atpos-handout/benchmarks/course/
 make -C atpos-handout deps all
