@@ -1,5 +1,5 @@
 // The three indexes, for one section and one kind of item. Each follows its file in linker/index/,
-// and tests/benchmarks/study_models.js holds it to that file's answers.
+// and tests/study/study_models.js holds it to that file's answers.
 //
 // A call returns its answer and the cells that it touched on the way. A cell is whatever the
 // structure has to fetch: a node, a bucket or a sum. `cells()` lays them all out for drawing.

@@ -2,7 +2,7 @@
 # One small study of the generated workload, and all that it leaves behind.
 
 load ../common
-load kit
+load ../kit
 
 setup_file() {
   cd "$BATS_FILE_TMPDIR" || return

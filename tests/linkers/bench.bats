@@ -3,7 +3,7 @@
 # shellcheck disable=SC2016
 
 load ../common
-load kit
+load ../kit
 
 @test "back ends and peers are timed, their programs run, and all three files agree" {
   atpos bench --out "ré sults" --workloads generated,hello --linkers flat,gnu-ld,mold \

@@ -2,12 +2,12 @@
 # The study's page and picture, from the made-up measurements of made_up_study.c.
 
 load ../common
-load kit
+load ../kit
 
 # page BACK_ENDS [FAULT]: writes report.html and study.svg, and the page's words to `words`.
 page() {
   [[ -d kit ]] || make_kit naive cursor hash tree btree flat
-  cp "$ATPOS_BUILD/tests/benchmarks/made_up_study" kit/bin/
+  cp "$ATPOS_BUILD/tests/study/made_up_study" kit/bin/
   made_up_study "$ATPOS_SOURCE/profiles/recorded" "$@"
   sed '/^<script/,/<\/script>/d; /^<style>/,/^<\/style>/d; /<[a-z]* [^>]*hidden/d; s/<[^>]*>//g' report.html |
     sed $'s/\xc2\xa0/ /g' >words

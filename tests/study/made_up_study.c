@@ -13,7 +13,7 @@
 #include "benchmarks/trials/options.h"
 #include "profiles/analysis/join.h"
 #include "profiles/import/load.h"
-#include "tests/benchmarks/timings.h"
+#include "tests/study/timings.h"
 
 enum { RUNS = 7, TIMEOUT = 30, POINTS = 4 };
 

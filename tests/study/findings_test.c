@@ -9,7 +9,7 @@
 #include "benchmarks/study/check.h"
 #include "benchmarks/study/words.h"
 #include "benchmarks/trials/noise.h"
-#include "tests/benchmarks/timings.h"
+#include "tests/study/timings.h"
 
 #define ASSERT_NEAR(value, expected) assert_true(fabs((value) - (expected)) < 1e-9)
 #define ASSERT_SAYS(sentence, words) assert_non_null(strstr(sentence, words))

@@ -2,7 +2,7 @@
 # Studies of the user's own files, and wrong calls.
 
 load ../common
-load kit
+load ../kit
 
 @test "sources, objects, archives and libraries are linked as the compiler would link them" {
   skip_counting

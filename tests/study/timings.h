@@ -1,6 +1,6 @@
 // Made-up timings, for tests of what is concluded from them.
-#ifndef TESTS_BENCHMARKS_TIMINGS_H
-#define TESTS_BENCHMARKS_TIMINGS_H
+#ifndef TESTS_STUDY_TIMINGS_H
+#define TESTS_STUDY_TIMINGS_H
 
 #include "benchmarks/trials/trial.h"
 #include "profiles/support/arrays.h"

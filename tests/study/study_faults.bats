@@ -3,7 +3,7 @@
 # shellcheck disable=SC2016
 
 load ../common
-load kit
+load ../kit
 
 study() {
   skip_counting
