@@ -8,7 +8,7 @@ HANDOUT_FILES = $(wildcard Makefile LICENSE .clang-format .gitignore .gitattribu
   .devcontainer include packaging/packages packaging/Containerfile \
   $(addprefix benchmarks/,*.[ch] rules.mk linkers workload trials study/*.[ch] study/page \
     study/ideas/naive.html) \
-  $(addprefix docs/,glossary.md profiler.md recording.md growth.md profile-format.md) \
+  $(addprefix docs/,glossary.md profiler.md recording.md growth.md formats.md) \
   $(addprefix tests/,rules.mk common.bash tools/run course/rules.mk course/model.bats)) \
   $(filter-out linker/index profiles/recorded,$(wildcard linker/* profiles/*)) \
   $(filter-out $(MYSTERY_WRITER),$(wildcard $(addprefix benchmarks/course/,*.* checker handout/* windows))) \

@@ -22,7 +22,7 @@ typedef uint32_t PathId;
 // An unknown count has this value; an unknown time is NAN.
 #define UNKNOWN_COUNT UINT64_MAX
 
-// A profile file holds no more than this; docs/profile-format.md gives the reasons.
+// A profile file holds no more than this; docs/formats.md gives the reasons.
 enum {
   MAX_PROFILE_BYTES = 128 * 1024 * 1024,
   MAX_PROFILE_PATHS = 2000000,

@@ -1,4 +1,4 @@
-// Profiles on disk: the kit's own JSON, described in docs/profile-format.md.
+// Profiles on disk: the kit's own JSON, described in docs/formats.md.
 #ifndef PROFILES_ANALYSIS_PROFILE_FILE_H
 #define PROFILES_ANALYSIS_PROFILE_FILE_H
 
