@@ -22,7 +22,6 @@ int main(int count, char **arguments) {
 }
 EOF
   gcc -O2 -g -o work work.c
-  gcc -O2 -static -o static-work work.c
 }
 
 setup() {
@@ -97,7 +96,8 @@ compared() {
 }
 
 @test "a program that cannot be sampled is still timed" {
-  same "$(compared '[.speed_up > 0, .same_output, (.before.warnings | length > 0)]' --budget 1 'static-work 20000000' 'static-work 0')" \
+  gcc -static -o spin -include time.h -xc - <<<'int main(void) { while (clock() < CLOCKS_PER_SEC / 20); }'
+  same "$(compared '[.speed_up > 0, .same_output, (.before.warnings | length > 0)]' --budget 2 './spin; echo' echo)" \
     '[true,true,true]'
 }
 
