@@ -57,6 +57,7 @@ struct Index {
   Items relocs;
   Point *targets; // by RelocId
   Run recent;     // the last one that was asked about or cut, as a schedule stays in one for long
+  Origin asked; // of the last relocation whose position was asked for; the next cut is mostly there
 };
 
 static const Run no_run = {.first = NO_ID};
@@ -76,6 +77,7 @@ ATPOS_HELPER Position PositionInRun(Index *index, Point point) {
 }
 
 Position GetRelocPosition(Index *index, RelocId id) {
+  index->asked = index->relocs.points[id].origin;
   return PositionInRun(index, index->relocs.points[id]);
 }
 
@@ -84,7 +86,7 @@ Position GetTargetPosition(Index *index, RelocId id) {
 }
 
 ATPOS_NAMED void CutRange(Index *index, SectionId section, Position from, Position to) {
-  CutBytes(&index->cuts, StartOf(index, section) + from, to - from);
+  CutBytes(&index->cuts, StartOf(index, section) + from, to - from, index->asked);
 }
 
 ATPOS_NAMED void JoinSections(Index *index, SectionId front, SectionId back) {

@@ -69,6 +69,15 @@ ATPOS_HELPER Origin OriginOf(const StackedSums *sums, Position position) {
   return entry * BLOCK_BYTES + SelectRemaining(sums->cut[entry], (uint32_t)rest);
 }
 
+// The same, but without the search if the byte is in the block of `guess`.
+ATPOS_HELPER Origin OriginNear(const StackedSums *sums, Position position, Origin guess) {
+  Origin first = guess / BLOCK_BYTES * BLOCK_BYTES;
+  uint64_t cut = sums->cut[guess / BLOCK_BYTES];
+  Position rest = position - PositionOf(sums, first); // wraps around if it lies before the block
+  return rest < (Position)__builtin_popcountll(~cut) ? first + SelectRemaining(cut, rest)
+                                                     : OriginOf(sums, position);
+}
+
 ATPOS_HELPER void ShortenBlock(StackedSums *sums, uint32_t block, int32_t bytes) {
   uint32_t entry = block;
   for (uint32_t level = 0; level < sums->level_count; level++, entry /= ROW_LENGTH) {
@@ -81,9 +90,9 @@ ATPOS_HELPER void ShortenBlock(StackedSums *sums, uint32_t block, int32_t bytes)
 }
 
 // Cuts the `count` bytes that are now at `from`, a block at a time.
-ATPOS_HELPER void CutBytes(StackedSums *sums, Position from, Position count) {
+ATPOS_HELPER void CutBytes(StackedSums *sums, Position from, Position count, Origin guess) {
   while (count > 0) {
-    Origin origin = OriginOf(sums, from);
+    Origin origin = OriginNear(sums, from, guess);
     uint64_t *cut = &sums->cut[origin / BLOCK_BYTES];
     int32_t bytes = 0;
     for (uint64_t bit = BitOf(origin); bit && count > 0; bit <<= 1) {
