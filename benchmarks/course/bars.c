@@ -14,7 +14,7 @@ static bool Judge(Grading *grading, double figure, double from, double bar, cons
   if (progress >= 1)
     return true;
   grading->progress = progress > 0 ? progress : 0;
-  g_string_append_printf(grading->message, "\nYou have come %.0f%% of the way. %s",
+  g_string_append_printf(grading->message, "\nYou have come %.0f%% of the way, on a log scale. %s",
                          floor(100 * grading->progress), advice);
   return false;
 }
@@ -64,7 +64,7 @@ bool CheckGrowth(Grading *grading) {
   }
   g_string_append_printf(grading->message, "the bar is n^%g.", grading->step->bar);
   return JudgeByStep(grading, MAX(exponent, 1),
-                     "atpos-prof growth gives each function's exponent.");
+                     "Profile two scales, and see which function grows faster than the input.");
 }
 
 bool CheckWindows(Grading *grading) {

@@ -64,7 +64,7 @@ teardown() {
   grep -vE 'define\s+(EF_RISCV_(RVE|TSO)|(SHT|PT)_RISCV_ATTRIBUTES)\s' /usr/include/elf.h >older/elf.h
   export CC=gcc-11 C_INCLUDE_PATH=$PWD/older
   MAKEFLAGS='' make -s -C atpos-handout BUILD=build CFLAGS='-O0 -Werror' PROFILE_MODES= \
-    CPPFLAGS=-DGLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_72
+    CPPFLAGS="$(echo -DGLIB_VERSION_{MIN_REQUIRED,MAX_ALLOWED}=GLIB_VERSION_2_72)"
   run -0 atpos-handout/build/bin/atpos grade lookups "$INDEX/cursor.c"
 }
 
