@@ -71,7 +71,7 @@ bool AskAboutProfile(Quiz *quiz, GError **error) {
   Ask(quiz,
       (Question){"hot_count", 10, EXACTLY(hot_count), .units = "functions",
                  .hint = "Add up self times from the top until they pass 80%."},
-      "How few functions make up 80%% of the time? Call them hot.");
+      "What is the smallest number of functions that make up 80%% of the time? Call them hot.");
   Ask(quiz,
       (Question){"hot_share", 10, ABOUT(100 * hot_share), .units = PERCENT,
                  .hint = "Add their shares of self time, in percent."},

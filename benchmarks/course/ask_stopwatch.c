@@ -63,7 +63,9 @@ static void AskAboutOverhead(Quiz *quiz, Dice *dice) {
                  .units = "calls|steps",
                  .hint = "An interval pays the overhead once. Compare it with the calls' own "
                          "ticks, and round up."},
-      "How few calls in one interval make the overhead at most %u%% of their own ticks?", percent);
+      "At least how many calls must one interval hold, for the overhead to be at most %u%% of "
+      "their ticks?",
+      percent);
 }
 
 // A version that is faster than `old` in `wins` of the rounds, and a little slower in the others.
@@ -95,7 +97,7 @@ static void AskAboutVersion(Quiz *quiz, const char *name, const char *const keys
   Ask(quiz,
       (Question){keys[1], 10, .word = is_real ? "real" : "noise",
                  .hint = "Answer 'real' or 'noise'. Count wins; their size does not matter."},
-      "By the sign test, is the gain of %s real, or could it be noise?", name);
+      "By the sign test, is the gain of %s more than noise? Answer 'real' or 'noise'.", name);
 }
 
 // One new version wins by little but nearly always. The other wins by more, but only at times.

@@ -184,7 +184,7 @@ char *DescribeOmission(const View *view) {
   g_autofree char *share = FormatShare(ShareOf(totals->profile, fmax(left_out, 0)));
   unsigned hot = SumHotRows(totals->functions).count - SumHotRows(view->functions).count;
   if (view->functions->len < totals->functions->len && totals->profile->total_seconds > 0) {
-    g_string_append_printf(text, " The other functions take %s of the time", share);
+    g_string_append_printf(text, " The others have %s of the self time", share);
     if (hot > 0)
       g_string_append_printf(text, "; it takes %u of them to make up %.0f%%", hot, 100 * HOT_SHARE);
     g_string_append_c(text, '.');

@@ -106,7 +106,7 @@ answer() {
 }
 
 @test "the handout's help lists no instructor's target" {
-  [[ $(make help | awk '{ print $1 }' | xargs) == 'deps all check-model clean help' ]]
+  [[ $(make -s help | awk '{ print $1 }' | xargs) == 'deps all check-model clean help' ]]
 }
 
 @test "open" {

@@ -122,7 +122,7 @@ EOF
 
 @test "a shortened list says what it leaves out, and a cut table does not claim 80%" {
   atpos-prof report "$FIXTURE" --top 2 | tr -s '\n ' ' ' |
-    grep '2 of 6 functions, 2 of 3 modules, 2 of 4 types are shown. The other functions take 30.0% of the time; it takes 1 of them'
+    grep '2 of 6 functions, 2 of 3 modules, 2 of 4 types are shown. The others have 30.0% of the self time; it takes 1 of them'
   atpos-prof report "$FIXTURE" --top 2 --callers | grep '2 of 6 functions'
   atpos-prof report "$FIXTURE" --top 2 --format html | grep -c 'take 30.0% of the time'
   same "$(reported .omitted_functions "$FIXTURE" --top 2)" 4

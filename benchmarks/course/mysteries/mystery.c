@@ -147,7 +147,7 @@ typedef struct {
   SectionId first;
   SectionId latest; // the segment that was found last
   uint32_t item_count;
-  bool is_stale; // its segments' starts are
+  bool is_stale; // its segments' starts are out of date
 } Section;
 
 struct Index {
