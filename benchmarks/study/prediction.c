@@ -80,7 +80,7 @@ static const char *ExplainGain(const Step *step, Estimate ceiling, const Split *
   if (step->totals == NULL || !(passes || is_far_short))
     return "";
   Split after = SplitTime(step, step->fixed_functions);
-  g_autoptr(GArray) parts = after.by_name;
+  G_GNUC_UNUSED g_autoptr(GArray) parts = after.by_name;
   const char *opening =
       passes ? "The gain passes the ceiling" : "The gain falls far short of the ceiling";
   if (!passes && after.rest - before->rest <= after.fixed)

@@ -168,7 +168,7 @@ static void ReadText(Counts *counts, char *text) {
 }
 
 Counts *ReadCounts(const char *folder, GError **error) {
-  g_autoptr(Counts) counts = g_new0(Counts, 1);
+  g_autoptr(Counts) counts = NEW_ZEROED(Counts, 1);
   counts->functions = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, FreeCountedFunction);
   counts->files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
   counts->sites = NEW_GARRAY(CountedSite);

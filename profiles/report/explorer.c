@@ -142,13 +142,13 @@ static void AppendFrame(GString *out, const char *id, const Roster *roster, cons
 // Frees the table.
 static void AppendPart(GString *out, const char *heading, const char *note, Table *table,
                        const Roster *roster) {
-  g_autoptr(Table) owned = table;
-  if (CountRows(table) == 0 && note == NULL)
-    return;
-  AppendHtml(out, "<h3>%s</h3>\n", heading);
-  if (note != NULL)
-    AppendHtml(out, "<p class=\"note\">%s</p>\n", note);
-  AppendSelectableTable(out, table, roster);
+  if (CountRows(table) > 0 || note != NULL) {
+    AppendHtml(out, "<h3>%s</h3>\n", heading);
+    if (note != NULL)
+      AppendHtml(out, "<p class=\"note\">%s</p>\n", note);
+    AppendSelectableTable(out, table, roster);
+  }
+  FreeTable(table);
 }
 
 void AppendExplorer(GString *out, const char *id, const View *asked) {

@@ -9,7 +9,7 @@
 #include "profiles/report/formats.h"
 
 // The view, or the comparison's `top`, limits only the tables. Headings are <h3>.
-void AppendExplorer(GString *out, const char *id, const View *view);
+void AppendExplorer(GString *out, const char *id, const View *asked);
 void AppendChangeExplorer(GString *out, const char *id, const Comparison *comparison);
 
 #endif

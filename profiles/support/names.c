@@ -110,9 +110,10 @@ char *ShortenName(const char *name, size_t width) {
 
 // `name`, shortened to leave room for `tag`, which this frees.
 static char *TagName(const char *name, size_t width, char *tag) {
-  g_autofree char *owned_tag = tag;
   g_autofree char *shorter = ShortenName(name, width - MIN(TextWidth(tag), width));
-  return g_strconcat(shorter, tag, NULL);
+  char *tagged = g_strconcat(shorter, tag, NULL);
+  g_free(tag);
+  return tagged;
 }
 
 // The label of `name`, with the first word in which it differs from `rival`: "Parse<…> [Insitu]".
