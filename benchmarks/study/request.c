@@ -9,7 +9,7 @@
 #include "profiles/support/dispatch.h"
 
 // The baseline's time grows with the square of this, and it links nine times.
-#define DEFAULT_SCALE 0.36
+#define DEFAULT_SCALE 0.25
 // The last steps differ by a tenth, which takes many rounds to show; but their links are short.
 #define DEFAULT_RUNS 101
 #define DEFAULT_BUDGET 1
