@@ -125,3 +125,9 @@ EOF
   run -2 atpos bench --linkers lld
   [[ $output == *"gnu-ld, mold"* ]]
 }
+
+@test "the program of calls assembles as its header says, with CALLS alone" {
+  riscv64-linux-gnu-as --defsym CALLS=3 -o calls.o "$ATPOS_SOURCE/benchmarks/linkers/programs/calls.s"
+  atpos-ld -o calls calls.o
+  [[ $(qemu-riscv64 calls) == ok ]]
+}

@@ -6,6 +6,10 @@
         .equ SYS_WRITE, 64
         .equ SYS_EXIT, 93
 
+        .ifndef OWN
+        .equ OWN, 0
+        .endif
+
         .macro labelled_call
 site_\@:
         .if OWN
