@@ -124,7 +124,7 @@ EOF
   atpos-prof report "$FIXTURE" --top 2 | tr -s '\n ' ' ' |
     grep '2 of 6 functions, 2 of 3 modules, 2 of 4 types are shown. The others have 30.0% of the self time; it takes 1 of them'
   atpos-prof report "$FIXTURE" --top 2 --callers | grep '2 of 6 functions'
-  atpos-prof report "$FIXTURE" --top 2 --format html | grep -c 'take 30.0% of the time'
+  atpos-prof report "$FIXTURE" --top 2 --format html | grep -c 'have 30.0% of the self time'
   same "$(reported .omitted_functions "$FIXTURE" --top 2)" 4
   edited '.total_seconds = 20'
   atpos-prof report edited.json | grep 'holds less than 80% of the run'
