@@ -1,7 +1,7 @@
 # The test suite and the static checks.
 
 COURSE_TESTS := $(wildcard tests/course/*.bats)
-TESTS ?= $(UNIT_TESTS) $(filter-out $(if $(SANITIZERS),,$(COURSE_TESTS)),$(wildcard tests/*/*.bats))
+TESTS ?= $(filter-out $(if $(SANITIZERS),,$(COURSE_TESTS)),$(wildcard tests/*/*.bats)) $(UNIT_TESTS)
 C_FILES = $(shell find linker profiles benchmarks include tests docs -name '*.[ch]' | sort)
 PRODUCT_SOURCES = $(filter-out tests/%,$(filter %.c,$(C_FILES)))
 SCRIPT_FILES = $(shell find linker profiles benchmarks tests docs -name '*.js' | sort)

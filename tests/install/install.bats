@@ -77,10 +77,11 @@ expect_greetings() {
 }
 
 expect_working_kit() {
-  as_user atpos study --scale 0.03 --runs 1
+  as_user atpos study --scale 0.01 --runs 1
   jq -e '["naive", "cursor", "hash", "tree", "flat"] - [.back_ends[] | select(.executed).name] == []' \
     atpos-study/summary.json
   grep -q FindRelocAtPos atpos-study/report.html
+  as_user atpos-prof compare --budget 1 --format json 'echo a' 'echo a' | jq -en 'input.same_output'
 
   for mode in sample trace light gprof lines; do
     as_user atpos-prof cc --mode "$mode" -o démo "démo 1.c"
