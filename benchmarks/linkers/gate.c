@@ -9,8 +9,9 @@
 #include "profiles/support/progress.h"
 
 // The three largest sizes that the linker finished, with commas between; NULL if there are fewer.
+// The series' last is left out, since valgrind would take minutes to count it.
 static char *ListSizes(const BenchEntry *entry, const char *linker) {
-  for (guint last = entry->trials->len; last-- > SIZES_IN_SPAN;)
+  for (guint last = entry->trials->len - 1; last-- > SIZES_IN_SPAN;)
     if (FindMeasured(TrialAt(entry->trials, last), linker) != NULL)
       return g_strdup_printf("%.10g,%.10g,%.10g", TrialAt(entry->trials, last - 2)->link.size,
                              TrialAt(entry->trials, last - 1)->link.size,
