@@ -74,7 +74,7 @@ EOF
   VERDICT=unclear run -0 bench
   grep -E '^flat: alarms .* not measured +at most 0 +MISSED' <<<"$output"
   VERDICT=over run -0 bench
-  [[ $output == *"flat at --max-exponent 1.5: over. Asked for 10000,30000,100000."* ]]
+  [[ $output == *"flat at --max-exponent 1.5: over. Asked for 3000,10000,30000."* ]]
   grep -E '^flat: alarms .* 1 +at most 0 +MISSED' <<<"$output"
 }
 
