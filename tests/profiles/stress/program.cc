@@ -127,7 +127,8 @@ static void BlockEverything() {
     FollowWrongTables();
     CHECK(sigwaitinfo(&all, nullptr) == number);
   }
-  CHECK(sigpending(&pending) == 0 && sigisemptyset(&pending));
+  // Another thread's SIGCHLD waits while that thread is being sampled; docs/recording.md says so.
+  CHECK(sigpending(&pending) == 0 && sigdelset(&pending, SIGCHLD) == 0 && sigisemptyset(&pending));
   pthread_sigmask(SIG_SETMASK, &previous, nullptr);
 }
 
