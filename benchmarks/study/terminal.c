@@ -74,6 +74,8 @@ static void AppendFindings(GString *out, const Study *study, bool colour) {
   g_autoptr(Table) table = NewStepTable(study);
   AppendTextTable(out, table, colour);
   g_string_append_c(out, '\n');
+  AppendParagraph(out,
+                  "A gain is the median of the rounds' ratios, and not the ratio of two times.");
   AppendSentence(out, StateFewRuns(study));
   AppendSentence(out, ExplainUnclear(study));
   AppendSentence(out, StateReads(study));

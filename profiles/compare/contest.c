@@ -152,8 +152,8 @@ static void FinishProfile(const Tally *tally, size_t side) {
   if (profile->total_seconds < profile->cpu_seconds / 2 - NEGLIGIBLE_SECONDS &&
       profile->warnings->len == 0)
     AddWarning(profile,
-               "it was timed, but most of it could not be sampled; is it linked statically, "
-               "or over in a few milliseconds?");
+               "its time is right, but too little of it was sampled to show its functions; it "
+               "may be linked statically, or over in a few milliseconds");
   double cpu_seconds = Median(tally->cpu[side]);
   ScaleTimes(profile, profile->cpu_seconds > 0 ? cpu_seconds / profile->cpu_seconds : 0);
   profile->cpu_seconds = cpu_seconds;
