@@ -87,12 +87,15 @@ void AppendHtmlComparison(GString *out, const Comparison *comparison) {
 
   g_autofree char *before_title = g_filename_display_basename(comparison->before_title);
   g_autofree char *after_title = g_filename_display_basename(comparison->after_title);
-  g_autofree char *before_run = DescribeRun(before);
-  g_autofree char *after_run = DescribeRun(after);
+  // Paired runs have no files to name, and the table of sides has their figures.
+  g_autofree char *before_run = side_table == NULL ? DescribeRun(before) : NULL;
+  g_autofree char *after_run = side_table == NULL ? DescribeRun(after) : NULL;
   g_autofree char *headline = DescribeVerdict(comparison);
   g_autofree char *scope = DescribeScope(comparison);
-  g_autofree char *before_command = DescribeCommand(before_title, before);
-  g_autofree char *after_command = DescribeCommand(after_title, after);
+  g_autofree char *before_command = side_table == NULL ? DescribeCommand(before_title, before)
+                                                       : g_strdup(GetFact(before, "command"));
+  g_autofree char *after_command = side_table == NULL ? DescribeCommand(after_title, after)
+                                                      : g_strdup(GetFact(after, "command"));
   g_autofree char *saving = DescribeSaving(&comparison->verdict);
   g_autoptr(GString) body = g_string_new(NULL);
   FILL_SLOTS(body, comparison_page_html, {"before_title", before_title},

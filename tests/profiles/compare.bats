@@ -143,7 +143,7 @@ compared() {
 
 @test "the page has the verdict and both sides' figures, and a command stays text" {
   atpos-prof compare --method instructions --format html 'work 1000 # <b>' 'work 2000' >out.html
-  grep -F 'work 1000 # &lt;b&gt;' out.html
+  grep -F 'Before: <code>work 1000 # &lt;b&gt;</code><br></p>' out.html
   grep 'The count went from' out.html
   grep -q 'peak memory' out.html
 }
