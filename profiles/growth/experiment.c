@@ -143,9 +143,10 @@ static bool RunRound(Session *session, Need need, GError **error) {
   return true;
 }
 
-// It takes all the counts to tell a steep power from none.
+// It takes all the counts to tell a steep power from none, or from a quadratic that leaves the
+// cache.
 static bool IsProvenOver(const Session *session) {
-  const double steep = 4;
+  const double steep = 2.5;
   g_autoptr(Forecast) forecast = MakeForecast(session->series, session->experiment->question);
   return forecast->verdict == VERDICT_OVER && forecast->subject->is_confirmed &&
          (forecast->subject->fit.is_explosive || forecast->subject->fit.exponent.value < steep);
