@@ -17,7 +17,8 @@ withPage("growth.html", async (page) => {
   assert.ok((await page.texts(".legend li")).some((text) => text.endsWith(NAME)));
   assert.equal((await page.texts(".lead + figure .plot")).length, 1);
   assert.equal((await page.texts(".plot g:first-of-type .point")).length, 3);
-  assert.ok((await page.box(".band")).height > 0);
+  // The noise of one round may look steeper than any power, which gets no prediction.
+  assert.ok((await page.box(".band")).height > 0 || html.includes("No time can be predicted"));
   assert.ok((await page.box(".measured")).height > 0);
   await page.expectToFit();
   await page.expectToPrint();
