@@ -187,7 +187,7 @@ static void JudgeCalls(Check *check, const Study *study) {
 static void JudgeLeaders(Check *check, const Step *naive) {
   guint first = check->goals->len;
   g_autoptr(GPtrArray) ranking = RankFunctions(naive->totals);
-  for (size_t i = 0; i < G_N_ELEMENTS(lookups); i++) {
+  for (size_t i = 0; lookups[i] != NULL; i++) {
     guint index;
     bool is_ranked = naive->totals != NULL &&
                      g_ptr_array_find(ranking, FindFunction(naive->totals, lookups[i]), &index);

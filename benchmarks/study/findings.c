@@ -14,7 +14,7 @@ EMBED_FILE(profile_of_2008, "profiles/recorded/2008.txt");
 enum { MOST_DISAGREEMENTS = 5 };
 #define LEAST_PART_OF_WIDEST_GAP (1.0 / 3)
 
-const char *const lookups[2] = {"FindRelocAtPos", "FindSymbolAtPos"};
+const char *const lookups[] = {"FindRelocAtPos", "FindSymbolAtPos", NULL};
 
 static int CompareSelfTime(const void *left, const void *right) {
   const Row *first = *(const Row *const *)left;

@@ -129,8 +129,8 @@ typedef struct {
 // valgrind is slow, so work is counted on a small link: of this scale, or the study's if less.
 #define COUNTED_SCALE 0.1
 
-// The two functions that the kit is named after.
-extern const char *const lookups[2];
+// The two functions that the kit is named after, and NULL.
+extern const char *const lookups[];
 
 // Exits on a wrong call.
 Request ParseRequest(int argc, char **argv);

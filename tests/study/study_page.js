@@ -40,12 +40,12 @@ function takeOverTheClock(page) {
 async function showsTheCostVanish(page) {
   assert.ok(await page.evaluate(() => document.querySelector(".replay").getBoundingClientRect().bottom <= innerHeight));
   assert.deepEqual(await page.texts("h1"), ["How two lookups went from 3.60\u00a0s to 10.0\u00a0ms"]);
-  const whole = await widths(page, ".link .rest");
+  const whole = await widths(page, ".bar");
   const shares = (bars) => bars.map((width) => Math.round((1000 * width) / whole[0]) / 10);
   assert.deepEqual(shares(whole), [100, 1, 2, 50, 100]);
-  assert.deepEqual(shares(await widths(page, ".link .second")).filter((_, at) => at !== 1), [90, 0.5, 12.5, 25]);
+  assert.deepEqual(shares(await widths(page, ".bar > :last-child")).filter((_, at) => at !== 1), [10, 1.5, 37.5, 75]);
 
-  const covered = () => page.evaluate(() => [...document.querySelectorAll(".links .link")].map((link) => link.style.clipPath.split(" ")[1]));
+  const covered = () => page.evaluate(() => [...document.querySelectorAll(".all .bar")].map((link) => link.style.clipPath.split(" ")[1]));
   await page.click(".replay button");
   await page.evaluate(() => window.advance(40));
   assert.deepEqual(await covered(), ["99%", "0%", "50%"]);
@@ -127,7 +127,7 @@ async function linksLeadSomewhere(page) {
 
 /** @param {Page} page @returns {Promise<void>} */
 async function labelsAreWholeAndApart(page) {
-  const faults = await page.evaluate(() => [...document.querySelectorAll(".lookups, .drawing, .index svg")].flatMap((svg) => {
+  const faults = await page.evaluate(() => [...document.querySelectorAll(".bars, .drawing, .index svg")].flatMap((svg) => {
     const frame = svg.getBoundingClientRect();
     const labels = [...svg.querySelectorAll("text")].map((text) => ({ text: text.textContent, box: text.getBoundingClientRect() }));
     return labels.filter(({ box }, i) =>

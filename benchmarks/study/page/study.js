@@ -7,14 +7,14 @@ const allOf = (whole, selector) => /** @type {HTMLElement[]} */ ([...whole.query
 /** @returns {void} lets the bars grow in real time, or once a second where motion is unwelcome */
 function offerReplay() {
   const [button, clock] = allOf(document, ".replay > *");
-  const links = allOf(document, ".lookups [data-seconds]").filter((link) => Number(link.dataset.seconds) > 0);
+  const links = allOf(document, ".bars [data-seconds]").filter((link) => Number(link.dataset.seconds) > 0);
   const times = links.map((link) => Number(link.dataset.seconds));
   const [longest, shortest] = [Math.max(...times), Math.min(...times)];
   const label = button.textContent;
   let timer = 0;
   /** @type {function(number): void} */
   const show = (seconds) => {
-    links.forEach((link, at) => (allOf(link, ".link")[0].style.clipPath = `inset(0 ${100 * Math.max(0, 1 - seconds / times[at])}% 0 0)`));
+    links.forEach((link, at) => (allOf(link, ".bar")[0].style.clipPath = `inset(0 ${100 * Math.max(0, 1 - seconds / times[at])}% 0 0)`));
     clock.textContent = `${seconds.toFixed(1)} s. In that time, links by the fastest: ${Math.floor(seconds / shortest).toLocaleString("en")}`;
     clock.setAttribute("aria-busy", `${seconds < longest}`);
     button.textContent = seconds < longest ? "Skip to the end" : label;
