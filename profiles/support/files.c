@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "profiles/support/error.h"
 
@@ -97,6 +98,12 @@ bool WriteOutput(const char *path, const void *bytes, size_t size, GError **erro
   if (!S_ISREG(status.st_mode) || is_descriptor)
     return WriteInPlace(path, bytes, size, error);
   return ReplaceFile(path, (int)(status.st_mode & ACCESSPERMS), bytes, size, error);
+}
+
+void RemoveFolder(const char *path) {
+  if (rmdir(path) != 0)
+    g_spawn_sync(NULL, (char *[]){"/bin/rm", "-rf", "--", (char *)path, NULL}, NULL,
+                 G_SPAWN_LEAVE_DESCRIPTORS_OPEN, NULL, NULL, NULL, NULL, NULL, NULL);
 }
 
 char *InstalledPath(const char *relative) {

@@ -24,6 +24,9 @@ typedef struct {
 HeldSignals HoldSignals(void);
 void ReleaseSignals(const HeldSignals *held);
 
+// With all that it holds.
+void RemoveFolder(const char *path);
+
 // `relative` under the prefix that holds this program's bin/, such as "libexec/atpos". The caller
 // frees it.
 char *InstalledPath(const char *relative);

@@ -21,7 +21,11 @@ typedef enum {
 // Fails only if the command cannot be started. Either way, pass `outcome` to ClearOutcome.
 bool RunJob(const Job *job, Outcome *outcome, GError **error);
 
-// Fails unless the command exited with 0, with a message that quotes its captured stderr.
+// The same for several at once. `outcomes` has a place for each.
+bool RunJobs(const Job *jobs, size_t count, Outcome *outcomes, GError **error);
+
+// Fails unless the command exited with 0 or an allowed status, with a message that quotes its
+// captured stderr.
 bool CheckOutcome(const Job *job, const Outcome *outcome, GError **error);
 
 void ClearOutcome(Outcome *outcome);
@@ -35,5 +39,8 @@ char *ReadJobOutput(const Job *job, GError **error);
 #define CONCAT_WORDS(...)                                                                          \
   ConcatWords((const void *[]){__VA_ARGS__}, G_N_ELEMENTS(((const void *[]){__VA_ARGS__})))
 GStrv ConcatWords(const void *const *lists, size_t count);
+
+// A command as one would type it into a shell. The caller frees it.
+char *QuoteWords(const char *const *words);
 
 #endif

@@ -16,13 +16,21 @@
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/signalfd.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#define CALLER_DIED_SIGNAL (RELAY_SIGNAL + 1)
+#include "profiles/support/drain.h"
 
 // How long the rest of an interrupted command's processes get to end by themselves.
 #define GRACE_SECONDS 1.0
+
+// A helper may end just after its command. It gets this part of the command's time, and counts.
+#define PART_FOR_STRAGGLERS 0.5
+
+static int signals;         // a signalfd for all that the supervisor waits for
+static double start;        // of the command's own work
+static struct rusage setup; // what its shell had used by then
 
 static double Now(void) {
   return (double)g_get_monotonic_time() / G_USEC_PER_SEC;
@@ -39,6 +47,8 @@ static void Limit(__rlimit_resource_t resource, uint64_t bytes) {
 
 static _Noreturn void BecomeCommand(Supervision *supervision, char **arguments) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
+  if (supervision->job.hashes_output)
+    WriteToDrains();
   Limit(RLIMIT_AS, supervision->job.memory_limit_bytes);
   Limit(RLIMIT_FSIZE, supervision->job.file_limit_bytes);
   sigprocmask(SIG_SETMASK, &supervision->signal_mask, NULL);
@@ -47,32 +57,45 @@ static _Noreturn void BecomeCommand(Supervision *supervision, char **arguments) 
   _exit(EXIT_FAILURE);
 }
 
-// Returns false at the deadline. Every signal is blocked, so none is lost between two calls.
-static bool AwaitSignal(double deadline, siginfo_t *signal) {
+// Every signal is blocked, so none is lost between two waits.
+static int OpenSignals(void) {
   sigset_t awaited;
   sigemptyset(&awaited);
   sigaddset(&awaited, SIGCHLD);
   sigaddset(&awaited, RELAY_SIGNAL);
-  sigaddset(&awaited, CALLER_DIED_SIGNAL);
+  sigaddset(&awaited, RELEASE_SIGNAL);
   for (size_t i = 0; i < G_N_ELEMENTS(ending_signals); i++)
     sigaddset(&awaited, ending_signals[i]);
+  return signalfd(-1, &awaited, SFD_CLOEXEC);
+}
 
-  while (Now() < deadline) {
-    double left = CLAMP(deadline - Now(), 0, 3600);
-    struct timespec wait = {(time_t)left, (long)((left - (double)(time_t)left) * 1e9)};
-    if (sigtimedwait(&awaited, signal, &wait) > 0)
-      return true;
-  }
-  return false;
+// Its number is 0 at the deadline.
+static struct signalfd_siginfo AwaitSignal(double deadline) {
+  struct signalfd_siginfo signal = {0};
+  while (Now() < deadline)
+    if (DrainUntilReadable(signals, CLAMP(deadline - Now(), 0, 3600)) &&
+        read(signals, &signal, sizeof signal) > 0)
+      break;
+  return signal;
 }
 
 // Collects whatever has ended, and says whether the command was among it.
-static bool Reap(pid_t command, double start, Outcome *outcome) {
+static bool Reap(Supervision *supervision, pid_t command) {
+  Outcome *outcome = &supervision->outcome;
   int status;
-  for (pid_t ended; (ended = waitpid(-1, &status, WNOHANG)) > 0;) {
+  struct rusage usage;
+  int options = WNOHANG | (supervision->job.stops_when_ready ? WUNTRACED : 0);
+  for (pid_t ended; (ended = wait4(-1, &status, options, &usage)) > 0;) {
     if (ended != command)
       continue;
-    outcome->wall_seconds = round((Now() - start) * G_USEC_PER_SEC) / G_USEC_PER_SEC;
+    if (WIFSTOPPED(status)) {
+      supervision->job.stops_when_ready = false;
+      setup = usage;
+      start = Now();
+      kill(command, SIGCONT);
+      return false;
+    }
+    outcome->wall_seconds = Now() - start;
     outcome->signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
     outcome->exit_status = outcome->signal ? 128 + outcome->signal : WEXITSTATUS(status);
     return true;
@@ -99,12 +122,17 @@ static void KillChildren(void) {
   }
 }
 
+static void AwaitChildren(double seconds) {
+  double deadline = Now() + seconds;
+  while (HasChildren()) {
+    int signal = (int)AwaitSignal(deadline).ssi_signo;
+    if (signal == 0 || signal == RELEASE_SIGNAL || signal == RELAY_SIGNAL)
+      return;
+  }
+}
+
 // Each round makes orphans of the next generation, which then become children.
-static void KillDescendants(double grace_seconds) {
-  double deadline = Now() + grace_seconds;
-  siginfo_t signal;
-  while (HasChildren() && AwaitSignal(deadline, &signal))
-    continue;
+static void KillDescendants(void) {
   while (HasChildren()) {
     KillChildren();
     wait(NULL);
@@ -113,19 +141,20 @@ static void KillDescendants(double grace_seconds) {
 
 typedef enum { ENDED_ALONE, ENDED_AFTER_SIGNAL, ENDED_BY_FORCE } Ending;
 
-static Ending AwaitCommand(Supervision *supervision, pid_t command, double start) {
+static Ending AwaitCommand(Supervision *supervision, pid_t command) {
   double timeout = supervision->job.timeout_seconds;
   double deadline = timeout > 0 ? start + timeout : INFINITY;
   Ending ending = ENDED_ALONE;
   int sent_to_group = 0;
 
-  while (!Reap(command, start, &supervision->outcome)) {
-    siginfo_t signal = {0};
-    bool timed_out = !AwaitSignal(deadline, &signal);
-    if (signal.si_signo == SIGCHLD)
+  while (!Reap(supervision, command)) {
+    struct signalfd_siginfo details = AwaitSignal(deadline);
+    int signal = (int)details.ssi_signo;
+    bool timed_out = signal == 0;
+    if (signal == SIGCHLD)
       continue;
-    if (timed_out || signal.si_signo == CALLER_DIED_SIGNAL ||
-        (signal.si_signo == RELAY_SIGNAL && !supervision->job.forwards_signals)) {
+    if (timed_out || signal == RELEASE_SIGNAL ||
+        (signal == RELAY_SIGNAL && !supervision->job.forwards_signals)) {
       supervision->outcome.timed_out = timed_out;
       kill(command, SIGKILL);
       deadline = INFINITY;
@@ -135,9 +164,9 @@ static Ending AwaitCommand(Supervision *supervision, pid_t command, double start
 
     // Ctrl-C goes to the whole process group, and the command must not get it a second time.
     ending = MAX(ending, ENDED_AFTER_SIGNAL);
-    if (signal.si_signo == RELAY_SIGNAL && signal.si_value.sival_int != sent_to_group)
-      kill(command, signal.si_value.sival_int);
-    sent_to_group = signal.si_signo;
+    if (signal == RELAY_SIGNAL && details.ssi_int != sent_to_group)
+      kill(command, details.ssi_int);
+    sent_to_group = signal;
   }
   return ending;
 }
@@ -146,24 +175,55 @@ static Ending AwaitCommand(Supervision *supervision, pid_t command, double start
 static void MeasureChildren(Outcome *outcome) {
   struct rusage usage = {0};
   getrusage(RUSAGE_CHILDREN, &usage);
-  outcome->cpu_seconds = Seconds(usage.ru_utime) + Seconds(usage.ru_stime);
-  outcome->system_seconds = Seconds(usage.ru_stime);
-  outcome->page_faults = (uint64_t)(usage.ru_minflt + usage.ru_majflt);
+  outcome->wall_seconds = round(outcome->wall_seconds * G_USEC_PER_SEC) / G_USEC_PER_SEC;
+  outcome->system_seconds = Seconds(usage.ru_stime) - Seconds(setup.ru_stime);
+  outcome->cpu_seconds =
+      Seconds(usage.ru_utime) - Seconds(setup.ru_utime) + outcome->system_seconds;
+  outcome->page_faults = (uint64_t)(usage.ru_minflt + usage.ru_majflt - setup.ru_minflt);
+  outcome->voluntary_switches = (uint64_t)(usage.ru_nvcsw - setup.ru_nvcsw);
   outcome->peak_bytes = (uint64_t)usage.ru_maxrss * 1024;
+}
+
+static void EndLeftovers(Supervision *supervision, Ending ending) {
+  const Job *job = &supervision->job;
+  Outcome *outcome = &supervision->outcome;
+  if (ending == ENDED_AFTER_SIGNAL && job->forwards_signals)
+    AwaitChildren(GRACE_SECONDS);
+  if (ending != ENDED_ALONE) {
+    KillDescendants();
+    return;
+  }
+  if (job->hashes_output && !job->keeps_processes && HasChildren()) {
+    AwaitChildren(PART_FOR_STRAGGLERS * outcome->wall_seconds);
+    outcome->wall_seconds = Now() - start;
+  }
+  outcome->left_processes = HasChildren();
+  if (!job->keeps_processes && (job->captures || !job->forwards_signals))
+    KillDescendants();
+}
+
+// A stopped supervisor is how the caller learns that the command is done.
+static void KeepProcesses(void) {
+  raise(SIGSTOP);
+  while (AwaitSignal(INFINITY).ssi_signo != (uint32_t)RELEASE_SIGNAL)
+    HasChildren();
+  KillDescendants();
 }
 
 static void Supervise(Supervision *supervision, char **arguments) {
   prctl(PR_SET_NAME, SUPERVISOR_NAME);
   signal(SIGCHLD, SIG_DFL); // if it were ignored, there would be nothing to wait for
   prctl(PR_SET_CHILD_SUBREAPER, 1);
-  prctl(PR_SET_PDEATHSIG, CALLER_DIED_SIGNAL);
+  prctl(PR_SET_PDEATHSIG, RELEASE_SIGNAL);
   if (getppid() != supervision->caller)
     return;
 
   for (; strcmp(*arguments, "--") != 0; arguments++)
     putenv(*arguments);
-  double start = Now();
-  pid_t command = fork();
+  signals = OpenSignals();
+  bool is_ready = signals >= 0 && (!supervision->job.hashes_output || OpenDrains());
+  start = Now();
+  pid_t command = is_ready ? fork() : -1;
   if (command == 0)
     BecomeCommand(supervision, arguments + 1);
   if (command < 0) {
@@ -171,12 +231,9 @@ static void Supervise(Supervision *supervision, char **arguments) {
     return;
   }
 
-  Ending ending = AwaitCommand(supervision, command, start);
-  if (!supervision->job.forwards_signals || ending == ENDED_BY_FORCE)
-    KillDescendants(0);
-  else if (ending == ENDED_AFTER_SIGNAL)
-    KillDescendants(GRACE_SECONDS);
-  supervision->outcome.left_processes = HasChildren();
+  EndLeftovers(supervision, AwaitCommand(supervision, command));
+  if (supervision->job.hashes_output)
+    FinishDrains(&supervision->outcome);
   MeasureChildren(&supervision->outcome);
 }
 
@@ -191,5 +248,7 @@ void SuperviseIfAsked(int count, char **arguments) {
   close(file);
   Supervise(supervision, arguments + 2);
   supervision->finished = true;
+  if (supervision->job.keeps_processes && supervision->outcome.left_processes)
+    KeepProcesses();
   _exit(EXIT_SUCCESS);
 }

@@ -12,13 +12,16 @@
 // Carries, as its value, the number of a signal that the caller was sent.
 #define RELAY_SIGNAL SIGRTMIN
 
+// Tells a supervisor that keeps processes to end them. The kernel sends it when the caller dies.
+#define RELEASE_SIGNAL (RELAY_SIGNAL + 1)
+
 typedef struct {
   // From the caller. The command's pointers mean nothing to the supervisor.
   Job job;
   pid_t caller;
   sigset_t signal_mask; // for the command
 
-  // From the supervisor.
+  // From the supervisor. It then exits or, if it keeps processes, stops until it is continued.
   bool finished;
   int start_error; // an errno, or 0
   Outcome outcome;
