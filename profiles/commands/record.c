@@ -7,6 +7,7 @@
 #include "profiles/record/modes.h"
 #include "profiles/support/dispatch.h"
 #include "profiles/support/error.h"
+#include "profiles/support/scratch.h"
 #include "profiles/support/text.h"
 
 #include <signal.h>

@@ -3,8 +3,7 @@
 
 #include "profiles/analysis/totals.h"
 #include "profiles/support/error.h"
-
-#include <sys/utsname.h>
+#include "profiles/support/machine.h"
 
 // Of the CPU time, a profile may miss this much without a warning.
 #define NOTABLE_SHARE 0.2
@@ -29,10 +28,13 @@ static const char *const loss_warnings[LOSS_KINDS] = {
                             "is counted again; that happens with clang, and not with gcc",
     [LOSS_GPROF_THREADS] = "the program has threads, and gprof loses calls that they make at the "
                            "same time; the trace and light modes do not",
+    [LOSS_SECCOMP] = "a thread entered seccomp's strict mode, which forbids sampling, so the rest "
+                     "of what it did is missing; perf can sample it from outside",
 };
 
 bool IsMuchUnseen(const Recording *recording, const Profile *profile) {
-  double unseen_seconds = recording->cpu_seconds - profile->total_seconds;
+  double unseen_seconds = recording->cpu_seconds - profile->total_seconds -
+                          (double)recording->region->sampling_nanoseconds / 1e9;
   return unseen_seconds > NOTABLE_SECONDS &&
          unseen_seconds > NOTABLE_SHARE * recording->cpu_seconds;
 }
@@ -71,25 +73,15 @@ static bool CheckBuild(const Recording *recording, GError **error) {
 }
 
 static void DescribeRun(const Recording *recording, Profile *profile) {
-  g_autoptr(GString) command = g_string_new(NULL);
-  for (const char *const *argument = recording->job->arguments; *argument; argument++) {
-    bool is_plain = g_regex_match_simple("^[\\w./=:,+@%-]+$", *argument, G_REGEX_RAW, 0);
-    g_autofree char *word = is_plain ? g_strdup(*argument) : g_shell_quote(*argument);
-    g_string_append_printf(command, "%s%s", command->len > 0 ? " " : "", word);
-  }
-  SetFact(profile, "command", command->str);
-
-  struct utsname system;
-  uname(&system);
-  g_autofree char *machine = g_strdup_printf("%s %s %s, %u cores", system.sysname, system.release,
-                                             system.machine, g_get_num_processors());
+  g_autofree char *command = QuoteWords(recording->job->arguments);
+  g_autofree char *machine = DescribeMachine();
+  SetFact(profile, "command", command);
   SetFact(profile, "machine", machine);
 }
 
 // Samples of CPU time say nothing of a run that mostly sleeps, so that comes before all else.
 static void DescribeSleep(const Recording *recording, Profile *profile) {
-  double asleep = profile->asleep_seconds =
-      MIN(recording->watcher->asleep_seconds, recording->wall_seconds);
+  double asleep = profile->asleep_seconds = MIN(recording->asleep_seconds, recording->wall_seconds);
   if (asleep < recording->wall_seconds / 2 || asleep < NOTABLE_SECONDS * (recording->runs->len + 1))
     return;
   AddWarning(

@@ -6,6 +6,8 @@
 #include "profiles/record/sources.h"
 #include "profiles/support/arrays.h"
 
+#include <math.h>
+
 enum { ENTRY_BYTES = 64 }; // _start is no longer than this
 
 // With more of the time than this in code without a name, the profile says how to get names.
@@ -136,6 +138,7 @@ bool CollectSamples(Recording *recording, Profile *profile, GError **error) {
   profile->samples = 0;
   profile->total_seconds = 0;
 
+  double no_system_time = recording->region->lacks_system_time ? NAN : 0;
   uint32_t last = OBSERVE(recording->region->last_frame);
   for (uint32_t index = 1; index <= MIN(last, MAX_SAMPLED_FRAMES); index++) {
     SharedFrame frame = recording->region->frames[index];
@@ -144,13 +147,14 @@ bool CollectSamples(Recording *recording, Profile *profile, GError **error) {
     double seconds = (double)frame.time.all / 1e9;
     g_autoptr(GArray) stack = ReadStack(&collection, index);
     DropStartUp(stack);
-    AddStack(&collection, stack, seconds, (double)MIN(frame.time.system, frame.time.all) / 1e9);
+    AddStack(&collection, stack, seconds,
+             no_system_time + (double)MIN(frame.time.system, frame.time.all) / 1e9);
     profile->samples += frame.samples;
     profile->total_seconds += seconds;
   }
   FOR_EACH (CallPath, path, profile->paths) {
     path->calls = path->errors = path->collisions = UNKNOWN_COUNT;
-    path->system_seconds = AddTimes(path->system_seconds, 0);
+    path->system_seconds = AddTimes(path->system_seconds, no_system_time);
   }
   AddWarnings(recording, profile);
   ClearResolver(&collection.resolver);

@@ -6,10 +6,9 @@
 #include "profiles/record/runs.h"
 #include "profiles/support/arrays.h"
 #include "profiles/support/error.h"
+#include "profiles/support/files.h"
 
-#include <ftw.h>
 #include <signal.h>
-#include <stdio.h>
 #include <sys/ioctl.h>
 #include <sys/shm.h>
 #include <unistd.h>
@@ -59,6 +58,9 @@ static bool CreateRegion(Recording *recording, GError **error) {
   region->wants_any_build = recording->is_undecided;
   region->hooks_read_clock = recording->mode->hooks_read_clock;
   region->clock = recording->clock;
+  struct timespec tick;
+  clock_getres(CLOCK_MONOTONIC_COARSE, &tick); // that clock moves once a tick
+  region->tick_nanoseconds = (uint64_t)tick.tv_nsec;
   recording->region = region;
   recording->region_id = id;
   return true;
@@ -75,15 +77,9 @@ static bool CreateDirectory(Recording *recording, GError **error) {
   return true;
 }
 
-static int RemoveEntry(const char *path, const struct stat *status, int kind, struct FTW *place) {
-  (void)status, (void)kind, (void)place;
-  remove(path);
-  return 0;
-}
-
 static void ClearRecording(Recording *recording) {
   if (recording->directory)
-    nftw(recording->directory, RemoveEntry, FOPEN_MAX, FTW_DEPTH | FTW_PHYS);
+    RemoveFolder(recording->directory);
   if (recording->sampler)
     close(recording->sampler_file);
   if (recording->region)
@@ -101,18 +97,36 @@ static bool RunOnce(Recording *recording, Outcome *outcome, GError **error) {
   job.settings = (const char *const *)settings;
   job.forwards_signals = true;
 
+  // Each run reads a file on standard input from the same place.
+  if (recording->input_start >= 0)
+    lseek(STDIN_FILENO, recording->input_start, SEEK_SET);
   StartWatcher(recording);
   ClearOutcome(outcome);
   bool started = RunJob(&job, outcome, error);
   StopWatcher(recording);
-
   recording->mode = DecideMode(recording);
+  return started;
+}
+
+// A command gets the tick once the fast timer has disturbed it, so no run is made a third time.
+static bool RunUndisturbed(Recording *recording, Outcome *outcome, GError **error) {
+  const Recorder *recorder = recording->recorder;
+  g_autoptr(GBytes) earlier_frames = ChooseTimer(recording);
+  if (!RunOnce(recording, outcome, error))
+    return false;
+  if (!ReviewTimer(recording, earlier_frames, outcome)) {
+    recording->repeated_run = recording->runs->len + 1;
+    if ((recorder->prepare_again && !recorder->prepare_again(recorder->context, error)) ||
+        !RunOnce(recording, outcome, error))
+      return false;
+  }
   recording->outcome = outcome;
+  recording->asleep_seconds += recording->watcher->asleep_seconds;
   recording->cpu_seconds += outcome->cpu_seconds;
   recording->system_seconds += outcome->system_seconds;
   recording->page_faults += outcome->page_faults;
   recording->wall_seconds += outcome->wall_seconds;
-  return started;
+  return true;
 }
 
 // The profile of all runs so far. What it has gained is the last run's total.
@@ -137,17 +151,17 @@ static bool HasEnough(const Recording *recording, const Profile *profile) {
          (recorder->enough_seconds > 0 && recording->wall_seconds >= recorder->enough_seconds);
 }
 
-// Each run reads a file on standard input from the same place. A pipe cannot be read again.
 static Profile *RecordRuns(Recording *recording, Outcome *outcome, GError **error) {
   const Recorder *recorder = recording->recorder;
   const Job *job = recording->job;
-  off_t input_start = job->captures ? 0 : lseek(STDIN_FILENO, 0, SEEK_CUR);
+  bool reads_ours = !job->captures && !job->input;
+  recording->input_start = !reads_ours ? -1 : lseek(STDIN_FILENO, 0, SEEK_CUR);
   int piped_bytes = 0;
-  if (input_start < 0 && !isatty(STDIN_FILENO))
+  if (reads_ours && recording->input_start < 0 && !isatty(STDIN_FILENO))
     ioctl(STDIN_FILENO, FIONREAD, &piped_bytes);
 
   for (int first_status = 0;;) {
-    if (!RunOnce(recording, outcome, error) ||
+    if (!RunUndisturbed(recording, outcome, error) ||
         (!recorder->accepts_failure && !CheckOutcome(job, outcome, error)))
       return NULL;
     if (recording->runs->len == 0)
@@ -165,11 +179,14 @@ static Profile *RecordRuns(Recording *recording, Outcome *outcome, GError **erro
     if (piped_bytes > 0 && done > 1)
       AddWarning(profile, "only the first run could read the pipe on standard input; put the input "
                           "in a file, or the whole pipe in sh -c '...'");
+    if (recording->repeated_run && !job->captures)
+      AddWarning(profile,
+                 "a sample may have cut a system call short in run %u, so that run was made again, "
+                 "with fewer samples; the profile has only the second try",
+                 recording->repeated_run);
     if (was_cut_short || HasEnough(recording, profile))
       return profile;
     FreeProfile(profile);
-    if (!job->captures)
-      lseek(STDIN_FILENO, input_start, SEEK_SET);
   }
 }
 
@@ -201,6 +218,7 @@ bool CheckOutputPath(const char *path, const Job *job, GError **error) {
 
 void ClearRecorder(Recorder *recorder) {
   g_clear_pointer(&recorder->object_files, g_hash_table_unref);
+  g_clear_pointer(&recorder->habits, g_hash_table_unref);
 }
 
 Profile *RecordWithOutcome(Recorder *recorder, const Job *job, Outcome *outcome, GError **error) {

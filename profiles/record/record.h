@@ -5,8 +5,9 @@
 #include "profiles/analysis/profile.h"
 #include "profiles/support/process.h"
 
-// How to record. Every field may be left zero. A recorder keeps the symbols that it has read, so
-// use one for many recordings.
+// How to record. Every field may be left zero. A recorder keeps the symbols that it has read, and
+// knows which commands never sleep and so can be sampled ten times as often. So use one for many
+// recordings.
 typedef struct {
   // "trace", "light", "sample", "gprof" or "lines". NULL is the mode that the program was built
   // for, and "sample" for any other program.
@@ -21,12 +22,22 @@ typedef struct {
   double enough_seconds;
   const volatile sig_atomic_t *stop; // or once a signal handler of the caller has set this
 
+  // A run in which the fast timer has cut a system call short is thrown away, and made again. If
+  // the job needs preparing, this does it first.
+  bool (*prepare_again)(void *context, GError **error);
+  void *context;
+
   bool accepts_failure;     // whether a job that does not exit with 0 still gives its profile
   GHashTable *object_files; // private
+  GHashTable *habits;       // private
 } Recorder;
 
 void ClearRecorder(Recorder *recorder);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Recorder, ClearRecorder)
+
+// Tells the recorder of a run that the caller has made by itself. If the command did not sleep in
+// it, even the first recording of a job with the same arguments gets the fast timer.
+void NotePlainRun(Recorder *recorder, const Job *job, const Outcome *outcome);
 
 // The profile has the facts "command" and "machine", and "exit_status" if that is not 0. A failed
 // job's error is CheckOutcome's: g_error_matches(error, PROCESS_ERROR, PROCESS_ERROR_TIMEOUT) tells

@@ -14,7 +14,7 @@
 #define NOTABLE_SECONDS 0.1
 
 struct Recording {
-  const Recorder *recorder;
+  Recorder *recorder;
   const Job *job;
   const Mode *mode;  // if undecided, the one for hooks until the first run has ended
   bool is_undecided; // whether the mode follows from what turns out to run
@@ -27,14 +27,17 @@ struct Recording {
   Watcher *watcher;
   AtposClock clock;
   AtposInstant start;
+  off_t input_start; // in the file on standard input, or -1
 
   const Outcome *outcome;   // of the last run that has ended
   GArray *runs;             // RunTotals
   double cpu_seconds;       // of all runs together
   double system_seconds;    // likewise
   double wall_seconds;      // likewise
+  double asleep_seconds;    // likewise
   uint64_t page_faults;     // likewise
   GHashTable *object_files; // the recorder's
+  guint repeated_run;       // the number of one that was thrown away and made again, or 0
 };
 
 static inline bool MayRecord(const Recording *recording, BuildKind build) {
@@ -46,6 +49,11 @@ bool FindSampler(Recording *recording, GError **error);
 
 // settings.c: the job's own settings, and those that the recording needs.
 GStrv JobSettings(const Recording *recording);
+
+// fast_timer.c: call the first before a run, and the second with its result after it. The second
+// says whether the run counts. If not, it has taken the run's samples out of the region.
+GBytes *ChooseTimer(Recording *recording);
+bool ReviewTimer(Recording *recording, GBytes *earlier_frames, const Outcome *outcome);
 
 // The profile of what has been recorded until now.
 Profile *CollectProfile(Recording *recording, GError **error);

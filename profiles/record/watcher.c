@@ -196,6 +196,7 @@ void StartWatcher(Recording *recording) {
   if (!recording->watcher)
     recording->watcher = g_new0(Watcher, 1);
   recording->watcher->is_stopping = false;
+  recording->watcher->asleep_seconds = 0;
   recording->watcher->caller = gettid();
   recording->watcher->last_sleep_look = AtposReadNanoseconds();
 

@@ -20,7 +20,7 @@ typedef struct {
   SampledTime times[MAX_PATHS + 1];      // by the index of the shared path
   uint64_t alive_ticks[MAX_THREADS + 1]; // when each thread was last seen to live
   uint64_t samples;
-  double asleep_seconds; // in which no thread of the command could run
+  double asleep_seconds; // of the last run, in which no thread of the command could run
 
   uint64_t last_sleep_look;
   pid_t caller; // the thread that runs the job

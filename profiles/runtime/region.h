@@ -36,6 +36,7 @@ enum {
   MAX_PROCESSES = 4096,
   MAX_OBJECTS = 1024,
   MAX_TYPE_NAME = 220,
+  TICK_PARTS = 64,
   HEAD_BYTES = 1024,
   CACHE_LINE = 64,
 };
@@ -57,6 +58,7 @@ typedef enum {
   LOSS_FORK_UNSAMPLED,
   LOSS_FORK_RECOUNTED,
   LOSS_GPROF_THREADS,
+  LOSS_SECCOMP,
   LOSS_KINDS
 } Loss;
 
@@ -177,9 +179,18 @@ typedef struct {
   // sizes of its parts, and so tells whether the file is still the same.
   char heads[MAX_OBJECTS + 1][HEAD_BYTES];
 
+  // From the recorder, for the sampler.
+  bool wants_fast_timer;
+  uint64_t tick_nanoseconds;
+
   // From the sampler.
-  bool has_cut_stacks;       // at MAX_SAMPLE_DEPTH
-  bool has_shortened_stacks; // at MAX_FULL_FRAMES
+  bool has_cut_stacks;                    // at MAX_SAMPLE_DEPTH
+  bool has_shortened_stacks;              // at MAX_FULL_FRAMES
+  bool has_slept;                         // or has called a function that may
+  bool has_cut_call;                      // with the fast timer's signal
+  bool lacks_system_time;                 // which the fast timer cannot tell on every processor
+  uint64_t sampling_nanoseconds;          // of CPU time, which the samples themselves took
+  uint64_t woken_nanoseconds[TICK_PARTS]; // of work after a sleep, by where in a tick that ended
   uint32_t last_frame;
   SharedFrame frames[MAX_SAMPLED_FRAMES + 1];
 } Region;

@@ -16,9 +16,9 @@ PRODUCTS += $(RUNTIME)
 $(RUNTIME_OBJECTS) $(SAMPLER_OBJECTS): private override SANITIZERS :=
 $(RUNTIME_OBJECTS) $(SAMPLER_OBJECTS): private override CFLAGS += -O2 -fno-lto -fno-sanitize=all
 $(filter-out $(SAMPLER_OBJECTS),$(RUNTIME_OBJECTS)): private override CFLAGS += -fPIE
-# side_stack.c jumps between stacks, which these two checks would take for a fault.
+# side_stack.c jumps between stacks, which this check would take for a fault.
 $(SAMPLER_OBJECTS): private override CFLAGS += -fPIC -ftls-model=initial-exec \
-  -fno-stack-clash-protection -Wp,-U_FORTIFY_SOURCE
+  -fno-stack-clash-protection
 
 # gperftools brings libunwind along. With libgcc_s ahead of it, the program's exceptions stay libgcc's.
 $(SAMPLER): $(SAMPLER_OBJECTS)

@@ -3,7 +3,8 @@
 // A sample needs about 10 KB, and a coroutine may have less in all. So the side stack is the
 // thread's alternate signal stack, as far as the kernel knows. There is only one of those, and the
 // program may want it. Its sigaltstack() therefore only takes a note, and each handler that asks
-// for the alternate stack is reached through Relay, which moves to the program's.
+// for the alternate stack is reached through Relay, which moves to where the kernel would have
+// put it.
 //
 // Invariant: while a handler runs on the program's stack, the kernel puts the next signal clear of
 // that handler's frame on the side stack.
@@ -15,21 +16,11 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-// Only pages that are touched cost memory. It is this large because a handler that asks for an
-// alternate stack stays on it if the program has none.
-enum { SIDE_STACK_BYTES = 1024 * 1024 };
+// Only pages that are touched cost memory, but all count against a limit on address space. Each
+// relayed handler that is running holds a frame of about 4 KB here.
+enum { SIDE_STACK_BYTES = 256 * 1024 };
 
 #define AUTODISARM (1U << 31) // SS_AUTODISARM, which libc's headers leave out
-
-#if defined(__x86_64__)
-#define STACK_POINTER(context) ((uintptr_t)(context)->uc_mcontext.gregs[REG_RSP])
-enum { RED_ZONE_BYTES = 128, LEAST_STACK_BYTES = 2048 };
-#elif defined(__aarch64__)
-#define STACK_POINTER(context) ((uintptr_t)(context)->uc_mcontext.sp)
-enum { RED_ZONE_BYTES = 0, LEAST_STACK_BYTES = 5120 };
-#else
-#error "the sampler knows only x86-64 and arm64"
-#endif
 
 #define HERE ((uintptr_t)__builtin_frame_address(0))
 
@@ -50,26 +41,41 @@ static void OfferSideStack(uintptr_t top) {
   syscall(SYS_sigaltstack, part.ss_size > SIDE_STACK_BYTES / 2 ? &part : &side, NULL);
 }
 
-bool AtposOpenSideStack(void) {
-  if (side.ss_size > 0)
-    return true; // inherited by fork
+void *AtposNewSideStack(void) {
+  int saved_errno = errno;
   void *memory = mmap(NULL, SIDE_STACK_BYTES, PROT_READ | PROT_WRITE,
                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
-  if (memory == MAP_FAILED)
-    return false;
+  errno = saved_errno;
+  if (memory != MAP_FAILED)
+    return memory;
+  atpos_region->lost[LOSS_THREAD] = true;
+  return NULL;
+}
+
+void AtposFreeSideStack(void *memory) {
+  if (memory)
+    munmap(memory, SIDE_STACK_BYTES);
+}
+
+void AtposOpenSideStack(void *memory) {
+  if (!memory)
+    return;
   syscall(SYS_sigaltstack, NULL, &noted);
   side = (stack_t){.ss_sp = memory, .ss_size = SIDE_STACK_BYTES};
   syscall(SYS_sigaltstack, &side, NULL);
-  return true;
 }
 
 void AtposCloseSideStack(void) {
   SignalSet blocked = AtposSetMask(ALL_SIGNALS);
   if (syscall(SYS_sigaltstack, &noted, NULL) == 0) {
-    munmap(side.ss_sp, side.ss_size);
+    AtposFreeSideStack(side.ss_sp);
     side = no_stack;
   }
   AtposSetMask(blocked);
+}
+
+bool AtposHasSideStack(void) {
+  return side.ss_size > 0;
 }
 
 bool AtposIsOnSideStack(void) {
@@ -86,7 +92,7 @@ __attribute__((noinline)) static void RunHandler(int number, siginfo_t *signal, 
     noted = no_stack;
   const struct sigaction *action = &relayed[number];
   void (*handler)(int, siginfo_t *, void *) = action->sa_sigaction;
-  AtposSetMask(context->uc_sigmask.__val[0] | action->sa_mask.__val[0] |
+  AtposSetMask(AtposMaskAtSignal(context) | action->sa_mask.__val[0] |
                (action->sa_flags & SA_NODEFER ? 0 : SIGNAL_BIT(number)));
   handler(number, signal, context);
   AtposSetMask(ALL_SIGNALS);
@@ -97,9 +103,9 @@ __attribute__((noinline)) static void RunHandler(int number, siginfo_t *signal, 
 static void Relay(int number, siginfo_t *signal, void *context) {
   enum { OWN_FRAME_BYTES = 256 };
   uintptr_t interrupted = STACK_POINTER((ucontext_t *)context);
-  uintptr_t top = Holds(noted, interrupted) ? interrupted - RED_ZONE_BYTES
-                                            : (uintptr_t)noted.ss_sp + noted.ss_size;
-  bool moves = Holds(side, HERE) && noted.ss_size > 0;
+  bool stays = noted.ss_size == 0 || Holds(noted, interrupted);
+  uintptr_t top = stays ? interrupted - RED_ZONE_BYTES : (uintptr_t)noted.ss_sp + noted.ss_size;
+  bool moves = Holds(side, HERE) && !Holds(side, top);
   void *volatile gap = alloca(moves ? HERE - top : 1);
   RunHandler(number, signal, context, moves ? HERE - OWN_FRAME_BYTES : 0);
   (void)gap;

@@ -4,7 +4,8 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-enum { PAUSE_NANOSECONDS = 10000 }; // about one walk
+enum { PAUSE_NANOSECONDS = 10000 };   // about one walk
+enum { HAS_TRAMPOLINE = 0x04000000 }; // SA_RESTORER, which libc's headers leave out
 
 static void (*trampoline)(void);
 static pid_t sampled_process;
@@ -23,7 +24,6 @@ SignalAction AtposSetAction(int number, const SignalAction *action) {
 }
 
 SignalAction AtposOwnAction(void (*handler)(int, siginfo_t *, void *)) {
-  enum { HAS_TRAMPOLINE = 0x04000000 }; // SA_RESTORER, which libc's headers leave out
   unsigned long flags = SA_SIGINFO | SA_ONSTACK | SA_RESTART | (trampoline ? HAS_TRAMPOLINE : 0);
   return (SignalAction){handler, flags, trampoline, ALL_SIGNALS};
 }
@@ -42,11 +42,13 @@ void AtposUnlockHandlers(SignalSet blocked) {
   AtposSetMask(blocked);
 }
 
-// libc's trampoline has no name, but libc puts it into each action that it sets.
+// libc's trampoline has no name, but libc puts it into each action that it sets. On arm64 the
+// kernel has its own, and libc leaves that field uninitialised.
 void AtposPrepareSignals(void) {
   sampled_process = getpid();
   is_locked = false;
   SignalAction unchanged = AtposSetAction(SIGSEGV, NULL);
   __sigaction(SIGSEGV, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
-  trampoline = AtposSetAction(SIGSEGV, &unchanged).trampoline;
+  SignalAction by_libc = AtposSetAction(SIGSEGV, &unchanged);
+  trampoline = by_libc.flags & HAS_TRAMPOLINE ? by_libc.trampoline : NULL;
 }

@@ -11,11 +11,13 @@
 #include <sys/time.h>
 #include <unistd.h>
 
+enum { SKIPPED_FRAMES = 16 }; // more than gperftools leaves out of its own
 enum { FAULT_KINDS = 2 };
 static const int faults[FAULT_KINDS] = {SIGSEGV, SIGBUS};
 static SignalAction borrowed[FAULT_KINDS]; // the program's
 
 static __thread sigjmp_buf *volatile escape; // set during a walk
+static __thread int steps_left;
 
 static void CatchFault(int number, siginfo_t *fault, void *context);
 
@@ -93,9 +95,14 @@ FIND_ORIGINAL(_Unwind_Find_FDE)
 
 // libgcc's search for a function's table. Once a JIT has registered tables, it takes a lock, which
 // the interrupted thread may hold. So a walk searches only the loaded files.
+//
+// A walk comes here once for each frame. That is the place to stop it, since gperftools before 2.17
+// goes through the whole stack, however few frames it was asked for.
 const Table *_Unwind_Find_FDE(char *address, TableBases *bases) {
   if (!escape)
     return ORIGINAL(_Unwind_Find_FDE)(address, bases);
+  if (--steps_left == 0)
+    siglongjmp(*escape, 1);
   struct dl_find_object found;
   const TableIndex *index = _dl_find_object(address, &found) == 0 ? found.dlfo_eh_frame : NULL;
   if (!index || index->count_encoding != UNSIGNED_32_BITS || index->count == 0 ||
@@ -147,6 +154,7 @@ __attribute__((noinline)) static void Walk(void *addresses[MAX_SAMPLE_DEPTH]) {
     borrowed[i] = AtposSetAction(faults[i], &catching);
   sigjmp_buf here;
   if (sigsetjmp(here, false) == 0) {
+    steps_left = MAX_SAMPLE_DEPTH + SKIPPED_FRAMES;
     escape = &here;
     AtposSetMask(~(SIGNAL_BIT(SIGSEGV) | SIGNAL_BIT(SIGBUS)));
     ProfilerGetStackTrace(addresses, MAX_SAMPLE_DEPTH, 0, NULL);
@@ -165,11 +173,11 @@ void AtposPrepareUnwinding(void) {
     Walk(addresses);
 }
 
-int AtposUnwind(const void *trampoline, void *addresses[MAX_SAMPLE_DEPTH]) {
+int AtposUnwind(const ucontext_t *context, void *addresses[MAX_SAMPLE_DEPTH]) {
   Walk(addresses);
   int next = 0;
-  while (next < MAX_SAMPLE_DEPTH && addresses[next++] != trampoline)
-    continue; // the handler's own frames
+  while (next < MAX_SAMPLE_DEPTH && (uintptr_t)addresses[next] != NEXT_INSTRUCTION(context))
+    next++; // the handler's own frames
   int depth = 0;
   while (next < MAX_SAMPLE_DEPTH && addresses[next])
     addresses[depth++] = addresses[next++];
