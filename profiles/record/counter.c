@@ -1,228 +1,232 @@
-// cachegrind and callgrind write one format. "events:" names the columns, "fn=" and "fl=" say whose
-// the next rows are, and a row is a line number, or an address, and its counts. The row after
-// "calls=" is instead what the calls of "cfn=" cost. callgrind names a function "f'2" while it runs
-// inside itself.
+// Adds up the files that valgrind left, and checks that they hold each process exactly once.
+//
+// Left to itself, valgrind forgets a process's counts at exec, and gives a child a copy of its
+// parent's. So count_launcher.c has it write a part, and start again from zero, just before either.
+// Then every child must begin where such a part ends, and every process must end with a last part,
+// or else with an exec that started another image.
 #include "profiles/record/counter.h"
 
 #include <glib/gstdio.h>
-#include <stddef.h>
+#include <math.h>
+#include <stdio.h>
 
+#include "profiles/record/count_file.h"
+#include "profiles/record/count_launcher.h"
 #include "profiles/support/arrays.h"
 #include "profiles/support/error.h"
 #include "profiles/support/files.h"
 
-#define COUNTS_PREFIX "counts."
-#define LOG_PREFIX "valgrind."
+enum { MOST_QUOTED_BYTES = 600 };
 
-enum { MOST_COLUMNS = 16, MOST_QUOTED_BYTES = 600 };
+// Where parts are written by the clock, a fork or exec is about this many instructions from one, at
+// most. Together they may be this share of a count.
+#define CLOCKED_DOUBT 30000.0
+#define MOST_DOUBT 0.01
 
-static const struct {
-  const char *name;
-  size_t offset;
-} known_columns[] = {
-    {"Ir", offsetof(Events, instructions)},         {"Dr", offsetof(Events, reads)},
-    {"D1mr", offsetof(Events, first_level_misses)}, {"D1mw", offsetof(Events, first_level_misses)},
-    {"DLmr", offsetof(Events, last_level_misses)},  {"DLmw", offsetof(Events, last_level_misses)},
-    {"Bcm", offsetof(Events, wrong_branches)},      {"Bim", offsetof(Events, wrong_branches)},
-};
-
-// One activation of a function: its outermost, or one inside that.
+// One process, for as long as it runs one image.
 typedef struct {
-  CountedFunction *function;
-  bool is_nested;
-} Activation;
+  char *name; // its files begin so
+  ImageKind kind;
+  bool is_child;      // it came from a fork, and not from an exec
+  GArray *parts;      // unsigned: the numbers of its parts, but for the last
+  bool has_ended;     // it wrote a last part
+  bool may_have_left; // its latest part allows that it went on to an exec
+} Process;
 
 typedef struct {
+  const char *folder;
   Counts *counts;
-  Events row;
-  double *columns[MOST_COLUMNS]; // where in `row` each is added, or NULL
-  Activation current, callee;
-  Events *file;
-  CountedSite site;
-  bool is_call;
-} Reader;
+  GHashTable *forks;   // a set of "IMAGE BLOCK", where a child may begin
+  GHashTable *clocked; // a set of "IMAGE FIRST-LAST", the blocks of parts by the clock
+  GPtrArray *children; // "IMAGE BLOCK", where each began
+  double doubt;        // in instructions
+} Ledger;
 
-static void AddEvents(Events *sum, Events term) {
-  sum->instructions += term.instructions;
-  sum->reads += term.reads;
-  sum->first_level_misses += term.first_level_misses;
-  sum->last_level_misses += term.last_level_misses;
-  sum->wrong_branches += term.wrong_branches;
+static void FreeProcess(void *pointer) {
+  Process *process = pointer;
+  g_free(process->name);
+  g_array_unref(process->parts);
+  g_free(process);
 }
 
-static void FreeCountedFunction(void *pointer) {
-  CountedFunction *function = pointer;
-  g_hash_table_unref(function->callees);
-  g_free(function->symbol);
-  g_free(function);
+static int CompareNumbers(const void *left, const void *right) {
+  return (*(const unsigned *)left > *(const unsigned *)right) -
+         (*(const unsigned *)left < *(const unsigned *)right);
 }
 
-void FreeCounts(Counts *counts) {
-  g_hash_table_unref(counts->functions);
-  g_hash_table_unref(counts->files);
-  g_array_unref(counts->sites);
-  g_free(counts);
-}
-
-static Activation NameActivation(Counts *counts, const char *name) {
-  g_autofree char *symbol = g_strndup(name, strcspn(name, "'"));
-  CountedFunction *function = g_hash_table_lookup(counts->functions, symbol);
-  if (function == NULL) {
-    function = g_new0(CountedFunction, 1);
-    function->symbol = g_steal_pointer(&symbol);
-    function->callees = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-    g_hash_table_insert(counts->functions, function->symbol, function);
+// From name to Process. `paths` gets all the files.
+static GHashTable *ListProcesses(const char *folder, GPtrArray *paths) {
+  GHashTable *processes = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, FreeProcess);
+  g_autoptr(GRegex) pattern = g_regex_new(
+      "^(" COUNTS_PREFIX "(\\d)-\\d+-(\\d+)\\.(\\d+))(?:\\.(\\d+)|\\.log)?$", G_REGEX_RAW, 0, NULL);
+  g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
+  for (const char *name; entries != NULL && (name = g_dir_read_name(entries)) != NULL;) {
+    g_autoptr(GMatchInfo) match = NULL;
+    if (!g_regex_match(pattern, name, 0, &match))
+      continue;
+    g_ptr_array_add(paths, g_build_filename(folder, name, NULL));
+    g_auto(GStrv) fields = g_match_info_fetch_all(match);
+    Process *process = g_hash_table_lookup(processes, fields[1]);
+    if (process == NULL) {
+      process = NEW_ZEROED(Process, 1);
+      *process = (Process){g_strdup(fields[1]), (ImageKind)g_ascii_digit_value(*fields[2]),
+                           !g_str_equal(fields[3], fields[4]), .parts = NEW_GARRAY(unsigned)};
+      g_hash_table_insert(processes, process->name, process);
+    }
+    if (fields[5] != NULL)
+      g_array_append_val(process->parts,
+                         (unsigned){(unsigned)g_ascii_strtoull(fields[5], NULL, 10)});
   }
-  return (Activation){function, strchr(name, '\'') != NULL};
+  return processes;
 }
 
-static Events *NameFile(Counts *counts, const char *path) {
-  if (!g_hash_table_contains(counts->files, path))
-    g_hash_table_insert(counts->files, g_strdup(path), g_new0(Events, 1));
-  return g_hash_table_lookup(counts->files, path);
+static GString *ReadFileOf(const Ledger *ledger, const Process *process, const char *suffix) {
+  g_autofree char *path = g_strconcat(ledger->folder, "/", process->name, suffix, NULL);
+  GString *text = ReadInput(path, MAX_PROFILE_BYTES, NULL);
+  return text != NULL ? text : g_string_new(NULL);
 }
 
-static CountedCall *CurrentCall(const Reader *reader) {
-  GHashTable *callees = reader->current.function->callees;
-  if (!g_hash_table_contains(callees, reader->callee.function))
-    g_hash_table_insert(callees, reader->callee.function, g_new0(CountedCall, 1));
-  return g_hash_table_lookup(callees, reader->callee.function);
+// The rest of the first line that has `key`.
+static char *FindField(const GString *text, const char *key) {
+  const char *found = strstr(text->str, key);
+  const char *value = found != NULL ? found + strlen(key) : "";
+  return g_strndup(value, strcspn(value, "\n"));
 }
 
-static void NameColumns(Reader *reader, const char *names) {
-  g_auto(GStrv) words = g_strsplit(names, " ", MOST_COLUMNS);
-  for (size_t at = 0; words[at] != NULL; at++)
-    for (size_t known = 0; known < G_N_ELEMENTS(known_columns); known++)
-      if (g_str_equal(words[at], known_columns[known].name))
-        reader->columns[at] = (void *)((char *)&reader->row + known_columns[known].offset);
+// callgrind heads a part with its cause, and with the range of basic blocks that it covers.
+static bool AddPart(Ledger *ledger, Process *process, GString *text, bool is_first,
+                    GError **error) {
+  g_autofree char *cause = FindField(text, "\ndesc: Trigger: ");
+  g_autofree char *blocks = FindField(text, "\ndesc: Timerange: Basic block ");
+  g_autofree char *image = g_strndup(process->name, strcspn(process->name, "."));
+  g_auto(GStrv) ends = g_strsplit(*blocks != '\0' ? blocks : "0 - 0", " - ", 2);
+  bool begins_child = process->is_child && is_first;
+  const char *function = cause + MIN(strcspn(cause, "=") + 1, strlen(cause));
+  process->may_have_left = g_strv_contains(exec_functions, function);
+  if (g_strv_contains(fork_functions, function))
+    g_hash_table_add(ledger->forks, g_strconcat(image, " ", ends[1], NULL));
+  if (begins_child && process->kind != IMAGE_CLOCKED)
+    g_ptr_array_add(ledger->children, g_strconcat(image, " ", ends[0], NULL));
+
+  // If a part by the clock is due at a fork, parent and child both write it.
+  if (process->kind == IMAGE_CLOCKED &&
+      !g_hash_table_add(ledger->clocked, g_strconcat(image, " ", blocks, NULL)) && begins_child)
+    return true;
+  return AddCountFile(ledger->counts, text->str) ||
+         SetError(error,
+                  "valgrind's counts were cut short: %s is full, or there is a limit on the size "
+                  "of files",
+                  ledger->folder);
 }
 
-// "cob=" is left out for a call within one object.
-static void AddSite(Reader *reader, uint64_t address) {
-  CountedSite *site = &reader->site;
-  site->address = address;
-  site->instructions = reader->row.instructions;
-  if (reader->is_call && site->callee_object == NULL)
-    site->callee_object = site->object;
-  if (!reader->is_call || !reader->callee.is_nested)
-    g_array_append_val(reader->counts->sites, *site);
-  site->callee_object = NULL;
+static bool CheckLog(const Ledger *ledger, const Process *process, GError **error) {
+  g_autoptr(GString) log = ReadFileOf(ledger, process, ".log");
+  if (strstr(log->str, "Valgrind: ") == NULL && strstr(log->str, "Unrecognised") == NULL)
+    return true;
+  return SetError(error,
+                  "valgrind cannot run this program. If clang built it, add -gdwarf-4; and leave "
+                  "out -march=native. valgrind ended with:\n%s",
+                  g_strchomp(log->str + log->len - MIN(log->len, MOST_QUOTED_BYTES)));
 }
 
-static void ReadRow(Reader *reader, char *rest) {
-  reader->row = (Events){0};
-  bool is_address = g_str_has_prefix(rest, "0x");
-  uint64_t position = g_ascii_strtoull(rest, &rest, 0);
-  for (size_t at = 0; at < MOST_COLUMNS && *rest != '\0'; at++) {
-    double count = (double)g_ascii_strtoull(rest, &rest, 10);
-    if (reader->columns[at] != NULL)
-      *reader->columns[at] += count;
+static bool AddProcess(Ledger *ledger, Process *process, GError **error) {
+  if (!CheckLog(ledger, process, error))
+    return false;
+  g_array_sort(process->parts, CompareNumbers);
+  for (guint i = 0; i < process->parts->len; i++) {
+    g_autofree char *suffix = g_strdup_printf(".%u", g_array_index(process->parts, unsigned, i));
+    g_autoptr(GString) part = ReadFileOf(ledger, process, suffix);
+    if (!AddPart(ledger, process, part, i == 0, error))
+      return false;
   }
-  if (is_address)
-    AddSite(reader, position);
-  if (!reader->current.is_nested)
-    AddEvents(&reader->current.function->total, reader->row);
-  if (!reader->is_call) {
-    AddEvents(&reader->current.function->self, reader->row);
-    AddEvents(reader->file, reader->row);
-    AddEvents(&reader->counts->total, reader->row);
-  } else if (!reader->callee.is_nested) {
-    AddEvents(&CurrentCall(reader)->total, reader->row);
+  g_autoptr(GString) last = ReadFileOf(ledger, process, "");
+  process->has_ended = last->len > 0;
+  if (process->kind == IMAGE_CLOCKED) {
+    process->may_have_left = true;
+    ledger->doubt += CLOCKED_DOUBT * (process->is_child + !process->has_ended);
   }
-  reader->is_call = false;
+  return !process->has_ended || AddPart(ledger, process, last, process->parts->len == 0, error);
 }
 
-static void ReadLine(Reader *reader, char *line) {
-  const char *value = line + strcspn(line, "=") + 1;
-  if (g_ascii_isdigit(*line)) {
-    ReadRow(reader, line);
-  } else if (g_str_has_prefix(line, "events: ")) {
-    NameColumns(reader, line + strlen("events: "));
-  } else if (g_str_has_prefix(line, "fn=")) {
-    reader->current = NameActivation(reader->counts, value);
-  } else if (g_str_has_prefix(line, "cfn=")) {
-    reader->callee = NameActivation(reader->counts, value);
-  } else if (g_str_has_prefix(line, "ob=")) {
-    reader->site.object = g_intern_string(value);
-  } else if (g_str_has_prefix(line, "cob=")) {
-    reader->site.callee_object = g_intern_string(value);
-  } else if (g_str_has_prefix(line, "calls=")) {
-    char *target;
-    uint64_t calls = g_ascii_strtoull(value, &target, 10);
-    reader->site.callee_address = g_ascii_strtoull(target, NULL, 0);
-    reader->callee.function->calls += calls;
-    CurrentCall(reader)->calls += calls;
-    reader->is_call = true;
-  } else if (g_str_has_prefix(line, "fl=") || g_str_has_prefix(line, "fi=") ||
-             g_str_has_prefix(line, "fe=")) {
-    reader->file = NameFile(reader->counts, value);
-  }
+// Parents come before their children.
+static int CompareProcesses(const void *left, const void *right) {
+  const Process *first = left;
+  const Process *second = right;
+  return first->is_child != second->is_child ? first->is_child - second->is_child
+                                             : strverscmp(first->name, second->name);
 }
 
-static void ReadText(Counts *counts, char *text) {
-  Activation unknown = NameActivation(counts, "???");
-  Reader reader = {counts, .current = unknown, .callee = unknown, .file = NameFile(counts, "???")};
-  char *rest = NULL;
-  for (char *line = strtok_r(text, "\n", &rest); line; line = strtok_r(NULL, "\n", &rest))
-    ReadLine(&reader, line);
+static bool AddProcesses(Ledger *ledger, GHashTable *by_name, GError **error) {
+  g_autoptr(GList) processes = g_list_sort(g_hash_table_get_values(by_name), CompareProcesses);
+  unsigned images = 0;
+  unsigned unended = 0;
+  bool is_whole = true;
+  for (GList *link = processes; link != NULL; link = link->next) {
+    Process *process = link->data;
+    if (!AddProcess(ledger, process, error))
+      return false;
+    images += !process->is_child;
+    unended += !process->has_ended;
+    is_whole &= process->has_ended || process->may_have_left;
+  }
+  if (ledger->counts->total.instructions == 0 && images <= 1)
+    return SetError(error, "valgrind left no counts");
+
+  // Each image but the first comes from an exec, which leaves one process without a last part.
+  if (unended >= images)
+    return SetError(error, "valgrind has no counts for a process that the command started: it was "
+                           "killed by SIGKILL, or was still running when the command ended");
+  for (guint i = 0; i < ledger->children->len; i++)
+    is_whole &= g_hash_table_remove(ledger->forks, ledger->children->pdata[i]);
+  if (!is_whole || unended + 1 < images)
+    return SetError(error, "the command forks or execs without calling the C library's functions "
+                           "for that, so valgrind would count some work twice or not at all");
+  if (ledger->doubt > MOST_DOUBT * ledger->counts->total.instructions)
+    return SetError(error, "a static program without symbols forks or execs too often for its work "
+                           "to be counted; do not strip it");
+  return true;
+}
+
+// On arm64, callgrind takes a plain branch for a call.
+bool CanCountCalls(void) {
+#ifdef __aarch64__
+  return false;
+#else
+  return true;
+#endif
 }
 
 Counts *ReadCounts(const char *folder, GError **error) {
-  g_autoptr(Counts) counts = NEW_ZEROED(Counts, 1);
-  counts->functions = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, FreeCountedFunction);
-  counts->files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-  counts->sites = NEW_GARRAY(CountedSite);
-  g_autoptr(GString) complaint = g_string_new(NULL);
-  g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
-  for (const char *name; entries != NULL && (name = g_dir_read_name(entries)) != NULL;) {
-    bool is_log = g_str_has_prefix(name, LOG_PREFIX);
-    if (!is_log && !g_str_has_prefix(name, COUNTS_PREFIX))
-      continue;
-    g_autofree char *path = g_build_filename(folder, name, NULL);
-    g_autoptr(GString) text = ReadInput(path, MAX_PROFILE_BYTES, NULL);
-    g_unlink(path);
-    if (text != NULL && !is_log)
-      ReadText(counts, text->str);
-    else if (text != NULL && (strstr(text->str, "Valgrind: ") || strstr(text->str, "Unrecognised")))
-      g_string_assign(complaint, text->str + text->len - MIN(text->len, MOST_QUOTED_BYTES));
+  g_autoptr(Counts) counts = NewCounts();
+  g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+  g_autoptr(GHashTable) processes = ListProcesses(folder, paths);
+  g_autoptr(GHashTable) forks = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  g_autoptr(GHashTable) clocked = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  g_autoptr(GPtrArray) children = g_ptr_array_new_with_free_func(g_free);
+  Ledger ledger = {folder, counts, forks, clocked, children, 0};
+  bool is_whole = AddProcesses(&ledger, processes, error);
+  for (guint i = 0; i < paths->len; i++)
+    g_unlink(paths->pdata[i]);
+  return is_whole ? g_steal_pointer(&counts) : NULL;
+}
+
+static void PutOff(G_GNUC_UNUSED int signal) {
+}
+
+// A signal that would end this process is put off, so that it lives to remove its folder.
+static bool RunToTheEnd(const Job *job, Outcome *outcome, GError **error) {
+  struct sigaction previous[G_N_ELEMENTS(ending_signals)];
+  for (size_t i = 0; i < G_N_ELEMENTS(ending_signals); i++) {
+    sigaction(ending_signals[i], NULL, &previous[i]);
+    if (previous[i].sa_handler != SIG_IGN)
+      sigaction(ending_signals[i], &(struct sigaction){.sa_handler = PutOff}, NULL);
   }
-  if (complaint->len > 0)
-    SetError(error,
-             "valgrind cannot run this program. If clang built it, add -gdwarf-4; and leave "
-             "out -march=native. valgrind ended with:\n%s",
-             g_strchomp(complaint->str));
-  else if (counts->total.instructions == 0)
-    SetError(error, "valgrind left no counts");
-  else
-    return g_steal_pointer(&counts);
-  return NULL;
+  bool has_run = RunJob(job, outcome, error);
+  for (size_t i = 0; i < G_N_ELEMENTS(ending_signals); i++)
+    sigaction(ending_signals[i], &previous[i], NULL);
+  return has_run;
 }
 
-GStrv CountingCommand(const char *const *arguments, Counting counting, const char *folder) {
-  const char *tool = counting.follows_calls ? "callgrind" : "cachegrind";
-  const char *simulates = counting.simulates ? "yes" : "no";
-  g_autoptr(GString) place = g_string_new(folder);
-  g_string_replace(place, "%", "%%", 0);
-  g_autofree char *valgrind = g_find_program_in_path("valgrind");
-  g_autofree char *options = g_strdup_printf(
-      "--command-line-only=yes --tool=%s --trace-children=yes --vgdb=no --demangle=no "
-      "--cache-sim=%s --branch-sim=%s --I1=%d,8,64 --D1=%d,8,64 --LL=%d,8,64%s",
-      tool, simulates, simulates, FIRST_LEVEL_CACHE_BYTES, FIRST_LEVEL_CACHE_BYTES,
-      LAST_LEVEL_CACHE_BYTES,
-      // A child of fork would otherwise start with its parent's counts.
-      counting.follows_calls ? " --compress-strings=no --compress-pos=no --dump-before=_Fork" : "");
-  g_auto(GStrv) words = g_strsplit(options, " ", 0);
-  g_autofree char *log = g_strconcat("--log-file=", place->str, "/" LOG_PREFIX "%p", NULL);
-  g_autofree char *out =
-      g_strconcat("--", tool, "-out-file=", place->str, "/" COUNTS_PREFIX "%p", NULL);
-
-  // Threads take even turns, or else their shares of the work would differ from run to run.
-  const char *const *for_sites = WORDS("--dump-instr=yes", "--dump-line=no", "--fair-sched=try");
-  return CONCAT_WORDS(WORDS(valgrind != NULL ? valgrind : "valgrind"), words,
-                      counting.keeps_sites ? for_sites : NULL, WORDS(log, out, "--"), arguments);
-}
-
-// Signals are always forwarded, so that this process lives to remove its folder.
 Counts *CountJob(const Job *job, Counting counting, Outcome *outcome, GError **error) {
   g_auto(Outcome) own = {0};
   Outcome *result = outcome != NULL ? outcome : &own;
@@ -234,19 +238,21 @@ Counts *CountJob(const Job *job, Counting counting, Outcome *outcome, GError **e
   g_auto(GStrv) arguments = CountingCommand(job->arguments, counting, folder);
   Job counted = *job;
   counted.arguments = (const char *const *)arguments;
-  counted.forwards_signals = true;
 
-  bool has_run = RunJob(&counted, result, error);
+  bool has_run = RunToTheEnd(&counted, result, error);
   g_autoptr(GError) fault = NULL;
   Counts *counts = ReadCounts(folder, &fault);
   g_rmdir(folder);
   if (result->interruption && !job->forwards_signals)
     raise(result->interruption);
-  bool blames_valgrind = fault != NULL && !result->timed_out && result->exit_status != 127;
-  if (has_run && blames_valgrind)
+  bool has_started =
+      result->exit_status != NOT_EXECUTABLE_STATUS && result->exit_status != NOT_FOUND_STATUS;
+  if (has_run && fault != NULL && has_started && !result->timed_out)
     g_propagate_error(error, g_steal_pointer(&fault));
   else if (has_run && !CheckOutcome(job, result, error))
     g_clear_pointer(&counts, FreeCounts);
+  if (counts != NULL)
+    counts->has_calls = counting.follows_calls && CanCountCalls();
   return counts;
 }
 
@@ -258,7 +264,9 @@ Profile *ProfileOfCounts(const Counts *counts) {
   Profile *profile = NewProfile("instructions");
   g_free(profile->unit);
   profile->unit = g_strdup("instructions");
-  profile->self_basis = profile->total_basis = BASIS_MEASURED;
+  profile->self_basis = BASIS_MEASURED;
+  if (counts->has_calls)
+    profile->total_basis = BASIS_MEASURED;
   profile->total_seconds = counts->total.instructions;
   g_autoptr(GList) functions =
       g_list_sort(g_hash_table_get_values(counts->functions), CompareSymbols);
@@ -266,14 +274,16 @@ Profile *ProfileOfCounts(const Counts *counts) {
   for (GList *link = functions; link != NULL; link = link->next) {
     const CountedFunction *function = link->data;
     FunctionId id = AddFunction(profile, function->symbol, NULL, 0);
-    FunctionAt(profile, id)->estimated_total_seconds = function->total.instructions;
     CallPath *path = PathAt(profile, InternPath(profile, NO_PATH, id));
-    path->calls = function->calls;
+    bool has_calls = counts->has_calls && !g_str_equal(function->symbol, NO_SYMBOL);
+    FunctionAt(profile, id)->estimated_total_seconds =
+        has_calls ? function->total.instructions : NAN;
+    path->calls = has_calls ? function->calls : UNKNOWN_COUNT;
     path->self_seconds = function->self.instructions;
     g_hash_table_insert(ids, link->data, GUINT_TO_POINTER(id));
   }
   FunctionId caller = 0;
-  for (GList *link = functions; link != NULL; link = link->next, caller++) {
+  for (GList *link = functions; link != NULL && counts->has_calls; link = link->next, caller++) {
     GHashTableIter callees;
     g_hash_table_iter_init(&callees, ((CountedFunction *)link->data)->callees);
     for (void *callee, *value; g_hash_table_iter_next(&callees, &callee, &value);) {

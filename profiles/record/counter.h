@@ -1,7 +1,8 @@
 // Counts what a program does, by running it under valgrind.
 //
 // A count is the same on a busy machine as on an idle one, and needs neither root nor hardware
-// counters. It covers every process that the program starts, but not the kernel. The caches and the
+// counters. It covers every process that the program starts exactly once, or else there is an error
+// and no count. It leaves out the kernel. The caches and the
 // branch predictor are simulated, and are the same whatever the machine has.
 #ifndef PROFILES_RECORD_COUNTER_H
 #define PROFILES_RECORD_COUNTER_H
@@ -12,13 +13,19 @@
 // The simulated caches, with lines of 64 bytes.
 enum { FIRST_LEVEL_CACHE_BYTES = 32 * 1024, LAST_LEVEL_CACHE_BYTES = 256 * 1024 };
 
-// Each of these makes the run about twice as slow again.
+// The function that stands for all code without a symbol. Only its `self` has a meaning.
+#define NO_SYMBOL "[no symbol]"
+
+// Each of the first two makes the run two to four times as slow.
 typedef struct {
-  bool
-      follows_calls; // for `calls`, `total` and `callees`; without it, a fork counts the past twice
-  bool simulates;    // for all events, and not only instructions
-  bool keeps_sites;  // for `sites`; it needs `follows_calls`, and costs little more
+  bool follows_calls; // for `calls`, `total` and `callees`
+  bool simulates;     // for all events, and not only instructions
+  bool keeps_sites;   // for `sites`; it needs `follows_calls`, and costs little more
+  bool counts_system_calls;
 } Counting;
+
+// False where valgrind miscounts calls, and so `total` and `callees` too. `self` is right anywhere.
+bool CanCountCalls(void);
 
 typedef struct {
   double instructions;
@@ -26,6 +33,7 @@ typedef struct {
   double first_level_misses; // of data, read or written
   double last_level_misses;
   double wrong_branches;
+  double system_calls;
 } Events;
 
 // All functions of one name. What was inlined counts for the function that it was inlined into.
@@ -52,6 +60,7 @@ typedef struct {
 
 typedef struct {
   Events total;
+  bool has_calls;        // whether CountJob followed calls, and could count them
   GArray *sites;         // CountedSite; an address may have several
   GHashTable *functions; // from symbol to CountedFunction
   GHashTable *files;     // from the path of a source file, or "???", to the Events of its lines
@@ -65,11 +74,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Counts, FreeCounts)
 Counts *CountJob(const Job *job, Counting counting, Outcome *outcome, GError **error);
 
 // The two halves of that, for a caller who runs the command its own way. The command leaves its
-// counts in `folder`, an absolute path; reading them removes them.
+// counts in `folder`, an absolute path; reading them removes them. Commands with folders of their
+// own may run at once.
 GStrv CountingCommand(const char *const *arguments, Counting counting, const char *folder);
 Counts *ReadCounts(const char *folder, GError **error);
 
-// The instructions of counts that followed calls, as a profile whose unit is "instructions".
+// The instructions of each function, as a profile whose unit is "instructions".
 Profile *ProfileOfCounts(const Counts *counts);
 
 #endif
