@@ -14,7 +14,8 @@
 //        `- G +6         <- Attach(D, RIGHT, F)
 //
 //   insert, find, start of a node, join   O(log n)
-//   cut                                   O(log n + the nodes inside the cut)
+//   cut                                   O(log n) for one path, and at most that for each
+//                                         interval that the cut touches
 #ifndef LINKER_INDEX_PARTS_INTERVAL_TREE_H
 #define LINKER_INDEX_PARTS_INTERVAL_TREE_H
 
@@ -138,15 +139,16 @@ ATPOS_HELPER TreeNode *JoinTrees(TreeNode *front, TreeNode *back, Position shift
   return JoinAround(front, middle, back);
 }
 
-// A cut keeps the nodes' order, so the tree keeps its shape and its balance. A node at or before
-// the cut stays where it is, and so does its left subtree. A node after the cut moves, and its
-// right subtree with it. Neither subtree is visited; only a node inside the cut has to visit both.
-// An interval that holds the cut gets shorter, but one of a single byte keeps its length.
+// A cut keeps the nodes' order, so the tree keeps its shape and its balance. A node after the cut
+// moves, and takes its right subtree along unvisited. A node at or before the cut stays where it
+// is, and so does its left subtree. That is visited only if max_end shows that an interval in it
+// reaches into the cut. Such an interval gets shorter, but keeps at least one byte.
 ATPOS_HELPER TreeNode *CutTree(TreeNode *tree, Position from, Position to) {
   if (!tree)
     return NULL;
   Position start = (Position)tree->offset;
-  TreeNode *left = start > from ? CutTree(Detach(tree, LEFT), from, to) : NULL;
+  bool left_changes = start > from || MaxEndOf(tree->child[LEFT]) > (int32_t)from - tree->offset;
+  TreeNode *left = left_changes ? CutTree(Detach(tree, LEFT), from, to) : NULL;
   TreeNode *right = start < to ? CutTree(Detach(tree, RIGHT), from, to) : NULL;
   Position end = PositionAfterCut(start + (Position)tree->length, from, to);
   tree->offset = (int32_t)PositionAfterCut(start, from, to);
