@@ -27,7 +27,10 @@ $(BUILD)/bin/atpos: $(call objects,benchmarks/main.c) $(BENCHMARKS_LIBRARY) $(PR
 packages-study:
 	@packaging/packages check study
 
-demo: all | packages-study ## run the study; the page is build/study/report.html
+# All but the grader and the manual, which the page need not wait for.
+STUDY_PRODUCTS = $(filter $(BUILD)/bin/%,$(PRODUCTS)) $(IDEAS) $(RUNTIME) $(PROFILED_LINKERS)
+
+demo: $(STUDY_PRODUCTS) | packages-study ## run the study; the page is build/study/report.html
 	$(BUILD)/bin/atpos study --out $(BUILD)/study $(STUDY_FLAGS)
 
 bench: all ## time the back ends beside GNU ld and mold; BENCH_FLAGS=... narrows it

@@ -15,6 +15,20 @@ $(BUILD)/bin/atpos-prof: $(call objects,$(PROFILES_COMMANDS)) $(PROFILES_LIBRARY
 	@mkdir -p $(@D)
 	$(call step,link) $(CC) $(LINK_FLAGS) $(SANITIZERS) -o $@ $^ $(PROFILES_LIBS)
 
+# Nearly every file of the tools reads <glib.h>, which is a third of the time to compile it. So gcc
+# reads it once. If the flags have changed since, gcc falls back on the header; clang would fail.
+ifeq ($(findstring clang,$(shell $(CC) --version)),)
+COMMON_HEADER := $(BUILD)/obj/common.h
+TOOL_OBJECTS := $(call objects,$(PROFILES_SOURCES) $(PROFILES_COMMANDS) \
+  $(filter-out benchmarks/index/%,$(wildcard benchmarks/*/*.c)))
+$(TOOL_OBJECTS): private COMPILE_FLAGS += -include $(COMMON_HEADER)
+$(TOOL_OBJECTS): | $(COMMON_HEADER).gch
+
+$(COMMON_HEADER).gch: | packages-build
+	@mkdir -p $(@D) && echo '#include <glib.h>' >$(COMMON_HEADER)
+	$(call step,compile) $(CC) $(COMPILE_FLAGS) $(SANITIZERS) -o $@ $(COMMON_HEADER)
+endif
+
 # The compiler's dependency files do not list what EMBED_FILE pulls in, so find it in the sources.
 EMBEDDINGS := $(shell grep -rs --include='*.c' '^EMBED_FILE' profiles benchmarks | \
   sed 's/\.c:[^"]*"/.o:/; s/".*//')
