@@ -19,10 +19,12 @@ browse() {
   node "$BATS_TEST_DIRNAME/study_page.js" "$1"
 }
 
-@test "the script's models give the C back ends' answers on random calls" {
+@test "the script's models give the C back ends' answers, and touch the same memory" {
   for pair in naive:ListIndex hash:HashIndex tree:TreeIndex; do
-    cc -I"$ATPOS_SOURCE" -I"$ATPOS_SOURCE/include" -o calls "$BATS_TEST_DIRNAME/index_calls.c" \
-      "$ATPOS_SOURCE/linker/index/${pair%:*}.c" -lxxhash
+    # gcc does not report a struct that is read as an argument.
+    clang -I"$ATPOS_SOURCE" -I"$ATPOS_SOURCE/include" -DBACK_END="\"linker/index/${pair%:*}.c\"" \
+      -fsanitize=thread -c "$BATS_TEST_DIRNAME/index_calls.c"
+    cc -o calls index_calls.o -lxxhash
     node "$BATS_TEST_DIRNAME/study_models.js" "${pair#*:}" ./calls
   done
 }

@@ -1,5 +1,5 @@
 // The three indexes, for one section and one kind of item. Each follows its file in linker/index/,
-// and tests/study/study_models.js holds it to that file's answers.
+// and tests/study/study_models.js holds it to that file's answers, and to the memory that it touches.
 //
 // A call returns its answer and the cells that it touched on the way. A cell is whatever the
 // structure has to fetch: a node, a bucket or a sum. `cells()` lays them all out for drawing.
@@ -7,10 +7,10 @@
 "use strict";
 
 /**
- * @typedef {{key: string, note: string}} Visit
+ * @typedef {{key: string, note: string, also?: string[]}} Visit `also` are cells that this step only glances at
  * @typedef {{answer: ?number, touches: Visit[]}} Work an answer is an id or a position
  * @typedef {{key: string, left: number, width: number, row: number, height: number, lines: string[],
- *   parent?: string, zigzag?: number, isEmpty?: boolean}} Cell across from 0 to 1, and down in rows
+ *   brief?: string[], parent?: string, zigzag?: number, isEmpty?: boolean}} Cell across from 0 to 1, and down in rows
  */
 
 const BLOCK_BYTES = 64;
@@ -25,6 +25,15 @@ const positionAfterCut = (position, from, to) => (position >= to ? position - (t
 const itemCell = (id, count, row, value, parent) =>
   ({ key: `item${id}`, left: (id + 0.5) / (count + 1), width: 1 / (count + 1), row, height: 1, lines: [nameOf(id), `${value}`], parent, zigzag: id % 2 });
 
+/**
+ * Ends a lookup at the first item that is not before the window.
+ * @type {function(Visit[], number, number, number): Work}
+ */
+function compareWithEnd(touches, id, position, to) {
+  touches[touches.length - 1].note += position < to ? ` That is before the window's end, ${to}.` : ` But the window ends before ${to}.`;
+  return { answer: position < to ? id : null, touches };
+}
+
 /** naive.c: sorted nodes, each of which holds its position. */
 class ListIndex {
   /** @param {number[]} positions of the items, by id, ascending */
@@ -32,20 +41,31 @@ class ListIndex {
     this.positions = [...positions];
   }
 
-  /** @param {number} from @param {number} to @returns {Work} the first item in [from, to) */
-  find(from, to) {
+  /** @param {number} from @param {Visit[]} touches @returns {number} the first item not before `from`, or the number of items */
+  seek(from, touches) {
     const { positions } = this;
     const last = positions.length - 1;
-    if (from > positions[last])
-      return { answer: null, touches: [{ key: `item${last}`, note: `Even the last item is before ${from}.` }] };
-    const touches = [];
+    if (from > positions[last]) {
+      touches.push({ key: `item${last}`, note: `Even the last item is before ${from}.` });
+      return positions.length;
+    }
     let id = from < Math.floor(positions[last] / 2) ? 0 : last;
+    if (id < last) touches.push({ key: `item${last}`, note: `The last item is at ${positions[last]}, so the start is nearer.` });
     for (; positions[id] < from; id++)
       touches.push({ key: `item${id}`, note: `${nameOf(id)} is at ${positions[id]}: walk on.` });
     for (; id > 0 && positions[id - 1] >= from; id--)
       touches.push({ key: `item${id}`, note: `${nameOf(id)} is at ${positions[id]}: walk back.` });
-    touches.push({ key: `item${id}`, note: `${nameOf(id)}, at ${positions[id]}, is the first item not before ${from}.` });
-    return { answer: positions[id] < to ? id : null, touches };
+    const also = id > 0 ? [`item${id - 1}`] : [];
+    touches.push({ key: `item${id}`, also, note: `${nameOf(id)}, at ${positions[id]}, is the first item not before ${from}.` });
+    return id;
+  }
+
+  /** @param {number} from @param {number} to @returns {Work} the first item in [from, to) */
+  find(from, to) {
+    /** @type {Visit[]} */
+    const touches = [];
+    const id = this.seek(from, touches);
+    return id < this.positions.length ? compareWithEnd(touches, id, this.positions[id], to) : { answer: null, touches };
   }
 
   /** @param {number} id @returns {Work} */
@@ -56,11 +76,14 @@ class ListIndex {
 
   /** @param {number} from @param {number} to @returns {Work} */
   cut(from, to) {
-    const { answer: first, touches } = this.find(from + 1, Infinity);
-    for (let id = first ?? Infinity; id < this.positions.length; id++) {
+    /** @type {Visit[]} */
+    const touches = [];
+    const also = this.positions.map((_, id) => `item${id}`);
+    for (let id = this.seek(from + 1, touches); id < this.positions.length; id++) {
       this.positions[id] = positionAfterCut(this.positions[id], from, to);
       touches.push({ key: `item${id}`, note: `Rewrite ${nameOf(id)}: it is at ${this.positions[id]} now.` });
     }
+    touches.push({ key: "", also, note: "Last, look at every item, before the cut too: it may be a jump whose target has moved." });
     return { answer: null, touches };
   }
 
@@ -97,18 +120,24 @@ class HashIndex {
     return start + (origin % BLOCK_BYTES) - this.gone[number].filter((byte) => byte < origin).length;
   }
 
+  /** @returns {Visit} */
+  findSection() {
+    return { key: "block0", note: "The call counts from the section's start, which is in block 0." };
+  }
+
   /** @param {number} position @param {Visit[]} touches @returns {Block} the one that holds it now */
   blockOfPosition(position, touches) {
     if (this.recent.start <= position && position < this.nextBlock(this.recent).start) {
       touches.push({ key: `block${this.recent.number}`, note: "The same block as last time: no sums are needed." });
       return this.recent;
     }
+    const also = this.recent.start <= position ? [`block${this.recent.number}`] : [];
     let block = { number: 0, start: 0 };
     for (let step = this.blockCount / 2; step >= 1; step /= 2) {
       const number = block.number + step;
       const start = block.start + step * BLOCK_BYTES - this.sums[number];
       const way = start <= position ? "go there" : "too far";
-      touches.push({ key: `sum${number}`, note: `These blocks have lost ${this.sums[number]} bytes, so block ${number} starts at ${start}: ${way}.` });
+      touches.push({ key: `sum${number}`, also, note: `These blocks have lost ${this.sums[number]} bytes, so block ${number} starts at ${start}: ${way}.` });
       if (start <= position) block = { number, start };
     }
     return (this.recent = block);
@@ -116,8 +145,7 @@ class HashIndex {
 
   /** @param {number} from @param {number} to @returns {Work} */
   find(from, to) {
-    /** @type {Visit[]} */
-    const touches = [];
+    const touches = [this.findSection()];
     // An item whose own byte was cut may be filed in an earlier block, so start a byte early.
     let block = from > 0 ? this.blockOfPosition(from - 1, touches) : { number: 0, start: 0 };
     for (; block.start < to && block.number <= this.lastBlock; block = this.nextBlock(block)) {
@@ -127,9 +155,10 @@ class HashIndex {
         const position = this.positionInBlock(block, this.origins[id]);
         const note = `${nameOf(id)}'s origin ${this.origins[id]}, less ${this.origins[id] - position} bytes cut before it, is ${position}.`;
         touches.push({ key: `item${id}`, note });
-        if (position >= from) return { answer: position < to ? id : null, touches };
+        if (position >= from) return compareWithEnd(touches, id, position, to);
       }
     }
+    touches[touches.length - 1].note += block.start < to ? " No block is left." : ` The next block starts at ${block.start}, and the window ends before ${to}.`;
     return { answer: null, touches };
   }
 
@@ -137,7 +166,7 @@ class HashIndex {
   position(id) {
     const origin = this.origins[id];
     const number = Math.floor(origin / BLOCK_BYTES);
-    const touches = [{ key: `item${id}`, note: `${nameOf(id)}'s origin is ${origin}, in block ${number}.` }];
+    const touches = [this.findSection(), { key: `item${id}`, note: `${nameOf(id)}'s origin is ${origin}, in block ${number}.` }];
     const block = number === this.recent.number ? this.recent : { number, start: number * BLOCK_BYTES };
     for (let entry = number; entry > 0 && block !== this.recent; entry &= entry - 1) {
       block.start -= this.sums[entry];
@@ -150,21 +179,24 @@ class HashIndex {
 
   /** @param {number} from @param {number} to @returns {Work} */
   cut(from, to) {
-    /** @type {Visit[]} */
-    const touches = [];
+    const touches = [this.findSection()];
     const block = this.blockOfPosition(from, touches);
     /** @type {Set<number>} */
     const changed = new Set();
+    const lost = new Map(); // bytes, by block
     for (let origin = block.number * BLOCK_BYTES, position = block.start; position < to; origin++) {
       const number = Math.floor(origin / BLOCK_BYTES);
+      lost.set(number, lost.get(number) ?? 0);
       if (this.gone[number].includes(origin) || position++ < from) continue;
       this.gone[number].push(origin);
-      touches.push({ key: `block${number}`, note: `Note in its block that the bytes from ${from} to ${position - 1} are gone. No key changes.` });
+      lost.set(number, lost.get(number) + 1);
       for (let entry = number + 1; entry < this.blockCount; entry += entry & -entry) {
         this.sums[entry]++;
         changed.add(entry);
       }
     }
+    for (const [number, bytes] of lost)
+      touches.push({ key: `block${number}`, note: `Note that block ${number} loses ${bytes} of its bytes. No key changes.` });
     for (const entry of changed)
       touches.push({ key: `sum${entry}`, note: `This sum covers the cut, and becomes ${this.sums[entry]}. No key changes.` });
     return { answer: null, touches };
@@ -180,7 +212,7 @@ class HashIndex {
       const sum = { key: `sum${number}`, left: (number - covered) * width, width: covered * width,
         row: 2 - height * Math.log2(2 * covered), height, lines: [`Σ ${this.sums[number]}`] };
       const block = { key: `block${number}`, left: number * width, width, row: 2, height: 1,
-        lines: [`block ${number}`, `${lost} cut`], isEmpty: bucket.length === 0 };
+        lines: [`block ${number}`, `${lost} cut`], brief: [`${number}`, `${lost} cut`], isEmpty: bucket.length === 0 };
       const entries = bucket.map((id, at) =>
         itemCell(id, this.origins.length, 3.3, this.origins[id], at > 0 ? `item${id - 1}` : block.key));
       return [...(number > 0 ? [sum] : []), block, ...entries];
@@ -198,6 +230,9 @@ const maxEndOf = (child) => (child ? child.offset + child.maxEnd : -Infinity);
 
 /** @type {function(TreeNode): string} */
 const offsetOf = ({ offset, parent }) => (offset < 0 ? `−${-offset}` : `${parent ? "+" : ""}${offset}`);
+
+/** @type {function(...?TreeNode): string[]} */
+const keysOf = (...nodes) => nodes.flatMap((node) => (node ? [`item${node.id}`] : []));
 
 /** tree.c: each node holds its offset from its parent. It is built balanced, so nothing rotates. */
 class TreeIndex {
@@ -221,19 +256,21 @@ class TreeIndex {
 
   /** @param {number} from @param {number} to @returns {Work} */
   find(from, to) {
+    /** @type {Visit[]} */
     const touches = [];
     for (let node = this.root, start = 0; node !== null; ) {
       const sum = `${nameOf(node.id)} is at ${node.parent ? `${start} ${offsetOf(node).replace(/\d/, " $&")} = ` : ""}${start + node.offset}`;
       const key = `item${node.id}`;
+      const also = keysOf(node.left); // it knows how far the left subtree reaches
       start += node.offset;
       if (start + maxEndOf(node.left) > from) {
-        touches.push({ key, note: `${sum}, and its left subtree reaches ${from}: go left.` });
+        touches.push({ key, also, note: `${sum}, and its left child says that an item on that side reaches ${from}: go left.` });
         node = node.left;
       } else if (start >= from) {
-        touches.push({ key, note: `${sum}, and is the first item not before ${from}.` });
-        return { answer: start < to ? node.id : null, touches };
+        touches.push({ key, also, note: `${sum}, and is the first item not before ${from}.` });
+        return compareWithEnd(touches, node.id, start, to);
       } else {
-        touches.push({ key, note: `${sum}, which is before ${from}: go right.` });
+        touches.push({ key, also, note: `${sum}, which is before ${from}${node.right ? ": go right" : ", and no item lies to its right"}.` });
         node = node.right;
       }
     }
@@ -260,12 +297,16 @@ class TreeIndex {
       if (node === null) return;
       const before = parentBefore + node.offset;
       const after = positionAfterCut(before, from, to);
+      const visitsLeft = before > from || before + maxEndOf(node.left) > from;
+      const old = offsetOf(node);
       node.offset = after - parentAfter;
-      const change = after < before ? `moves to ${after}` : "stays where it is";
-      const subtree = before >= to && node.right ? ", and takes its right subtree along unvisited"
-        : before <= from && node.left ? ", and so does its left subtree, unvisited" : "";
-      touches.push({ key: `item${node.id}`, note: `${nameOf(node.id)} ${change}${subtree}.` });
-      if (before > from) visit(node.left, before, after);
+      const place = after < before ? `moves from ${before} to ${after}` : `stays at ${before}`;
+      const offset = old === offsetOf(node) ? `${after < before ? " with its parent" : ""}, and keeps its offset`
+        : `${after < before ? "" : " while its parent moves"}, so its offset goes from ${old} to ${offsetOf(node)}`;
+      const subtree = before >= to && node.right ? " Its right subtree moves with it." : !visitsLeft && node.left ? " Its left subtree stays too." : "";
+      // Both children are read, to work out the node's height and furthest end anew.
+      touches.push({ key: `item${node.id}`, also: keysOf(node.left, node.right), note: `${nameOf(node.id)} ${place}${offset}.${subtree}` });
+      if (visitsLeft) visit(node.left, before, after);
       if (before < to) visit(node.right, before, after);
       node.maxEnd = Math.max(1, maxEndOf(node.right));
     };

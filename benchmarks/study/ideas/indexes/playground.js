@@ -18,6 +18,9 @@ const field = (name) => /** @type {HTMLInputElement} */ (playground.elements.nam
 /** @type {function(ParentNode, string): HTMLElement} */
 const part = (whole, selector) => /** @type {HTMLElement} */ (whole.querySelector(selector));
 
+/** @type {function(?number): string} */
+const nameOrNothing = (id) => (id === null ? "nothing" : nameOf(id));
+
 /**
  * The section and its indexes, and what the latest call did: a structure's cells before and after it.
  * @type {{size: number, list: ListIndex, indexes: (ListIndex | HashIndex | TreeIndex)[], window: number[],
@@ -56,7 +59,7 @@ function drawCells(picture, cells, stateOf) {
   const boxes = new Map();
   for (const cell of cells) {
     const spot = Math.round(cell.row * ROW_PIXELS) * across + Math.round((cell.left * across) / LEAST_CELL_PIXELS);
-    if (boxes.has(spot) && (stateOf(cell) === "" || boxes.get(spot).state.includes("current"))) continue;
+    if (boxes.has(spot) && (stateOf(cell) === "" || /current|found/.test(boxes.get(spot).state))) continue;
     const room = cell.width * across;
     const folds = cell.zigzag !== undefined && room < 4 * LETTER_PIXELS && room > 2 * LETTER_PIXELS;
     const widest = cell.parent !== undefined ? 8 * LETTER_PIXELS : Infinity;
@@ -71,14 +74,15 @@ function drawCells(picture, cells, stateOf) {
   let bottom = 0;
   for (const { cell, state, x, y, width, height } of boxes.values()) {
     const parent = byKey.get(cell.parent);
-    const isOnPath = state !== "" && parent?.state !== "";
+    const isOnPath = [state, parent?.state].every((end) => end !== "" && !end?.includes("glanced"));
     if (parent !== undefined && (isOnPath || width > LEAST_CELL_PIXELS))
       edges.append(shape("line", { class: isOnPath ? "path" : "", x1: parent.x + parent.width / 2, y1: parent.y + parent.height / 2, x2: x + width / 2, y2: y + height / 2 }));
     const group = fronts.appendChild(shape("g", { class: `${state} ${cell.isEmpty ? "empty" : ""} ${width > LEAST_CELL_PIXELS ? "" : "sliver"}` }));
     group.append(shape("rect", { x, y, width, height, rx: Math.min(3, width / 4) }));
-    if (height > 12 * cell.lines.length && cell.lines.every((/** @type {string} */ line) => line.length * LETTER_PIXELS < width + 2))
-      group.append(...cell.lines.map((/** @type {string} */ line, /** @type {number} */ at) =>
-        shape("text", { x: x + width / 2, y: y + height / 2 + 13 * at + (cell.lines.length > 1 ? -2.5 : 4) }, line)));
+    const lines = [cell.lines, cell.brief].find((text) => text?.every((/** @type {string} */ line) => line.length * LETTER_PIXELS < width + 2));
+    if (lines !== undefined && height > 12 * lines.length)
+      group.append(...lines.map((/** @type {string} */ line, /** @type {number} */ at) =>
+        shape("text", { x: x + width / 2, y: y + height / 2 + 13 * at + (lines.length > 1 ? -2.5 : 4) }, line)));
     bottom = Math.max(bottom, y + height);
   }
   picture.setAttribute("height", `${bottom + 2}`);
@@ -90,11 +94,11 @@ function drawBytes(items) {
   const picture = part(playground, ".bytes svg");
   const cells = items.map(({ key, lines: [name, position] }) =>
     ({ key, left: (Number(position) - 8) / trial.size, width: 16 / trial.size, row: 0.15, height: 0.7, lines: [name] }));
+  part(playground, ".bytes p").textContent = `${trial.size.toLocaleString("en")} bytes of code`;
   drawCells(picture, cells, () => "");
   const [from, to] = trial.window.map((position) => (picture.clientWidth * position) / trial.size);
   if (to > 0) picture.append(shape("rect", { class: "window", x: from, y: 1, width: Math.max(3, to - from), height: 29 }));
   picture.setAttribute("height", "31");
-  part(playground, ".bytes p").textContent = `${trial.size.toLocaleString("en")} bytes of code`;
 }
 
 /** @returns {void} draws the three as they are after as many steps as the slider says */
@@ -105,15 +109,20 @@ function drawStep() {
     const { work, before, after } = trial.runs[at];
     const done = work.touches.slice(0, step);
     const latest = done[done.length - 1];
-    const touched = new Set(done.map((touch) => touch.key));
+    const touched = new Set(done.flatMap(({ key, also = [] }) => [key, ...also]).filter((key) => key !== ""));
+    const visited = new Set(done.map((touch) => touch.key));
     // A cell shows its new contents from the last time that it is touched.
     const toCome = new Set(work.touches.slice(step).map((touch) => touch.key));
     const cells = before.map((cell, i) => (toCome.has(cell.key) ? cell : after[i]));
     const written = new Set(cells.filter((cell, i) => cell !== before[i] && `${cell.lines}` !== `${before[i].lines}`));
+    // Once a lookup is over, only the item that it found stands out.
+    const hasAnswered = playground.dataset.operation === "find" && step >= work.touches.length;
+    const [marked, mark] = hasAnswered ? [`item${work.answer}`, "found"] : [latest?.key, "current"];
     drawCells(part(panel, "svg"), cells, (cell) =>
-      touched.has(cell.key) ? `${cell.key === latest.key ? "current" : "touched"} ${written.has(cell) ? "written" : ""}` : "");
+      touched.has(cell.key) ? `${cell.key === marked ? mark : visited.has(cell.key) ? "touched" : "touched glanced"} ${written.has(cell) ? "written" : ""}` : "");
     part(panel, ".count").textContent = touched.size.toLocaleString("en");
-    part(panel, ".says").textContent = latest?.note ?? "";
+    part(panel, ".says span").textContent = latest?.note ?? "";
+    part(panel, ".says b").textContent = hasAnswered ? `Answer: ${nameOrNothing(work.answer)}.` : "";
   });
   drawBytes(isOver ? trial.runs[0].after : trial.runs[0].before);
   field("answer").value = isOver ? trial.answer : "";
@@ -144,7 +153,7 @@ function call(operation) {
   if (operation === "cut") trial.size -= to - from;
   trial.answer = operation === "cut" ? `${to - from} bytes are cut at ${from}.`
     : operation === "position" ? `${nameOf(id)} is at ${answer}.`
-    : `First in bytes ${from} to ${to - 1}: ${answer === null ? "nothing" : nameOf(answer)}.`;
+    : `First in bytes ${from} to ${to - 1}: ${nameOrNothing(answer)}.`;
   field("step").max = `${Math.max(...trial.runs.map(({ work }) => work.touches.length))}`;
   playground.dataset.operation = operation;
 }
@@ -203,7 +212,8 @@ for (const name of ["items", "gap"])
 field("step").addEventListener("input", () => goToStep(Number(field("step").value), false));
 field("back").addEventListener("click", () => goToStep(Number(field("step").value) - 1, false));
 field("next").addEventListener("click", () => goToStep((Number(field("step").value) % Number(field("step").max)) + 1, false));
-addEventListener("resize", drawStep);
 matchMedia("print").addEventListener("change", () => showCall(false));
 setUpExperiment(part(playground, "[data-calls]"));
 showCall(false);
+// This also draws anew once the page is laid out, which it need not be while this script runs.
+new ResizeObserver(drawStep).observe(part(playground, ".bytes svg"));
