@@ -1,16 +1,18 @@
-// Interleaved runs of linkers.
+// What is particular to timing linkers: their programs are checked, and a slow one drops out.
 #include "benchmarks/trials/trial.h"
 
 #include <math.h>
 #include <unistd.h>
 
 #include "benchmarks/trials/elf_file.h"
-#include "benchmarks/trials/scratch.h"
 #include "profiles/analysis/profile.h"
+#include "profiles/run/rounds.h"
+#include "profiles/run/runner.h"
 #include "profiles/support/arrays.h"
 #include "profiles/support/error.h"
 #include "profiles/support/process.h"
 #include "profiles/support/progress.h"
+#include "profiles/support/scratch.h"
 
 // A mislinked program may loop for ever, and print while it does.
 enum { EXECUTION_SECONDS = 120, EXECUTION_OUTPUT_BYTES = 1024 * 1024 };
@@ -34,14 +36,9 @@ static void Fail(Timing *timing, const GError *error) {
   timing->failure = g_strdup(error->message);
 }
 
-typedef struct {
-  double seconds;
-  Usage usage;
-} Run;
-
 static void KeepRun(Timing *timing, Run run) {
-  g_array_append_val(timing->seconds, run.seconds);
-  g_array_append_val(timing->usages, run.usage);
+  g_array_append_val(timing->seconds, run.outcome.wall_seconds);
+  g_array_append_val(timing->runs, run);
 }
 
 // Changes the status if the link does not succeed.
@@ -49,22 +46,18 @@ static Run LinkOnce(const Trial *trial, Timing *timing, const char *output) {
   // Overwriting a file and making one cost different amounts, and linkers differ in which they do.
   unlink(output);
   const char *program = LinkerProgram(timing->linker, trial->link.toolchain);
-  g_auto(GStrv) arguments = LinkCommand(&trial->link, program, timing->linker->options, output);
-  Job job = {.arguments = (const char **)arguments,
-             .timeout_seconds = trial->plan.timeout_seconds,
-             .captures = true};
-  Outcome outcome;
+  g_auto(GStrv) words = LinkCommand(&trial->link, program, timing->linker->options, output);
+  Runner runner = {.timeout_seconds = trial->plan.timeout_seconds};
+  Run run;
   g_autoptr(GError) error = NULL;
-  if (RunJob(&job, &outcome, &error) && CheckOutcome(&job, &outcome, &error))
-    timing->peak_bytes = MAX(timing->peak_bytes, outcome.peak_bytes);
-  else if (outcome.timed_out)
+  if (TimeTask(&runner, &(Task){.words = (const char **)words}, &run, &error))
+    timing->peak_bytes = MAX(timing->peak_bytes, run.outcome.peak_bytes);
+  else if (run.outcome.timed_out)
     timing->status = STATUS_TIMED_OUT;
   else
     Fail(timing, error);
-  ClearOutcome(&outcome);
-  timing->spent_seconds += outcome.wall_seconds;
-  return (Run){outcome.wall_seconds,
-               {outcome.cpu_seconds, outcome.system_seconds, outcome.page_faults}};
+  timing->spent_seconds += run.outcome.wall_seconds;
+  return run;
 }
 
 static bool Execute(const Link *link, Timing *timing, GError **error) {
@@ -97,7 +90,7 @@ static void WarmUp(const Trial *trial, Timing *timing) {
   if (timing->checksum == NULL || !Execute(&trial->link, timing, &error))
     Fail(timing, error);
   // Cold caches are nothing to so long a run, so it counts as the first round.
-  if (run.seconds >= trial->plan.budget_seconds)
+  if (run.outcome.wall_seconds >= trial->plan.budget_seconds)
     KeepRun(timing, run);
 }
 
@@ -118,7 +111,7 @@ Trial *StartTrial(const Link *link, const GArray *linkers, Plan plan, const Tria
         .linker = linker,
         .status = StatusAtStart(link, linker, smaller != NULL ? TimingAt(smaller, i) : NULL),
         .seconds = NEW_GARRAY(double),
-        .usages = NEW_GARRAY(Usage),
+        .runs = NEW_GARRAY(Run),
         .most_runs = plan.runs,
         .output = ScratchPath("linked-by-%s", linker->name),
     };
@@ -135,55 +128,62 @@ static bool RunsInRound(const Timing *timing, Plan plan, unsigned round) {
          (round < plan.least_runs || timing->spent_seconds < plan.budget_seconds);
 }
 
-// The order is random, so that no linker always finds the caches as one other leaves them.
-static void RunRound(const Trial *trial, unsigned round) {
-  g_autoptr(GPtrArray) waiting = g_ptr_array_new();
-  FOR_EACH (Timing, timing, trial->timings)
-    if (RunsInRound(timing, trial->plan, round))
-      g_ptr_array_add(waiting, timing);
-  g_autofree char *output = ScratchPath("timed");
-  while (waiting->len > 0) {
-    guint turn = (guint)g_random_int_range(0, (gint32)waiting->len);
-    Timing *timing = g_ptr_array_steal_index_fast(waiting, turn);
-    ShowProgress("%s: timing %s, round %u", trial->link.name, timing->linker->name, round + 1);
+// The trials take turns too, each with two rounds at a time, whose orders mirror each other.
+static const Trial *TrialOfRound(const GPtrArray *trials, size_t round) {
+  return TrialAt(trials, round / 2 % trials->len);
+}
+
+static unsigned RoundInTrial(const GPtrArray *trials, size_t round) {
+  return (unsigned)(round / 2 / trials->len * 2 + round % 2);
+}
+
+static bool WantsRound(void *trials, size_t round) {
+  return RoundInTrial(trials, round - round % 2) < TrialAt(trials, 0)->plan.runs;
+}
+
+static bool TakeTurn(void *trials, size_t linker, size_t round, G_GNUC_UNUSED GError **error) {
+  const Trial *trial = TrialOfRound(trials, round);
+  unsigned own_round = RoundInTrial(trials, round);
+  Timing *timing = linker < trial->timings->len ? TimingAt(trial, linker) : NULL;
+  if (timing != NULL && RunsInRound(timing, trial->plan, own_round)) {
+    ShowProgress("%s: timing %s, round %u", trial->link.name, timing->linker->name, own_round + 1);
+    g_autofree char *output = ScratchPath("timed");
     KeepRun(timing, LinkOnce(trial, timing, output));
   }
+  return true;
 }
 
 // Linux splits a run's CPU time between the program and itself by where the clock ticks fell, and a
 // fast link sees one or two. So the split is taken from all runs together.
-static Usage TypicalUsage(const GArray *usages) {
-  if (usages->len == 0)
+static Usage TypicalUsage(const GArray *runs) {
+  if (runs->len == 0)
     return (Usage){NAN, NAN, UNKNOWN_COUNT};
-  g_autoptr(GArray) cpu_seconds = NEW_GARRAY(double);
   Usage sum = {0};
-  FOR_EACH (Usage, usage, usages) {
-    g_array_append_val(cpu_seconds, usage->cpu_seconds);
-    sum.cpu_seconds += usage->cpu_seconds;
-    sum.system_seconds += usage->system_seconds;
-    sum.page_faults += usage->page_faults;
+  FOR_EACH (Run, run, runs) {
+    sum.cpu_seconds += run->outcome.cpu_seconds;
+    sum.system_seconds += run->outcome.system_seconds;
+    sum.page_faults += run->outcome.page_faults;
   }
-  double median = EstimateMedian((double *)(void *)cpu_seconds->data, cpu_seconds->len).median;
+  double median = EstimateTime(runs, true).median;
   return (Usage){median, median * sum.system_seconds / sum.cpu_seconds,
-                 sum.page_faults / usages->len};
+                 sum.page_faults / runs->len};
 }
 
 static void EstimateTimes(const Trial *trial) {
   FOR_EACH (Timing, timing, trial->timings) {
     if (timing->status != STATUS_MEASURED) {
       g_array_set_size(timing->seconds, 0);
-      g_array_set_size(timing->usages, 0);
+      g_array_set_size(timing->runs, 0);
       timing->peak_bytes = timing->code_bytes = UNKNOWN_COUNT;
     }
-    timing->time = EstimateMedian((double *)(void *)timing->seconds->data, timing->seconds->len);
-    timing->usage = TypicalUsage(timing->usages);
+    timing->time = EstimateTime(timing->runs, false);
+    timing->usage = TypicalUsage(timing->runs);
   }
 }
 
 void FinishTrials(const GPtrArray *trials) {
-  for (unsigned round = 0; round < TrialAt(trials, 0)->plan.runs; round++)
-    for (guint i = 0; i < trials->len; i++)
-      RunRound(TrialAt(trials, i), round);
+  RunRounds(&(Rounds){TrialAt(trials, 0)->timings->len, (void *)trials, WantsRound, TakeTurn},
+            NULL);
   for (guint i = 0; i < trials->len; i++)
     EstimateTimes(TrialAt(trials, i));
 }

@@ -40,7 +40,7 @@ typedef struct {
   char *failure;        // with STATUS_FAILED: what went wrong
   GArray *seconds;      // double: the wall time of each run, by round
   Estimate time;        // of those
-  GArray *usages;       // Usage, by round
+  GArray *runs;         // Run, by round
   Usage usage;          // of a typical run
   unsigned most_runs;   // the plan's, unless the caller lowers it
   double spent_seconds; // of the budget
@@ -61,8 +61,9 @@ typedef struct {
 // folder.
 Trial *StartTrial(const Link *link, const GArray *linkers, Plan plan, const Trial *smaller);
 
-// Makes the timed runs of one or more started trials, of which the first plans the most. Each round
-// goes through all of them, so that the sizes of a series share the slow spells too.
+// Makes the timed runs of one or more started trials, of which the first has the most linkers and
+// runs. Each round goes through all of them, so that the sizes of a series share the slow spells
+// too.
 void FinishTrials(const GPtrArray *trials);
 
 // Fails if a linker did, or if the back ends wrote different bytes.

@@ -18,33 +18,56 @@ static double RunTime(GRand *random, double *speed, double noise) {
   return (1 + delay) / *speed;
 }
 
-// As compare does it: in random order, with a look after every round.
-static Gain Compare(GRand *random, double truth, double noise) {
+typedef struct {
+  double truth, noise;
+  double second; // what the second run of a round takes, as a part of what it would have
+  double gate;   // in per cent, or NAN
+} World;
+
+// As compare does it: each order equally often, until it may stop.
+static Gain Compare(GRand *random, World world) {
   double times[2][MOST_ROUNDS];
+  bool is_swapped[MOST_ROUNDS];
   double speed = 1;
-  Gain gain = JudgePairs(NULL, NULL, 0);
-  for (size_t round = 0; round < MOST_ROUNDS && !IsSettled(gain); round++) {
-    int first = g_rand_int_range(random, 0, 2);
-    times[first][round] = RunTime(random, &speed, noise);
-    times[1 - first][round] = RunTime(random, &speed, noise);
-    times[0][round] *= truth;
-    gain = JudgePairs(times[0], times[1], round + 1);
-  }
-  return gain;
+  size_t rounds = 0;
+  do {
+    int first = is_swapped[rounds] = rounds % 2 ? !is_swapped[rounds - 1] : g_rand_boolean(random);
+    times[first][rounds] = RunTime(random, &speed, world.noise);
+    times[1 - first][rounds] = RunTime(random, &speed, world.noise) * world.second;
+    times[0][rounds++] *= world.truth;
+  } while (rounds < MOST_ROUNDS &&
+           !(IsTimeToLook(rounds) &&
+             MayStop(JudgeRounds(times[0], times[1], is_swapped, rounds), world.gate)));
+  return JudgeRounds(times[0], times[1], is_swapped, rounds);
 }
 
-static void IntervalsHoldAsClaimedThoughTheyStopEarly(G_GNUC_UNUSED void **state) {
-  static const double truths[] = {1, 1.01, 1.1, 1.5, 3, 100};
-  static const double noises[] = {0.002, 0.02, 0.2};
+static const double noises[] = {0.002, 0.02, 0.2};
+static const double seconds[] = {1, 0.99, 0.9};
+
+// At a truth of 1, a miss is a false alarm.
+static void IntervalsHoldWhateverTheOrderThoughTheyStopEarly(G_GNUC_UNUSED void **state) {
+  static const double cases[][2] = {{1, NAN}, {1, 5}, {1.01, NAN}, {1.5, NAN}, {100, NAN}};
   g_autoptr(GRand) random = g_rand_new_with_seed(SEED);
-  for (size_t i = 0; i < G_N_ELEMENTS(truths) * G_N_ELEMENTS(noises); i++) {
-    double truth = truths[i / G_N_ELEMENTS(noises)];
+  for (size_t i = 0; i < G_N_ELEMENTS(cases) * 9; i++) {
+    World world = {cases[i / 9][0], noises[i % 3], seconds[i / 3 % 3], cases[i / 9][1]};
     int held = 0;
     for (int trial = 0; trial < TRIALS; trial++) {
-      Gain gain = Compare(random, truth, noises[i % G_N_ELEMENTS(noises)]);
-      held += gain.low <= truth && truth <= gain.high;
+      Gain gain = Compare(random, world);
+      held += gain.low <= world.truth && world.truth <= gain.high;
     }
     assert_in_range(held, TRIALS * CONFIDENCE, TRIALS);
+  }
+}
+
+static void AGateSeldomPassesWhatIsJustOverIt(G_GNUC_UNUSED void **state) {
+  g_autoptr(GRand) random = g_rand_new_with_seed(SEED);
+  for (size_t i = 0; i < 9; i++) {
+    int passed = 0;
+    for (int trial = 0; trial < TRIALS; trial++) {
+      Gain gain = Compare(random, (World){1 / 1.05, noises[i % 3], seconds[i / 3], 5});
+      passed += JudgeGate(gain.low, gain.high, 5) == GATE_WITHIN;
+    }
+    assert_in_range(passed, 0, TRIALS * (1 - CONFIDENCE));
   }
 }
 
@@ -53,8 +76,8 @@ static void ALargeGainStopsEarlyAndASmallOneIsFound(G_GNUC_UNUSED void **state) 
   size_t rounds = 0;
   int found = 0;
   for (int trial = 0; trial < TRIALS; trial++) {
-    rounds += Compare(random, 100, 0.02).rounds;
-    found += IsFaster(Compare(random, 1.05, 0.03));
+    rounds += Compare(random, (World){100, 0.02, 1, NAN}).rounds;
+    found += IsFaster(Compare(random, (World){1.05, 0.03, 0.9, NAN}));
   }
   assert_in_range(rounds / TRIALS, FEWEST_FOR_INTERVAL, FEWEST_FOR_INTERVAL + 1);
   assert_in_range(found, TRIALS * 9 / 10, TRIALS);
@@ -74,7 +97,8 @@ static void PairingFindsASmallDifferenceUnderALargeDrift(G_GNUC_UNUSED void **st
 
 int main(void) {
   const struct CMUnitTest tests[] = {
-      cmocka_unit_test(IntervalsHoldAsClaimedThoughTheyStopEarly),
+      cmocka_unit_test(IntervalsHoldWhateverTheOrderThoughTheyStopEarly),
+      cmocka_unit_test(AGateSeldomPassesWhatIsJustOverIt),
       cmocka_unit_test(ALargeGainStopsEarlyAndASmallOneIsFound),
       cmocka_unit_test(PairingFindsASmallDifferenceUnderALargeDrift),
   };
