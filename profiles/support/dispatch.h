@@ -8,7 +8,8 @@
 #include <argp.h>
 #include <glib.h>
 
-enum { EXIT_USAGE = 2 };
+// The second is for a gate that cannot tell.
+enum { EXIT_USAGE = 2, EXIT_UNDECIDED = 3 };
 
 typedef struct {
   const char *name;
