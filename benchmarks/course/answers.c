@@ -3,10 +3,10 @@
 #include <jansson.h>
 #include <string.h>
 
+#include "benchmarks/course/texts.h"
 #include "profiles/support/arrays.h"
 #include "profiles/support/error.h"
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define QUOTES "[\\s\"'`‘’“”]*"
 #define ANSWER_LINE "^[\\s*-]*([\\w][\\w -]*?)\\s*[:=]" QUOTES "(.*?)" QUOTES "$"
 
@@ -24,8 +24,7 @@ GArray *ParseAnswers(const GString *bytes, GError **error) {
     return NULL;
   }
   // Compatibility form makes plain characters of no-break spaces and full-width digits.
-  size_t start = g_str_has_prefix(bytes->str, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
-  g_autofree char *valid = g_utf8_make_valid(bytes->str + start, -1);
+  g_autofree char *valid = DecodeText(bytes);
   g_autofree char *text = g_utf8_normalize(valid, -1, G_NORMALIZE_NFKC);
   g_auto(GStrv) lines = g_strsplit_set(text, strchr(text, '\n') != NULL ? "\n" : "\r", -1);
   g_autoptr(GRegex) pattern = g_regex_new(ANSWER_LINE, 0, 0, NULL);

@@ -1,6 +1,5 @@
 // The growth lab. The prediction is marked by the student's own profiles of two small runs, and the
 // outcome by their profile of the large one. So the noise of a machine costs no points.
-#include <jansson.h>
 #include <math.h>
 
 #include "benchmarks/course/quiz.h"
@@ -71,40 +70,9 @@ static bool PredictByHand(const Quiz *quiz, Prediction *prediction) {
   return true;
 }
 
-static double NumberIn(const json_t *object, const char *key) {
-  return json_number_value(json_object_get(object, key));
-}
-
-static const char *NameOf(const json_t *function) {
-  const char *name = json_string_value(json_object_get(function, "name"));
-  return g_intern_string(name != NULL ? name : "");
-}
-
-// Older sheets asked for the JSON of atpos-prof growth in place of the two profiles.
-static bool PredictByReport(const Quiz *quiz, Prediction *prediction) {
-  for (guint at = quiz->exhibits->len; at-- > 0;) {
-    json_auto_t *report = json_loads(quiz->exhibits->pdata[at], 0, NULL);
-    const json_t *sizes = json_object_get(report, "sizes");
-    if (!IsRunOf(json_string_value(json_object_get(report, "command")), quiz->seed, "{n}") ||
-        NumberIn(json_array_get(sizes, json_array_size(sizes) - 1), "size") != SMALL_SIZE ||
-        NumberIn(report, "predicted_size") != LARGE_SIZE)
-      continue;
-    const json_t *functions = json_object_get(report, "functions");
-    const json_t *leader = json_array_get(functions, 0);
-    const json_t *leader_now = leader;
-    for (size_t next = 1; next < json_array_size(functions); next++)
-      if (NumberIn(json_array_get(functions, next), "share") > NumberIn(leader_now, "share"))
-        leader_now = json_array_get(functions, next);
-    *prediction = (Prediction){NameOf(leader_now), NameOf(leader), NumberIn(leader, "exponent"),
-                               NumberIn(leader, "predicted_seconds")};
-    return true;
-  }
-  return false;
-}
-
 static void AskAboutSmallRuns(Quiz *quiz) {
   Prediction right = {"", "", 0, 0};
-  if (!PredictByHand(quiz, &right) && !PredictByReport(quiz, &right))
+  if (!PredictByHand(quiz, &right))
     quiz->lack = "This needs the profile of each small run with your seed: add it to the file.";
 
   Tell(quiz,

@@ -1,9 +1,9 @@
 // atpos grade
+#include <math.h>
 #include <stdlib.h>
 
 #include "benchmarks/commands.h"
-#include "benchmarks/course/bars.h"
-#include "benchmarks/course/grader.h"
+#include "benchmarks/course/class.h"
 #include "benchmarks/course/mystery.h"
 #include "benchmarks/course/present.h"
 #include "benchmarks/course/quiz.h"
@@ -15,48 +15,14 @@
 // Enough for a slow machine that gives the grader half a core.
 #define DEFAULT_SECONDS 120
 
-// A step is {name, check, points, from, bar}. docs/teaching.md gives the room that the bars leave.
-static const Lab all_labs[] = {
-    {"read", .ask = AskAboutProfile},
-    {"stopwatch", .ask = AskAboutStopwatch},
-    {"callers", .ask = AskAboutCallers},
-    {"lookups", .old_name = "cursor",
-     .steps = {{"cost", CheckCost, 80, 1.05, 2.5}, {"growth", CheckGrowth, 0, 0, 0}}},
-    {"growth", .ask = AskAboutGrowth},
-    {"mystery", .is_mystery = true,
-     .steps = {{"repair", FindMysteryBar, 0, 0, 0}, {"cost", CheckMysteryCost, 80, 0, 0}}},
-    {"cuts", .old_name = "hash",
-     .steps = {{"cost", CheckCost, 40, 0.15, 3}, {"growth", CheckGrowth, 40, 1.7, 1.3}}},
-    {"windows", .old_name = "tree",
-     .steps = {{"cost", CheckCost, 30, 2, 3},
-               {"growth", CheckGrowth, 20, 1.7, 1.3},
-               {"windows", CheckWindows, 30, 6, 2}}},
-    {"cache", .starter = "windows",
-     .steps = {{"cost", CheckCost, 0, 2, 3},
-               {"windows", CheckWindows, 0, 6, 2},
-               {"misses", CheckMisses, 80, 600, 450}}},
-    {"open", .allows_any_schedule = true,
-     .steps = {{"cost", CheckCost, 30, 13, 30},
-               {"growth", CheckGrowth, 10, 1.7, 1.3},
-               {"back_end", CheckOwnCost, 40, 100, 170}}},
-};
-
-// The lab keeps the name that it was asked for by. For any other name, lists the labs and exits 2.
-static Lab ChooseLab(const char *name) {
-  const char *folder = name;
-  for (const Lab *lab = all_labs; lab < all_labs + G_N_ELEMENTS(all_labs); lab++)
-    if (g_strcmp0(lab->old_name, name) == 0)
-      folder = lab->name;
-  Lab lab = *(const Lab *)CHOOSE_ROW("lab", folder, all_labs);
-  lab.name = name;
-  lab.folder = folder;
-  return lab;
-}
+// By more than this, two counts of one solution must not differ.
+#define MOST_DRIFT 0.02
 
 typedef struct {
-  Lab lab;
   Grader grader;
-  const char *path;
+  const char *lab, *path, *gradebook, *column;
+  bool has_own_seeds;
+  bool wants_proof;
   bool wants_json;
   bool wants_starter;
   bool wants_key;
@@ -69,18 +35,29 @@ enum {
   OPTION_OWN_SEEDS,
   OPTION_TIMEOUT,
   OPTION_KEY,
-  OPTION_DEBUG
+  OPTION_DEBUG,
+  OPTION_GRADEBOOK,
+  OPTION_COLUMN,
+  OPTION_VERIFY
 };
 
 static const struct argp_option option_table[] = {
-    {"json", OPTION_JSON, NULL, 0, "print Gradescope's results.json", 0},
+    {"json", OPTION_JSON, NULL, 0,
+     "print Gradescope's results.json; a folder is then one student's", 0},
     {"start", OPTION_START, NULL, 0, "write the file to start from as FILE, which must be new", 0},
     {"seed", OPTION_SEED, "WORD", 0,
      "for an answers file, the seed that it must name, or that --start draws the questions from; "
-     "for a mystery, whose it is; for any other back end, picks the calls and the workloads",
+     "for a mystery, whose it is; for any other lab, picks the input",
      0},
     {"own-seeds", OPTION_OWN_SEEDS, NULL, 0,
-     "in a FOLDER of answers or mysteries, each student's seed must be the student's name", 0},
+     "in a CLASS of answers or mysteries, each seed must be the student's name or login", 0},
+    {"gradebook", OPTION_GRADEBOOK, "EXPORT.csv", 0,
+     "print this export of Canvas or Moodle, with the scores of the CLASS filled in", 0},
+    {"column", OPTION_COLUMN, "TITLE", 0,
+     "the gradebook's column for the scores (default: the lab's name in Canvas, Grade in Moodle)",
+     0},
+    {"verify", OPTION_VERIFY, NULL, 0,
+     "for a lab's author: show that the starter fails and solution/ passes, and by what margin", 0},
     {"debug", OPTION_DEBUG, "PROGRAM", 0,
      "if the contract is broken, write the failing calls as PROGRAM.c, and build PROGRAM from them "
      "and FILE, for gdb and with ASan",
@@ -88,7 +65,7 @@ static const struct argp_option option_table[] = {
     {"key", OPTION_KEY, NULL, 0,
      "print the faults of a seed's mystery, as a patch that repairs them; for instructors", 0},
     {"timeout", OPTION_TIMEOUT, "SECONDS", 0,
-     "the time that one back end may take, in all (default " G_STRINGIFY(DEFAULT_SECONDS) ")", 0},
+     "the time that one submission may take, in all (default " G_STRINGIFY(DEFAULT_SECONDS) ")", 0},
     {0},
 };
 
@@ -112,16 +89,24 @@ static error_t ParseOption(int key, char *value, struct argp_state *state) {
   else if (key == OPTION_SEED)
     options->grader.seed = ParseSeed(value);
   else if (key == OPTION_OWN_SEEDS)
-    options->grader.has_own_seeds = true;
+    options->has_own_seeds = true;
+  else if (key == OPTION_GRADEBOOK)
+    options->gradebook = value;
+  else if (key == OPTION_COLUMN)
+    options->column = value;
+  else if (key == OPTION_VERIFY)
+    options->wants_proof = true;
   else if (key == OPTION_TIMEOUT)
     options->grader.seconds = ParseNumberOption("--timeout", value, 0.1, 86400);
   else if (key == ARGP_KEY_ARG && state->arg_num == 0)
-    options->lab = ChooseLab(value);
+    options->lab = value;
   else if (key == ARGP_KEY_ARG && state->arg_num == 1)
     options->path = value;
   else if (key == ARGP_KEY_ARG)
     UsageError("name one file; to grade several, name their folder");
-  else if (key == ARGP_KEY_END && options->path == NULL && !options->wants_key)
+  else if (key == ARGP_KEY_END &&
+           (options->lab == NULL ||
+            (options->path == NULL && !options->wants_key && !options->wants_proof)))
     UsageError("name a lab and a file");
   else
     return ARGP_ERR_UNKNOWN;
@@ -131,98 +116,167 @@ static error_t ParseOption(int key, char *value, struct argp_state *state) {
 static const struct argp parser = {
     .options = option_table,
     .parser = ParseOption,
-    .args_doc = "LAB FILE\nLAB FOLDER\nmystery --seed WORD --key",
+    .args_doc = "LAB FILE\nLAB CLASS\n./FOLDER --verify\nmystery --seed WORD --key",
     .doc =
-        "Grade a submission to one of the labs, or a folder of them into CSV.\v"
-        "Labs: read, stopwatch, callers and growth take an answers file. lookups, mystery, cuts, "
-        "windows, cache and open take a back end as one C file, which is built with $CC or cc, "
-        "checked against a model and against naive's output, and measured under valgrind.\n\n"
-        "The exit status is 0 for a pass and 1 for a fail; for a FOLDER, 0 once all are graded. "
+        "Grade a submission to a lab, or a class's folder or zip of them.\v"
+        "LAB is one of the kit's, as in docs/labs/, or with a slash in it a folder that holds a "
+        "lab.ini. read, stopwatch, callers and growth take an answers file. The others take code, "
+        "which is built, checked against the starter's output, and counted under valgrind.\n\n"
+        "The exit status is 0 for a pass and 1 for a fail; for a CLASS, 0 once all have a score. "
         "The grader runs the submitted code, so grade other people's in a container.\n\n"
         "Example:\n"
         "  atpos grade lookups --start my_lookups.c\n"
         "  atpos grade lookups my_lookups.c\n"
         "  atpos grade mystery --seed ada --start ada.c\n"
-        "  atpos grade read submissions --own-seeds > read.csv",
+        "  atpos grade read submissions --own-seeds > read.csv\n"
+        "  atpos grade ./mine download.zip --gradebook export.csv > filled.csv",
 };
 
-static void RejectMixtures(const GradeOptions *options, bool is_folder) {
+static void RejectMixtures(const GradeOptions *options, bool is_class) {
   const Grader *grader = &options->grader;
   const Lab *lab = grader->lab;
-  bool grades_one = !is_folder && !options->wants_starter && !options->wants_key;
-  if (options->wants_key && (!lab->is_mystery || options->path != NULL || options->wants_starter))
+  int others = options->wants_starter + options->wants_key + options->wants_proof;
+  bool grades_one = !is_class && others == 0;
+  if (options->wants_key && (!lab->is_mystery || options->path != NULL || others > 1))
     UsageError("--key is for the lab 'mystery', and takes no file");
+  if (options->wants_proof && (IsPersonal(lab) || options->path != NULL || others > 1))
+    UsageError("--verify is for a lab's folder that has a solution/, and takes no file");
   if (options->wants_json && !grades_one)
-    UsageError("--json is for grading one file");
+    UsageError("--json is for grading one student");
   if (grader->debug_program != NULL && (!grades_one || lab->ask != NULL))
-    UsageError("--debug is for grading one back end");
-  if (grader->has_own_seeds &&
-      (!is_folder || options->wants_starter || !IsPersonal(lab) || grader->seed != NULL))
+    UsageError("--debug is for grading one file of code");
+  if (options->has_own_seeds && (!is_class || !IsPersonal(lab) || grader->seed != NULL))
     UsageError("--own-seeds is for a folder of answers files or mysteries, in place of --seed");
+  if ((options->gradebook != NULL && !is_class) || (options->column && !options->gradebook))
+    UsageError("--gradebook is for a class's folder or zip, and --column is for --gradebook");
   if (options->wants_starter && lab->ask != NULL && grader->seed == NULL)
     UsageError("the questions depend on your seed: add --seed, with the one that you were given "
                "or any word");
-  if (lab->is_mystery && grader->seed == NULL && !grader->has_own_seeds)
+  if (lab->is_mystery && grader->seed == NULL && !options->has_own_seeds)
     UsageError("each seed has a mystery of its own: add --seed");
 }
 
-static GString *StarterText(Grader *grader, GError **error) {
-  const Lab *lab = grader->lab;
-  if (lab->ask != NULL)
-    return WriteSheet(lab, grader->seed, error);
-  if (lab->is_mystery)
-    return WriteMystery(&grader->baseline, grader->seed, error);
-  g_autofree char *path =
-      g_strdup_printf("docs/labs/%s/start.c", lab->starter != NULL ? lab->starter : lab->folder);
-  return ReadCourseFile(path, error);
-}
-
-static bool WriteStarter(Grader *grader, const char *path, GError **error) {
+static bool WriteStarter(const Grader *grader, const char *path, GError **error) {
   if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
     return SetError(error, "%s: exists already, and may hold your work; remove it to start again",
                     path);
-  g_autoptr(GString) text = StarterText(grader, error);
+  const Lab *lab = grader->lab;
+  g_autoptr(GString) text = lab->ask != NULL ? WriteSheet(lab, grader->seed, error)
+                            : lab->is_mystery
+                                ? WriteMystery(lab, grader->seed, error)
+                                : ReadInput(lab->starter, MOST_SUBMISSION_BYTES, error);
   ClearProgress();
   return text != NULL && WriteOutput(path, text->str, text->len, error);
 }
 
-static bool PrintKey(Grader *grader, GError **error) {
-  g_autoptr(GString) key = WriteMysteryKey(&grader->baseline, grader->seed, error);
+static bool PrintKey(const Grader *grader, GError **error) {
+  g_autoptr(GString) key = WriteMysteryKey(grader->lab, grader->seed, error);
   ClearProgress();
   return key != NULL && WriteOutput(NULL, key->str, key->len, error);
 }
 
-// Gradescope needs its file even if there is nothing to grade.
-static bool GradeOne(GradeOptions *options, bool *passed, GError **error) {
-  g_autoptr(Grade) grade = GradeFile(&options->grader, options->path, error);
+// Gradescope needs its file even if there is nothing to grade. The student can try again there, so
+// for once that is a score of 0.
+static Grade *GradeOne(GradeOptions *options, const char *path, const char *title, GError **error) {
+  g_autoptr(GArray) students = FindStudents(options->grader.lab, path, false, error);
+  const Student *student = students != NULL ? &g_array_index(students, Student, 0) : NULL;
+  g_autoptr(Grade) grade = student != NULL ? GradeStudent(&options->grader, student, error) : NULL;
   if (grade == NULL)
-    return false;
-  *passed = FirstFailure(grade) == NULL;
-  g_autoptr(GString) out = g_string_new(NULL);
+    return NULL;
+  g_autoptr(GString) out = g_string_new(title);
+  grade->is_withheld &= student->fault == NULL;
   if (options->wants_json)
     AppendGradeJson(out, grade);
-  else if (!grade->is_unreadable)
+  else if (student->fault == NULL)
     AppendGradeText(out, grade);
-  if (!WriteOutput(NULL, out->str, out->len, error))
+  bool is_graded = WriteOutput(NULL, out->str, out->len, error) &&
+                   (student->fault == NULL || SetError(error, "%s", student->fault));
+  return is_graded ? g_steal_pointer(&grade) : NULL;
+}
+
+// The solution is graded twice, since a count that drifts would make marks a matter of luck.
+static bool Verify(GradeOptions *options, GError **error) {
+  Grader *grader = &options->grader;
+  g_autofree char *path =
+      g_build_filename(grader->lab->folder, "solution", grader->lab->file, NULL);
+  g_autoptr(Grade) starter = GradeOne(options, grader->lab->starter, "The starter:\n", error);
+  g_autoptr(Grade) first = starter ? GradeOne(options, path, "\nThe solution:\n", error) : NULL;
+  if (first == NULL)
     return false;
-  return !grade->is_unreadable || SetError(error, "%s", FirstFailure(grade)->message);
+  const Check *failure = FirstFailure(starter);
+  if (failure == NULL || failure->figure == 0 || failure->earned > 0)
+    return SetError(error, "the starter must be right, then miss a bar, and earn nothing there");
+  if (FirstFailure(first) != NULL)
+    return SetError(error, "the solution fails the check '%s'", FirstFailure(first)->name);
+
+  g_hash_table_remove_all(grader->baseline.runs);
+  g_autoptr(GArray) students = FindStudents(grader->lab, path, false, error);
+  g_autoptr(Grade) second = GradeStudent(grader, &g_array_index(students, Student, 0), error);
+  for (guint at = 0; second != NULL && at < first->checks->len; at++) {
+    const Check *one = &g_array_index(first->checks, Check, at);
+    const Check *other = &g_array_index(second->checks, Check, at);
+    if (other->verdict != CHECK_PASSED ||
+        fabs(one->figure - other->figure) > MOST_DRIFT * one->figure)
+      return SetError(error,
+                      "the check '%s' varies from run to run; do threads, the clock or a "
+                      "random hash decide it? The second time: %s",
+                      one->name, other->message);
+  }
+  g_autofree char *verdict =
+      g_strdup_printf("\nThe lab is sound: the starter scores %u, and the solution %u, twice.\n",
+                      ScoreOf(starter), ScoreOf(first));
+  return second != NULL && WriteOutput(NULL, verdict, strlen(verdict), error);
+}
+
+static bool GradeMany(GradeOptions *options, GError **error) {
+  const Lab *lab = options->grader.lab;
+  g_auto(Gradebook) book = {0};
+  if (options->gradebook &&
+      !ReadGradebook(options->gradebook, lab->name, options->column, &book, error))
+    return false;
+  g_autoptr(GArray) students = FindStudents(lab, options->path, true, error);
+  return students != NULL && GradeClass(&options->grader, students, options->has_own_seeds,
+                                        options->gradebook ? &book : NULL, error);
+}
+
+// A zip is one student's, unless the options or the names in it are those of a class.
+static bool IsClass(const GradeOptions *options) {
+  if (options->path == NULL || options->wants_starter || options->wants_json)
+    return false;
+  if (!IsArchive(options->path) || g_file_test(options->path, G_FILE_TEST_IS_DIR))
+    return g_file_test(options->path, G_FILE_TEST_IS_DIR);
+  g_autoptr(GArray) students = FindStudents(options->grader.lab, options->path, true, NULL);
+  return options->gradebook != NULL || options->has_own_seeds ||
+         (students != NULL && g_array_index(students, Student, 0).id != NULL);
 }
 
 int RunGrade(int argc, char **argv) {
   GradeOptions options = {.grader.seconds = DEFAULT_SECONDS};
   argp_parse(&parser, argc, argv, 0, NULL, &options);
-  options.grader.lab = &options.lab;
-  bool is_folder = options.path != NULL && g_file_test(options.path, G_FILE_TEST_IS_DIR);
-  RejectMixtures(&options, is_folder);
-
   g_autoptr(GError) error = NULL;
-  bool passed = true;
+  g_auto(Lab) lab = {0};
+  if (!LoadLab(options.lab, &lab, &error))
+    return ReportError(error);
+  options.grader.lab = &lab;
+  options.has_own_seeds |= options.gradebook && IsPersonal(&lab) && options.grader.seed == NULL;
+  bool is_class = IsClass(&options);
+  RejectMixtures(&options, is_class);
+
+  // The lab's commands find this kit's programs first.
+  g_autofree char *programs = InstalledPath("bin");
+  g_autofree char *helpers = InstalledPath("libexec/atpos/grade");
+  g_autofree char *path = g_strjoin(":", programs, helpers, g_getenv("PATH"), NULL);
+  g_setenv("PATH", path, true);
+
+  g_autoptr(Grade) grade = NULL;
   bool worked = options.wants_starter ? WriteStarter(&options.grader, options.path, &error)
                 : options.wants_key   ? PrintKey(&options.grader, &error)
-                : is_folder           ? GradeFolder(&options.grader, options.path, &error)
-                                      : GradeOne(&options, &passed, &error);
+                : options.wants_proof ? Verify(&options, &error)
+                : is_class            ? GradeMany(&options, &error)
+                           : (grade = GradeOne(&options, options.path, "", &error)) != NULL;
+  ClearEntrant(&options.grader.baseline);
   ClearProgress();
   if (!worked)
     return ReportError(error);
-  return passed ? EXIT_SUCCESS : EXIT_FAILURE;
+  return grade == NULL || FirstFailure(grade) == NULL ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -1,24 +1,20 @@
-// Grades one file, or a class's folder of them.
+// Grades one student's work, for any kind of lab.
 #ifndef BENCHMARKS_COURSE_GRADER_H
 #define BENCHMARKS_COURSE_GRADER_H
 
-#include "benchmarks/course/baseline.h"
+#include "benchmarks/course/entrant.h"
 #include "benchmarks/course/grade.h"
+#include "benchmarks/course/students.h"
 
 typedef struct {
   const Lab *lab;
   const char *seed; // or NULL
-  bool has_own_seeds;
   double seconds;
   const char *debug_program; // see Submission
-  Baseline baseline;
+  Entrant baseline;          // built when it is first needed
 } Grader;
 
-// A file that cannot be read gets a grade that says so. NULL only if the grader itself cannot work.
-Grade *GradeFile(Grader *grader, const char *path, GError **error);
-
-// Writes CSV to standard output, a row as soon as it is known. Each file in the folder is one
-// student's submission, and so is each folder in it.
-bool GradeFolder(Grader *grader, const char *folder, GError **error);
+// NULL only if the grader itself cannot work.
+Grade *GradeStudent(Grader *grader, const Student *student, GError **error);
 
 #endif

@@ -6,21 +6,24 @@
 // The handout has handout/mystery.c in place of this file.
 #include "benchmarks/course/mystery.h"
 
+#include <fnmatch.h>
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
-#include "benchmarks/course/grade.h"
+#include "benchmarks/course/entrant.h"
 #include "benchmarks/course/seed.h"
+#include "benchmarks/course/texts.h"
 #include "profiles/analysis/order.h"
 #include "profiles/support/arrays.h"
 #include "profiles/support/error.h"
+#include "profiles/support/files.h"
 #include "profiles/support/progress.h"
 
 #define MODEL "benchmarks/course/mysteries/mystery.c"
 #define SUSPECTS "benchmarks/course/mysteries/mystery.ini"
 
-enum { MYSTERY_FAULTS = 5 };
+enum { MYSTERY_FAULTS = 5, MOST_SHOWN_NAMES = 20 };
 
 // The bar, over the cost with the key applied. The cheapest fault adds twice this margin.
 #define BAR_MARGIN 1.3
@@ -35,6 +38,7 @@ typedef struct {
   char *kind;
   char *old_text; // and the repair
   char *new_text;
+  GStrv functions;    // patterns for the names that a diagnosis may give it
   bool is_slow_above; // or else below
   uint32_t margin;    // between the figure and the limit
   uint32_t lot;       // the lowest are the faults
@@ -43,7 +47,9 @@ typedef struct {
 typedef struct {
   GString *source;
   GArray *suspects; // Suspect; the faults come first
-  const Task *task;
+  const Lab *lab;
+  const char *seed;
+  const Step *step; // that holds it to its bar
 } Mystery;
 
 static void ClearSuspect(void *item) {
@@ -52,6 +58,7 @@ static void ClearSuspect(void *item) {
   g_free(suspect->kind);
   g_free(suspect->old_text);
   g_free(suspect->new_text);
+  g_strfreev(suspect->functions);
 }
 
 static void ClearMystery(Mystery *mystery) {
@@ -61,9 +68,9 @@ static void ClearMystery(Mystery *mystery) {
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Mystery, ClearMystery)
 
-bool CanWriteMysteries(void) {
-  g_autofree char *path = CoursePath(MODEL);
-  return g_file_test(path, G_FILE_TEST_EXISTS);
+static GString *ReadCourseFile(const char *relative, GError **error) {
+  g_autofree char *path = CoursePath(relative);
+  return ReadInput(path, MOST_SUBMISSION_BYTES, error);
 }
 
 // ---- Drawing -----------------------------------------------------------------------------------
@@ -73,8 +80,9 @@ static int CompareLots(const void *left, const void *right) {
 }
 
 // A lot depends on words of the list as well as on the seed, so that this file does not give it.
-static bool DrawSuspects(Mystery *mystery, const char *seed, GError **error) {
-  g_autoptr(GString) text = ReadCourseFile(SUSPECTS, error);
+static bool DrawSuspects(Mystery *mystery, GError **error) {
+  mystery->source = ReadCourseFile(MODEL, error);
+  g_autoptr(GString) text = mystery->source != NULL ? ReadCourseFile(SUSPECTS, error) : NULL;
   g_autoptr(GKeyFile) list = g_key_file_new();
   if (text == NULL || !g_key_file_load_from_data(list, text->str, text->len, 0, error))
     return false;
@@ -85,18 +93,21 @@ static bool DrawSuspects(Mystery *mystery, const char *seed, GError **error) {
     Suspect suspect = {.limit = g_strdup(*limit),
                        .kind = g_key_file_get_value(list, *limit, "kind", NULL),
                        .old_text = g_key_file_get_value(list, *limit, "old", NULL),
-                       .new_text = g_key_file_get_value(list, *limit, "new", NULL)};
+                       .new_text = g_key_file_get_value(list, *limit, "new", NULL),
+                       .functions =
+                           g_key_file_get_string_list(list, *limit, "functions", NULL, NULL)};
     g_autofree char *above = g_strconcat("> ", *limit, NULL);
-    g_autofree char *words = g_strconcat(seed, " ", suspect.kind, NULL);
+    g_autofree char *words = g_strconcat(mystery->seed, " ", suspect.kind, NULL);
     Dice dice = DiceOf(words);
     suspect.lot = Roll(&dice, 0, UINT32_MAX);
     suspect.margin = Roll(&dice, 0, 1);
     suspect.is_slow_above = strstr(mystery->source->str, above) != NULL;
     g_array_append_val(mystery->suspects, suspect);
-    if (!suspect.kind || !suspect.old_text || !suspect.new_text ||
+    if (!suspect.kind || !suspect.old_text || !suspect.new_text || !suspect.functions ||
         !strstr(mystery->source->str, suspect.old_text))
       return SetError(error,
-                      SUSPECTS ": %s needs a kind, an old text that the model has, and a new one",
+                      SUSPECTS
+                      ": %s needs a kind, functions, an old text that the model has, and a new one",
                       *limit);
   }
   g_array_sort(mystery->suspects, CompareLots);
@@ -140,105 +151,170 @@ static bool SetLimits(Mystery *mystery, const char *figures, GError **error) {
   return true;
 }
 
-static bool BuildModel(const GString *source, Entrant *entrant, GError **error) {
-  if (BuildEntrant("mystery.c", source, TRUSTED_SECONDS, entrant, error))
-    return true;
-  g_prefix_error(error, MODEL ": the compiler ");
-  return false;
+// Links the seed's workload with that back end. A survey gives its `figures`; else it is counted.
+static bool TryModel(const Mystery *mystery, const GString *source, char **figures,
+                     double *millions, GError **error) {
+  Step step = *mystery->step;
+  step.measure = figures != NULL ? NULL : step.measure;
+  g_auto(Entrant) entrant = {mystery->lab, .is_trusted = true};
+  const Run *run = BuildEntrant(&entrant, source, error)
+                       ? RunStep(&entrant, &step, (Values){mystery->seed, .n = step.sizes}, error)
+                       : NULL;
+  if (run != NULL && figures != NULL)
+    *figures = g_strdup(run->outcome.errors);
+  else if (run != NULL)
+    *millions = run->count / 1e6;
+  return run != NULL;
 }
 
-static bool Survey(Mystery *mystery, GError **error) {
+static bool DrawMystery(Mystery *mystery, GError **error) {
+  FOR_EACH (Step, step, mystery->lab->steps)
+    mystery->step = g_strcmp0(step->mystery, "bar") == 0 ? step : mystery->step;
+  if (mystery->step == NULL || mystery->step->prepare == NULL)
+    return SetError(error, "a mystery needs a check with mystery=bar, which prepares its workload");
+  ShowProgress("writing the mystery of '%s'", mystery->seed);
+  if (!DrawSuspects(mystery, error))
+    return false;
   g_autoptr(GString) survey = WriteSurvey(mystery);
-  g_auto(Entrant) entrant = {0};
-  if (!BuildModel(survey, &entrant, error))
+  g_autofree char *figures = NULL;
+  if (!TryModel(mystery, survey, &figures, NULL, error) || !SetLimits(mystery, figures, error))
     return false;
-  g_auto(GStrv) command = LinkCommand(&mystery->task->link, entrant.linker, NULL, "program");
-  Job job = {.arguments = (const char *const *)command, .directory = entrant.folder};
-  g_auto(Outcome) outcome = {0};
-  return RunCapped(job, &entrant.allowance, &outcome, error) &&
-         SetLimits(mystery, outcome.errors, error);
-}
-
-static bool DrawMystery(Baseline *baseline, const char *seed, Mystery *mystery, GError **error) {
-  if (!CanWriteMysteries()) {
-    SetError(error, NO_MYSTERIES);
-    return false;
-  }
-  if (!SeedBaseline(baseline, seed, error) ||
-      (mystery->task = GetTask(baseline, MYSTERY_TASK, error)) == NULL ||
-      (mystery->source = ReadCourseFile(MODEL, error)) == NULL)
-    return false;
-  ShowProgress("writing the mystery of '%s'", seed);
-  if (!DrawSuspects(mystery, seed, error) || !Survey(mystery, error))
-    return false;
-  g_autofree char *lower = g_ascii_strdown(seed, -1);
-  g_autofree char *heading = g_strdup_printf(
-      "// The mystery of '%s'. Its workload: atpos gen --scale %g --seed %" PRIu32 "\n//\n", lower,
-      mystery->task->scale, mystery->task->seed);
+  g_autofree char *lower = g_ascii_strdown(mystery->seed, -1);
+  g_autofree char *prepare =
+      ExpandCommand(mystery->step->prepare, (Values){mystery->seed, .n = mystery->step->sizes});
+  g_autofree char *workload = Capture("^(.*--seed \\d+|.*)", prepare);
+  g_autofree char *heading =
+      g_strdup_printf("// The mystery of '%s'. Its workload: %s\n//\n", lower, workload);
   g_string_prepend(mystery->source, heading);
   return true;
 }
 
-// ---- The seal ----------------------------------------------------------------------------------
+// ---- The bar -----------------------------------------------------------------------------------
 
-static bool CountMillions(const GString *source, const Task *task, double *millions,
-                          GError **error) {
-  g_auto(Entrant) entrant = {0};
-  if (!BuildModel(source, &entrant, error))
-    return false;
-  g_autofree char *checksum =
-      RunLink(&entrant, &task->link, SWEEP_OPTION, COUNT_INSTRUCTIONS, millions, error);
-  if (checksum == NULL)
-    g_prefix_error(error, MODEL ": the link ");
-  *millions /= 1e6;
-  return checksum != NULL;
-}
-
-static bool Measure(const Mystery *mystery, Seal *seal, GError **error) {
+// In whole millions of instructions: what the mystery costs unedited, and its bar.
+static bool FindBar(const Mystery *mystery, double *start, double *bar, GError **error) {
   g_autoptr(GString) repaired = g_string_new(mystery->source->str);
   for (uint32_t at = 0; at < MYSTERY_FAULTS; at++) {
     const Suspect *fault = &g_array_index(mystery->suspects, Suspect, at);
     g_string_replace(repaired, fault->old_text, fault->new_text, 1);
   }
-  double start = 0;
-  double end = 0;
-  if (!CountMillions(mystery->source, mystery->task, &start, error) ||
-      !CountMillions(repaired, mystery->task, &end, error))
+  if (!TryModel(mystery, mystery->source, NULL, start, error) ||
+      !TryModel(mystery, repaired, NULL, bar, error))
     return false;
-  *seal = (Seal){(uint32_t)ceil(start), (uint32_t)ceil(end * BAR_MARGIN)};
+  *start = ceil(*start);
+  *bar = ceil(*bar * BAR_MARGIN);
   return true;
 }
 
-bool SealMystery(Baseline *baseline, Seal *seal, GError **error) {
-  g_auto(Mystery) mystery = {0};
-  return DrawMystery(baseline, baseline->seed, &mystery, error) && Measure(&mystery, seal, error);
+// A student can forge the seal, so this grader writes the mystery again.
+bool SetMysteryBar(Step *step, G_GNUC_UNUSED const char *source, Grade *grade, GError **error) {
+  g_auto(Mystery) mystery = {.lab = grade->lab, .seed = grade->seed};
+  double start = 0;
+  double bar = 0;
+  if (!DrawMystery(&mystery, error) || !FindBar(&mystery, &start, &bar, error))
+    return false;
+  SetBarInMillions(step, start, bar);
+  return true;
 }
 
-GString *WriteMystery(Baseline *baseline, const char *seed, GError **error) {
-  g_auto(Mystery) mystery = {0};
-  Seal seal = {0};
-  if (!DrawMystery(baseline, seed, &mystery, error) || !Measure(&mystery, &seal, error))
+GString *WriteMystery(const Lab *lab, const char *seed, GError **error) {
+  g_auto(Mystery) mystery = {.lab = lab, .seed = seed};
+  double start = 0;
+  double bar = 0;
+  if (!DrawMystery(&mystery, error) || !FindBar(&mystery, &start, &bar, error))
     return NULL;
   g_autofree char *lower = g_ascii_strdown(seed, -1);
-  AppendSeal(mystery.source, lower, &seal);
+  g_string_append_printf(
+      mystery.source,
+      "\n// Name the function of each of your five costs on the next line, with commas between.\n"
+      "// Diagnosis:\n"
+      "\n// The grader reads your bar from the next line. Keep it in the file.\n"
+      "// seal '%s' %.0f %.0f\n",
+      lower, start, bar);
   return g_steal_pointer(&mystery.source);
+}
+
+// ---- The diagnosis -----------------------------------------------------------------------------
+
+// A bit for each suspect that the name may stand for.
+static uint32_t SuspectsCalled(const Mystery *mystery, const char *name) {
+  uint32_t found = 0;
+  for (uint32_t at = 0; at < mystery->suspects->len; at++)
+    for (char **pattern = g_array_index(mystery->suspects, Suspect, at).functions; *pattern;
+         pattern++)
+      found |= (uint32_t)(fnmatch(*pattern, name, FNM_CASEFOLD) == 0) << at;
+  return found;
+}
+
+static bool IsFunction(const Mystery *mystery, const char *word) {
+  g_autofree char *call = g_strdup_printf("(?i)\\b%s\\(", word);
+  return SuspectsCalled(mystery, word) != 0 ||
+         g_regex_match_simple(call, mystery->source->str, 0, 0);
+}
+
+// Each line or item counts as far as its first names go, so a reason may follow them.
+static GPtrArray *ListNames(const Mystery *mystery, const char *diagnosis) {
+  GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
+  g_auto(GStrv) items = g_regex_split_simple("\\([^()]*\\)|[,;\\n]", diagnosis, G_REGEX_RAW, 0);
+  for (char **item = items; *item != NULL; item++) {
+    guint before = names->len;
+    g_auto(GStrv) words =
+        g_regex_split_simple("(?:\\W|\\band\\b|\\b\\d+\\b)+", *item, G_REGEX_RAW, 0);
+    for (char **word = words; *word != NULL; word++)
+      if (**word != '\0' && g_str_is_ascii(*word) && IsFunction(mystery, *word))
+        g_ptr_array_add(names, g_strdup(*word));
+      else if (names->len > before)
+        break;
+  }
+  return names;
+}
+
+bool MarkDiagnosis(const Step *step, const char *source, Grade *grade, GError **error) {
+  g_auto(Mystery) mystery = {.lab = grade->lab, .seed = grade->seed};
+  if (!DrawSuspects(&mystery, error))
+    return false;
+  g_autofree char *diagnosis = FindDiagnosis(source);
+  g_autoptr(GPtrArray) names = ListNames(&mystery, diagnosis);
+  g_autoptr(GString) wrong_names = g_string_new(NULL);
+  uint32_t found = 0;
+  int wrong = 0;
+  for (guint at = 0; at < names->len; at++) {
+    uint32_t faults = SuspectsCalled(&mystery, names->pdata[at]) & ((1U << MYSTERY_FAULTS) - 1);
+    found |= faults;
+    if (faults == 0 && wrong++ < MOST_SHOWN_NAMES)
+      g_string_append_printf(wrong_names, "%s %s",
+                             wrong > 1 ? "," : " Wrong, and as dear:", (char *)names->pdata[at]);
+  }
+  int right = __builtin_popcount(found);
+  Check *check = AddCheck(grade, step->name, (uint32_t)step->points,
+                          right - wrong == MYSTERY_FAULTS ? CHECK_PASSED : CHECK_FAILED,
+                          "It names %d of the %d costs.%s%s", right, MYSTERY_FAULTS,
+                          wrong_names->str, names->len == 0 ? " " NO_DIAGNOSIS : "");
+  check->earned = (uint32_t)(step->points * MAX(right - wrong, 0) / MYSTERY_FAULTS);
+  check->is_secret = true;
+  return true;
 }
 
 // ---- The key -----------------------------------------------------------------------------------
 
-GString *WriteMysteryKey(Baseline *baseline, const char *seed, GError **error) {
-  g_auto(Mystery) mystery = {0};
-  if (!DrawMystery(baseline, seed, &mystery, error))
+GString *WriteMysteryKey(const Lab *lab, const char *seed, GError **error) {
+  g_auto(Mystery) mystery = {.lab = lab, .seed = seed};
+  if (!DrawMystery(&mystery, error))
     return NULL;
   GString *key = g_string_new("--- mystery.c\n+++ mystery.c\n");
+  g_autoptr(GString) names = g_string_new(NULL);
   g_auto(GStrv) lines = g_strsplit(mystery.source->str, "\n", -1);
   for (uint32_t line = 0; lines[line] != NULL; line++)
     for (uint32_t at = 0; at < MYSTERY_FAULTS; at++) {
       const Suspect *fault = &g_array_index(mystery.suspects, Suspect, at);
       g_autoptr(GString) repaired = g_string_new(lines[line]);
-      if (g_string_replace(repaired, fault->old_text, fault->new_text, 1) > 0)
-        g_string_append_printf(key, "@@ -%u +%u @@ %s\n-%s\n+%s\n", line + 1, line + 1, fault->kind,
-                               lines[line], repaired->str);
+      if (g_string_replace(repaired, fault->old_text, fault->new_text, 1) == 0)
+        continue;
+      g_string_append_printf(key, "@@ -%u +%u @@ %s\n-%s\n+%s\n", line + 1, line + 1, fault->kind,
+                             lines[line], repaired->str);
+      g_string_append_printf(names, "%s %s", names->len > 0 ? "," : "", fault->functions[0]);
     }
+  guint end = g_strv_length(lines) - 1;
+  g_string_append_printf(key, "@@ -%u,0 +%u @@\n+// Diagnosis:%s\n", end, end + 1, names->str);
   return key;
 }

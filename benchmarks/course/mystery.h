@@ -1,22 +1,30 @@
-// Writes a seed's mystery: a back end that is right, and slow for a few reasons among many that it
-// could have.
+// Writes and marks a seed's mystery: a back end that is right, and slow for a few reasons among
+// many that it could have.
 #ifndef BENCHMARKS_COURSE_MYSTERY_H
 #define BENCHMARKS_COURSE_MYSTERY_H
 
-#include "benchmarks/course/baseline.h"
-#include "benchmarks/course/seal.h"
+#include "benchmarks/course/grade.h"
 
-#define NO_MYSTERIES                                                                               \
-  "the handout cannot write a mystery or its key: your instructor gives you your mystery"
+// A mystery names its seed in its first line, and in the seal at its end.
+#define MYSTERY_SEED "(?:mystery of|seal)[\\s/*]+'([^'\\n]{1,200})'"
 
-bool CanWriteMysteries(void);
+#define NO_DIAGNOSIS "Name their functions in a comment that starts with 'Diagnosis:'."
 
-GString *WriteMystery(Baseline *baseline, const char *seed, GError **error);
+GString *WriteMystery(const Lab *lab, const char *seed, GError **error);
 
-// A patch that repairs it, with the kind of each fault.
-GString *WriteMysteryKey(Baseline *baseline, const char *seed, GError **error);
+// A patch that repairs it and adds the diagnosis, with the kind of each fault.
+GString *WriteMysteryKey(const Lab *lab, const char *seed, GError **error);
 
-// The seal that the mystery of the baseline's seed would get here.
-bool SealMystery(Baseline *baseline, Seal *seal, GError **error);
+// Sets the step's `most` and `from`. False with no error if it has withheld the grade.
+bool SetMysteryBar(Step *step, const char *source, Grade *grade, GError **error);
+
+// Adds the step's check.
+bool MarkDiagnosis(const Step *step, const char *source, Grade *grade, GError **error);
+
+// `start` was rounded up, so the unedited file lies above `from`.
+static inline void SetBarInMillions(Step *step, double start, double bar) {
+  step->from = 1e6 * (start - 1);
+  step->most = 1e6 * bar;
+}
 
 #endif

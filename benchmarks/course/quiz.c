@@ -51,7 +51,7 @@ GString *WriteSheet(const Lab *lab, const char *seed, GError **error) {
   g_string_printf(sheet,
                   "# The lab '%s': see docs/labs/%s/README.md. Put each answer behind its colon.\n"
                   "# The questions were drawn from this seed, so leave it as it is.\nseed: %s\n",
-                  lab->name, lab->folder, seed);
+                  lab->name, lab->name, seed);
   return lab->ask(&(Quiz){seed, answers, questions, sheet, .exhibits = exhibits}, error)
              ? g_steal_pointer(&sheet)
              : NULL;
@@ -79,27 +79,16 @@ static void Mark(const Question *question, const GArray *answers, Grade *grade) 
     AddCheck(grade, question->key, question->points, CHECK_FAILED, "%s", fault->message);
 }
 
-static bool ReadSeed(const GArray *answers, const char *required, Grade *grade, GError **error) {
-  const Answer *answer = FindAnswer(answers, "seed", error);
-  if (answer == NULL)
-    return false;
-  grade->seed = g_strdup(answer->value);
-  if (required != NULL && g_ascii_strcasecmp(required, grade->seed) != 0)
-    return SetError(error, "Line %u: these are answers for the seed '%s', and yours is '%s'.",
-                    answer->line, grade->seed, required);
-  return true;
-}
-
 bool GradeAnswers(const GString *bytes, const char *required_seed, Grade *grade, GError **error) {
   g_autoptr(GError) fault = NULL;
   g_autoptr(GString) text = g_string_new_len(bytes->str, (gssize)bytes->len);
   g_autoptr(GPtrArray) exhibits = TakeExhibits(text);
   g_autoptr(GArray) answers = ParseAnswers(text, &fault);
-  if (answers == NULL || !ReadSeed(answers, required_seed, grade, &fault)) {
-    AddCheck(grade, answers == NULL ? "file" : "seed", FULL_SCORE, CHECK_FAILED, "%s",
-             fault->message);
+  const Answer *seed = answers != NULL ? FindAnswer(answers, "seed", &fault) : NULL;
+  if (seed == NULL)
+    Withhold(grade, answers == NULL ? "file" : "seed", fault->message);
+  if (seed == NULL || !AcceptSeed(grade, seed->value, required_seed))
     return true;
-  }
   g_autoptr(GArray) questions = NEW_GARRAY(Question);
   g_autoptr(GString) sheet = g_string_new(NULL);
   if (!grade->lab->ask(&(Quiz){grade->seed, answers, questions, sheet, .exhibits = exhibits},

@@ -41,11 +41,12 @@ const BackEnd back_end = {
 ATPOS_HELPER Item *Seek(List *list, Position position) {
   if (position > list->last->position)
     return NULL;
-  Item *item = list->cursor ? list->cursor : list->first;
+  Item *cursor = list->spare;
+  Item *item = cursor ? cursor : list->first;
   while (item->position < position)
     item = item->next;
   while (item->previous && item->previous->position >= position)
     item = item->previous;
-  list->cursor = item;
+  list->spare = item;
   return item;
 }

@@ -2,9 +2,10 @@
 # Gradescope runs this once, as root, when it builds the autograder's image.
 set -euo pipefail
 
-apt-get update
-DEBIAN_FRONTEND=noninteractive apt-get install --yes --no-install-recommends make jq
-cd /autograder/source
+if ! command -v make >/dev/null || ! command -v jq >/dev/null; then
+  apt-get update
+  DEBIAN_FRONTEND=noninteractive apt-get install --yes --no-install-recommends make jq
+fi
+cd "$(dirname "$0")"
 tar --extract --file atpos-handout.tar.gz
-mv mystery.c mysteries atpos-handout/benchmarks/course/
 make -C atpos-handout deps all

@@ -13,8 +13,6 @@
 #include <atpos/index.h>
 #include <string.h>
 
-#include "linker/index/parts/spare.h"
-
 typedef struct Item {
   struct Item *previous;
   struct Item *next;
@@ -25,7 +23,7 @@ typedef struct Item {
 typedef struct {
   Item *first;
   Item *last;
-  SPARE_POINTER; // `spare`, a void * for the including file's own use; NULL at first
+  void *spare; // for the including file's own use; NULL at first
 } List;
 
 // As in 2008, the node holds the name itself. That makes 280 bytes, to the original's 288.
@@ -124,7 +122,6 @@ ATPOS_HELPER void InsertBefore(List *list, Item *item, Item *next) {
 }
 
 // The first symbol after `position`, or NULL. As in 2008, it is found by the public search.
-// The first symbol at a greater position, or NULL.
 ATPOS_HELPER Item *SymbolBehind(Index *index, SectionId section, Position position) {
   SymbolId id = FindSymbolAtPos(index, section, position + 1, END_POSITION);
   return id == NO_ID ? NULL : &index->symbols[id]->item;

@@ -1,0 +1,1 @@
+../windows/start.c

@@ -1,0 +1,1 @@
+../../../../linker/index/cursor.c
