@@ -10,6 +10,9 @@
 // With fewer samples on both sides together, even a doubled time would go unseen.
 enum { FEWEST_TO_TELL = 30 };
 
+// Of many functions, one may well draw a few samples by luck, or in a single slow run.
+enum { FEWEST_TO_MARK = 10 };
+
 // Each round pairs what the one before left over, on less evidence.
 typedef enum { SAME_PATH, SAME_FILE_NAME, SAME_NAME, SAME_BARE_NAME, ROUND_COUNT } Round;
 
@@ -99,6 +102,8 @@ GArray *DiffProfiles(const Totals *before, const Totals *after) {
 // Counted instructions are exact.
 static Estimate EstimateSelfShare(const Profile *profile, const Row *function) {
   double share = fmin(ShareOf(profile, SelfTime(function)), 1);
+  if (profile->samples == 0)
+    return (Estimate){0, 0, 1};
   return profile->samples == UNKNOWN_COUNT ? (Estimate){share, share, share}
                                            : EstimateShare(share, (double)profile->samples);
 }
@@ -114,13 +119,18 @@ static bool HasFallen(Estimate from, Estimate to, double gain, double margin) {
   return Exceeds(from, gain / margin, to) || (Exceeds(from, 1, to) && Exceeds(from, gain, to));
 }
 
+// Without samples, any function may have taken all of the run.
+static double WholeOf(const Profile *profile) {
+  return profile->samples == 0 ? profile->cpu_seconds : profile->total_seconds;
+}
+
 void TestChanges(GArray *changes, const Profile *before, const Profile *after,
                  const Verdict *verdict) {
   bool is_counted = g_str_equal(before->mode, "instructions");
   bool is_sampled = before->samples != UNKNOWN_COUNT && after->samples != UNKNOWN_COUNT;
   if (verdict->kind == VERDICT_INCOMPARABLE || !(is_counted || is_sampled))
     return;
-  double gain = before->total_seconds / after->total_seconds;
+  double gain = WholeOf(before) / WholeOf(after);
   double margin = sqrt(verdict->high / verdict->low);
   FOR_EACH (Change, change, changes) {
     Estimate old = EstimateSelfShare(before, change->before);
@@ -128,6 +138,7 @@ void TestChanges(GArray *changes, const Profile *before, const Profile *after,
     double samples = old.median * (double)before->samples + new.median *(double)after->samples;
     // Two counts of one program differ a little, and that may all fall in one small function.
     bool is_slight = is_counted && fabs(change->seconds) < (margin - 1) * after->total_seconds;
+    is_slight |= is_counted ? change->seconds == 0 : samples < FEWEST_TO_MARK;
     if (!is_slight && (HasFallen(old, new, gain, margin) || HasFallen(new, old, 1 / gain, margin)))
       change->difference = DIFFERENCE_DETECTED;
     else if (is_counted || samples >= FEWEST_TO_TELL)

@@ -1,10 +1,11 @@
-// atpos-prof compare: runs two commands, and says which is faster and where the time went.
+// atpos-prof compare: runs commands, and says which is faster and where the time went.
 #include <math.h>
 
 #include "profiles/commands/commands.h"
 #include "profiles/commands/comparing.h"
-#include "profiles/compare/contest.h"
-#include "profiles/record/record.h"
+#include "profiles/commands/tasks.h"
+#include "profiles/compare/steps.h"
+#include "profiles/support/arrays.h"
 #include "profiles/support/error.h"
 #include "profiles/support/progress.h"
 
@@ -14,38 +15,39 @@ typedef struct {
   Contest contest;
   CommonOptions common;
   ComparingOptions comparing;
+  TaskOptions tasks;
 } Request;
 
-enum { OPTION_METHOD = 300, OPTION_BUDGET, OPTION_PREPARE };
+enum { OPTION_METHOD = 300, OPTION_BUDGET, OPTION_IGNORE_OUTPUT };
 
 static const struct argp_option option_table[] = {
     {"method", OPTION_METHOD, "METHOD", 0, "One of the methods below (default: turns)", 0},
     {"budget", OPTION_BUDGET, "SECONDS", 0,
      "Stop after this long (default: " G_STRINGIFY(
-         USUAL_BUDGET_SECONDS) ", or six rounds if they take longer)",
+         USUAL_BUDGET_SECONDS) " for two commands, or six rounds if they take longer)",
      0},
-    {"prepare", OPTION_PREPARE, "SHELL", 0, "Run this, untimed, before each run", 0},
-    {"format", 'f', "FORMAT", 0, "text (the default), json, html or csv", 0},
+    {"ignore-output", OPTION_IGNORE_OUTPUT, NULL, 0, "Let results that differ pass the gate", 0},
+    {"format", 'f', "FORMAT", 0, "text (the default), html, markdown, json or csv", 0},
     {"output", 'o', "FILE", 0, "Write to FILE, not to standard output", 0},
     {0},
 };
 
 static error_t ParseOption(int key, char *argument, struct argp_state *state) {
   Request *request = state->input;
-  Contest *contest = &request->contest;
   switch (key) {
   case ARGP_KEY_INIT:
     state->child_inputs[0] = &request->comparing;
+    state->child_inputs[1] = &request->tasks;
     return 0;
   case OPTION_METHOD:
-    contest->pairing.method =
+    request->contest.method =
         (Method)((const char *const *)CHOOSE_ROW("method", argument, method_names) - method_names);
     return 0;
   case OPTION_BUDGET:
-    contest->budget_seconds = ParseNumberOption("--budget", argument, 0.001, 86400);
+    request->contest.budget_seconds = ParseNumberOption("--budget", argument, 0.001, 86400);
     return 0;
-  case OPTION_PREPARE:
-    contest->prepare = argument;
+  case OPTION_IGNORE_OUTPUT:
+    request->comparing.ignores_output = true;
     return 0;
   case 'f':
     CheckComparingFormat(request->common.format = argument);
@@ -53,67 +55,62 @@ static error_t ParseOption(int key, char *argument, struct argp_state *state) {
   case 'o':
     request->common.output = argument;
     return 0;
-  case ARGP_KEY_ARG:
-    if (state->arg_num >= SIDES || argument[strspn(argument, " \t\n")] == '\0')
-      UsageError("give two commands, each in quotes, as in: compare './old input' './new input'");
-    contest->sides[state->arg_num].command = argument;
-    return 0;
-  case ARGP_KEY_END:
-    if (state->arg_num < SIDES)
-      UsageError("give two commands, BEFORE and AFTER");
-    return 0;
   default:
     return ARGP_ERR_UNKNOWN;
   }
 }
 
-static const struct argp_child children[] = {{.argp = &comparing_parser}, {0}};
+static const struct argp_child children[] = {
+    {.argp = &comparing_parser}, {.argp = &tasks_parser}, {0}};
 
 static const struct argp parser = {
     .options = option_table,
     .parser = ParseOption,
     .children = children,
-    .args_doc = "BEFORE AFTER",
-    .doc = "Run two shell commands, and say which is faster and by how much, where the time went, "
-           "and whether they print the same.\v"
+    .args_doc = "COMMAND COMMAND...\n-L VAR A,B,... COMMAND",
+    .doc = "Run shell commands in rounds, and say what each gains over the one before, where the "
+           "time went, and whether their results are the same.\v"
            "Methods:\n"
-           "  turns         in pairs, by the clock; for anything\n"
-           "  together      both at once on one core, by CPU time; for gains of 1 or 2%\n"
-           "  instructions  once each under valgrind; a repeatable count, for CI\n\n"
+           "  turns         in turns, by the clock; for anything\n"
+           "  together      all at once on one core, by CPU time; for gains of 1 or 2%\n"
+           "  instructions  under valgrind; a repeatable count, for CI\n\n"
            "Example:\n"
-           "  atpos-prof compare './old input' './new input'",
+           "  atpos-prof compare './old input' './new input'\n"
+           "  atpos-prof compare -L n 0,1,2 --setup 'cc -O{n} -o demo{n} demo.c' ./demo{n}",
 };
 
 // Found out first, this does not cost the runs.
 static bool CheckOutput(const Request *request, GError **error) {
-  for (size_t side = 0; side < SIDES && request->common.output != NULL; side++) {
-    g_auto(GStrv) words = NULL;
-    if (!g_shell_parse_argv(request->contest.sides[side].command, NULL, &words, NULL))
-      continue;
-    for (char **word = words; *word != NULL; word++)
-      CheckIsNotOutput(&request->common, *word);
-    if (!CheckOutputPath(request->common.output, &(Job){.arguments = (const char *const *)words},
-                         error))
+  const char *output = request->common.output;
+  FOR_EACH (Task, task, request->tasks.tasks) {
+    g_autofree char *text = g_strjoin("\n", task->shell, task->setup ?: "", task->prepare, NULL);
+    if (output != NULL && g_strv_contains(task->files, output))
+      UsageError("-o %s is also a --same-file", output);
+    if (output != NULL &&
+        !CheckOutputPath(output, &(Job){.arguments = WORDS("/bin/sh", "-c", text)}, error))
       return false;
   }
   return true;
 }
 
 int RunCompare(int argc, char **argv) {
-  Request request = {.common.format = "text", .comparing = {.top = SIZE_MAX, .fail_over = NAN}};
-  argp_parse(&parser, argc, argv, 0, NULL, &request);
-  if (request.comparing.top == SIZE_MAX && g_str_equal(request.common.format, "text"))
+  Request request = {.common.format = "text"};
+  argp_parse(&parser, argc, argv, ARGP_IN_ORDER, NULL, &request);
+  const char *format = request.common.format;
+  if (request.comparing.top == SIZE_MAX && g_strv_contains(WORDS("text", "markdown"), format))
     request.comparing.top = TERMINAL_ROWS;
   Contest *contest = &request.contest;
-  contest->needs_verdict = contest->budget_seconds == 0 || !isnan(request.comparing.fail_over);
+  contest->tasks = &g_array_index(request.tasks.tasks, Task, 0);
+  contest->count = request.tasks.tasks->len;
+  contest->fail_over = request.comparing.fail_over;
+  contest->shows_source = g_str_equal(format, "html") && !request.comparing.omits_source;
+  contest->runner.allowed_statuses = request.comparing.allowed_statuses;
 
   g_autoptr(GError) failure = NULL;
   bool has_run = CheckOutput(&request, &failure) && RunContest(contest, &failure);
   ClearProgress();
   if (!has_run)
     return ReportError(failure);
-  return FinishComparing(
-      &request.common, &request.comparing, contest->sides[BEFORE].profile,
-      contest->sides[AFTER].profile,
-      (Comparison){"Before", "After", .verdict = contest->verdict, .pairing = &contest->pairing});
+  return FinishComparing(&request.common, &request.comparing,
+                         MakeLadder(contest, (const char *const *)request.tasks.task_names->pdata));
 }

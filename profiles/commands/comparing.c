@@ -5,28 +5,50 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "profiles/commands/gate.h"
 #include "profiles/report/comparison.h"
+#include "profiles/support/text.h"
 
 typedef struct {
   const char *name;
-  void (*append)(GString *out, const Comparison *comparison);
+  void (*append_recordings)(GString *out, const Comparison *comparison); // or NULL for the next
+  void (*append_ladder)(GString *out, Ladder ladder);
+  bool is_brief_for_two; // whether two commands look like two recordings
 } Format;
 
 static const Format formats[] = {
-    {"text", AppendTextComparison},
-    {"html", AppendHtmlComparison},
-    {"json", AppendJsonComparison},
-    {"csv", AppendCsvComparison},
+    {"text", AppendTextComparison, AppendTextLadder, true},
+    {"html", AppendHtmlComparison, AppendHtmlLadder, false},
+    {"markdown", AppendMarkdownComparison, AppendMarkdownLadder, false},
+    {"json", AppendJsonComparison, AppendJsonLadder, true},
+    {"csv", NULL, AppendCsvLadder, false},
 };
 
-enum { OPTION_FAIL_OVER = 256 };
+// A shell's own statuses start here: for a program that cannot be run, or that a signal ended.
+enum { FIRST_SHELL_STATUS = 126 };
+
+enum { OPTION_FAIL_OVER = 256, OPTION_NO_SOURCE };
 
 static const struct argp_option option_table[] = {
     {"top", OPTION_TOP, "N", 0, "Keep the N largest changes", 0},
     {"fail-over", OPTION_FAIL_OVER, "PERCENT", 0,
-     "Exit 1 if AFTER is slower by more than PERCENT, and by more than noise", 0},
+     "Exit 0 only if a slow-down is shown to be within PERCENT; 1 if over, 3 if that is unclear",
+     0},
+    {"ignore-failure", 'i', "STATUSES", OPTION_ARG_OPTIONAL,
+     "Exit statuses that are no failure, as in 1 or 1,2 (default: any but a crash)", 0},
+    {"no-source", OPTION_NO_SOURCE, NULL, 0, "Leave all source text out of the page", 0},
     {0},
 };
+
+static void ParseStatuses(const char *text, bool *allowed) {
+  if (text == NULL) {
+    memset(allowed, true, FIRST_SHELL_STATUS);
+    return;
+  }
+  g_auto(GStrv) statuses = g_strsplit(text + (*text == '='), ",", -1);
+  for (char **status = statuses; *status != NULL; status++)
+    allowed[ParseCountOption("--ignore-failure", *status, 0, EXIT_STATUS_COUNT - 1)] = true;
+}
 
 static double ParsePercent(const char *text) {
   char *end = NULL;
@@ -38,7 +60,13 @@ static double ParsePercent(const char *text) {
 
 static error_t ParseOption(int key, char *argument, struct argp_state *state) {
   ComparingOptions *options = state->input;
-  if (key == OPTION_TOP)
+  if (key == ARGP_KEY_INIT)
+    *options = (ComparingOptions){.top = SIZE_MAX, .fail_over = NAN};
+  else if (key == 'i')
+    ParseStatuses(argument, options->allowed_statuses);
+  else if (key == OPTION_NO_SOURCE)
+    options->omits_source = true;
+  else if (key == OPTION_TOP)
     options->top = ParseTop(argument);
   else if (key == OPTION_FAIL_OVER)
     options->fail_over = ParsePercent(argument);
@@ -53,51 +81,35 @@ void CheckComparingFormat(const char *name) {
   CHOOSE_ROW("format", name, formats);
 }
 
-static double PercentSlower(double gain) {
-  return 100 * (1 / gain - 1);
+// A spreadsheet has no place for words.
+static void SpeakBesideOutput(const Comparison *step) {
+  g_autofree char *verdict = DescribeVerdict(step);
+  g_autofree char *scope = step->pairing != NULL ? DescribeScope(step) : NULL;
+  g_autofree char *words = g_strjoin(" ", verdict, scope, NULL);
+  g_autofree char *printable = PrintableText(words);
+  WarnBesideOutput(step->after_title, step->after);
+  error(0, 0, "%s", printable);
 }
 
-static int ApplyGate(const Comparison *comparison, double fail_over) {
-  const Verdict *verdict = &comparison->verdict;
-  if (verdict->kind == VERDICT_DIFFERENCE && PercentSlower(verdict->gain) > fail_over) {
-    error(0, 0, "slower by %.*f%%, which is more than noise and over the limit of %g%%",
-          PercentSlower(verdict->gain) < 1 ? 2 : 1, PercentSlower(verdict->gain), fail_over);
-    return EXIT_FAILURE;
+int FinishComparing(const CommonOptions *common, const ComparingOptions *options, Ladder ladder) {
+  for (Comparison *step = ladder.steps; step < ladder.steps + ladder.count; step++) {
+    step->changes = DiffProfiles(step->before, step->after);
+    TestChanges(step->changes, step->before->profile, step->after->profile, &step->verdict);
+    step->top = options->top;
+    step->colour = IsOutputColoured(common);
   }
-  g_autofree char *reason = DescribeVerdict(comparison);
-  if (!IsDecided(verdict))
-    error(0, 0, "warning: --fail-over cannot judge. %s", reason);
-  else if (PercentSlower(verdict->low) > fail_over)
-    error(0, 0,
-          "warning: the noise is wider than the gate of %g%%: a slow-down of up to %.1f%% may "
-          "have passed. %s",
-          fail_over, PercentSlower(verdict->low), reason);
-  return EXIT_SUCCESS;
-}
-
-int FinishComparing(const CommonOptions *common, const ComparingOptions *options,
-                    const Profile *before, const Profile *after, Comparison comparison) {
-  g_autoptr(Totals) before_totals = SumProfile(before);
-  g_autoptr(Totals) after_totals = SumProfile(after);
-  g_autoptr(GArray) changes = DiffProfiles(before_totals, after_totals);
-  TestChanges(changes, before, after, &comparison.verdict);
-  comparison.before = before_totals;
-  comparison.after = after_totals;
-  comparison.changes = changes;
-  comparison.top = options->top;
-  comparison.colour = IsOutputColoured(common);
-
   const Format *format = CHOOSE_ROW("format", common->format, formats);
   g_autoptr(GString) output = g_string_new(NULL);
-  format->append(output, &comparison);
-  if (format->append == AppendCsvComparison) {
-    g_autofree char *sentence = DescribeVerdict(&comparison);
-    WarnBesideOutput(comparison.before_title, before_totals);
-    WarnBesideOutput(comparison.after_title, after_totals);
-    error(0, 0, "%s", sentence);
+  if (format->append_recordings != NULL &&
+      (ladder.steps->pairing == NULL || (ladder.count == 1 && format->is_brief_for_two)))
+    format->append_recordings(output, ladder.steps);
+  else
+    format->append_ladder(output, ladder);
+  if (format->append_recordings == NULL) {
+    WarnBesideOutput(ladder.steps->before_title, ladder.steps->before);
+    for (size_t i = 0; i < ladder.count; i++)
+      SpeakBesideOutput(&ladder.steps[i]);
   }
   int status = FinishWithOutput(common, output);
-  return status != EXIT_SUCCESS || isnan(options->fail_over)
-             ? status
-             : ApplyGate(&comparison, options->fail_over);
+  return status != EXIT_SUCCESS || isnan(options->fail_over) ? status : ApplyGate(options, ladder);
 }

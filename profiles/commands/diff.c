@@ -1,6 +1,4 @@
 // atpos-prof diff: what changed between two profiles.
-#include <math.h>
-
 #include "profiles/analysis/focus.h"
 #include "profiles/commands/commands.h"
 #include "profiles/commands/comparing.h"
@@ -9,7 +7,7 @@
 static const char documentation[] =
     "Say whether a program became faster or slower between two recordings, and show the largest "
     "changes first. Where you can still run both, 'compare' sees far smaller ones.\v"
-    "Formats: text html json csv\n\n"
+    "Formats: text html markdown json csv\n\n"
     "Example:\n"
     "  atpos-prof record --runs 5 -o before.json -- ./old\n"
     "  atpos-prof record --runs 5 -o after.json -- ./new\n"
@@ -32,7 +30,7 @@ static bool FocusBoth(Profile **before, Profile **after, const char *name, GErro
 }
 
 int RunDiff(int argc, char **argv) {
-  ComparingOptions options = {.top = SIZE_MAX, .fail_over = NAN};
+  ComparingOptions options;
   CommonOptions common = {.least_operands = 2, .most_operands = 2};
   struct argp parser = comparing_parser;
   parser.args_doc = "BEFORE AFTER";
@@ -46,6 +44,7 @@ int RunDiff(int argc, char **argv) {
   g_autoptr(GError) failure = NULL;
   if (common.focus != NULL && !FocusBoth(&before, &after, common.focus, &failure))
     return FinishWithError(&common, &failure);
-  return FinishComparing(&common, &options, before, after,
-                         (Comparison){common.operands[0], common.operands[1], .verdict = verdict});
+  Comparison comparison = {common.operands[0], common.operands[1], SumProfile(before),
+                           SumProfile(after), .verdict = verdict};
+  return FinishComparing(&common, &options, (Ladder){&comparison, 1});
 }

@@ -1,214 +1,236 @@
-// Decides which runs to make and when to stop. run.c makes them.
+// Decides which runs to make and when to stop.
 #include "profiles/compare/contest.h"
 
 #include <math.h>
 
 #include "profiles/analysis/merge.h"
-#include "profiles/record/record.h"
-#include "profiles/report/units.h"
+#include "profiles/compare/sampling.h"
+#include "profiles/run/rounds.h"
 #include "profiles/support/arrays.h"
-#include "profiles/support/progress.h"
+#include "profiles/support/error.h"
 
-// Of the budget.
+#define SECONDS_FOR_FURTHER_COMMAND 3 // in the usual budget
+#define USUAL_TIMEOUT_SECONDS 600
+
+// Of the budget. Rounds that cost next to nothing are worth having, even where six would do.
 #define PART_FOR_SAMPLING 0.15
+#define LEAST_PART_FOR_TIMING 0.04
 
-// Two counts of one program differ a little, with the length of its name and environment.
-#define NOISE_OF_COUNTS 1.0002
+// A count moves a little with the environment, as it does with a program's name. So each round
+// has another, and that is part of the measured noise.
+static const char *const *const environments[] = {NULL, WORDS("ATPOS_PADDING=1"),
+                                                  WORDS("ATPOS_PADDING=1", "ATPOS_PADDING_2=22")};
 
-// Where running together misleads. The first two are CPU time over time by the clock.
-#define SIGN_OF_THREADS 1.2
-#define SIGN_OF_WAITING 0.7
-#define UNEQUAL_FACTOR 1.5
-#define NEGLIGIBLE_SECONDS 0.01
-enum { NEGLIGIBLE_BYTES = 1 << 20 };
+// Three counts of each that lie this close together need no more: as with six tosses of a coin, two
+// equal programs fall so neatly apart only one time in 32.
+#define STEADY_PART 1e-4
+#define STEADY_INSTRUCTIONS 5000
 
 typedef struct {
   Contest *contest;
-  double budget_seconds;
-  GTimer *timer;
-  Run first[SIDES];                 // made in turn, whatever the method
-  GArray *wall[SIDES], *cpu[SIDES]; // double: the seconds of each round
-  Gain gain;
-} Tally;
+  double start, budget_seconds;
+  double round_start; // of the last pair of rounds
+  size_t least_rounds;
+} Session;
 
-static double Elapsed(const Tally *tally) {
-  return g_timer_elapsed(tally->timer, NULL);
+static Estimate EstimateCount(const Entrant *entrant) {
+  Estimate count = EstimateMedian((double *)(void *)entrant->counts->data, entrant->counts->len);
+  if (!isnan(count.low))
+    return count;
+  FOR_EACH (double, instructions, entrant->counts)
+    count =
+        (Estimate){count.median, fmin(count.low, *instructions), fmax(count.high, *instructions)};
+  return count;
 }
 
-static double *Values(const GArray *seconds) {
-  return (double *)(void *)seconds->data;
+static bool IsSteady(const Entrant *entrant) {
+  Estimate count = EstimateCount(entrant);
+  return entrant->counts->len >= G_N_ELEMENTS(environments) &&
+         count.high - count.low <= STEADY_PART * count.median + STEADY_INSTRUCTIONS;
 }
 
-static double Median(const GArray *seconds) {
-  return EstimateMedian(Values(seconds), seconds->len).median;
+// Counts do not drift, so they need no pairing: the interval allows for the range of each.
+Gain JudgeEntrants(const Contest *contest, size_t before, size_t after) {
+  const Entrant *old = &contest->entrants[before];
+  const Entrant *new = &contest->entrants[after];
+  if (contest->method != METHOD_INSTRUCTIONS)
+    return JudgeRuns(old->runs, new->runs, contest->method == METHOD_TOGETHER);
+  Estimate from = EstimateCount(old);
+  Estimate to = EstimateCount(new);
+  size_t rounds = MIN(old->counts->len, new->counts->len);
+  if (rounds < FEWEST_FOR_INTERVAL && !(IsSteady(old) && IsSteady(new)))
+    from.low = from.high = NAN;
+  return GainBetween(from.median / to.median, from.low / to.high, from.high / to.low, rounds);
 }
 
-// CPU time says nothing of waiting or threads, so the clock judges whenever the two take turns.
-static GArray **JudgedTimes(Tally *tally) {
-  return tally->contest->pairing.method == METHOD_TOGETHER ? tally->cpu : tally->wall;
+double CostOfEntrant(const Contest *contest, size_t index) {
+  const Entrant *entrant = &contest->entrants[index];
+  return contest->method == METHOD_INSTRUCTIONS
+             ? EstimateCount(entrant).median
+             : EstimateTime(entrant->runs, contest->method == METHOD_TOGETHER).median;
 }
 
-static Agreement CompareOutputs(const Run runs[SIDES]) {
-  if (!g_str_equal(runs[BEFORE].checksum, runs[AFTER].checksum))
-    return OUTPUT_DIFFERS;
-  return *runs[BEFORE].checksum == '\0' ? OUTPUT_NONE : OUTPUT_SAME;
-}
-
-static void KeepRound(Tally *tally, const Run runs[SIDES]) {
-  Pairing *pairing = &tally->contest->pairing;
-  pairing->rounds++;
-  for (size_t side = 0; side < SIDES; side++) {
-    g_array_append_val(tally->wall[side], runs[side].wall_seconds);
-    g_array_append_val(tally->cpu[side], runs[side].cpu_seconds);
-    pairing->peak_bytes[side] = MAX(pairing->peak_bytes[side], runs[side].peak_bytes);
-    if (!g_str_equal(runs[side].checksum, tally->first[side].checksum))
-      pairing->agreement = OUTPUT_VARIES;
-  }
-  GArray **times = JudgedTimes(tally);
-  tally->gain = JudgePairs(Values(times[BEFORE]), Values(times[AFTER]), pairing->rounds);
-}
-
-static bool WantsRound(const Tally *tally) {
-  size_t rounds = tally->gain.rounds;
-  if (rounds == 0 || (rounds < FEWEST_FOR_INTERVAL && tally->contest->needs_verdict))
-    return true;
-  double next_end = Elapsed(tally) + Elapsed(tally) / (double)rounds;
-  return !IsSettled(tally->gain) && next_end <= (1 - PART_FOR_SAMPLING) * tally->budget_seconds;
-}
-
-static bool TimeRounds(Tally *tally, GError **error) {
-  Contest *contest = tally->contest;
-  bool is_together = contest->pairing.method == METHOD_TOGETHER;
-  ShowProgress("timing round 1");
-  if (!RunInTurn(contest, tally->first, error))
-    return false;
-  contest->pairing.agreement = CompareOutputs(tally->first);
-  if (!is_together)
-    KeepRound(tally, tally->first);
-  while (WantsRound(tally)) {
-    g_autofree char *gain = FormatGain(tally->gain.ratio);
-    ShowProgress("timing round %zu, after %.0f of %g s; the gain so far: %s",
-                 tally->gain.rounds + 1, Elapsed(tally), tally->budget_seconds, gain);
-    Run runs[SIDES];
-    if (!(is_together ? RunAtOnce : RunInTurn)(contest, runs, error))
+static bool HasEnough(const Contest *contest) {
+  for (size_t step = 1; step < contest->count; step++)
+    if (!MayStop(JudgeEntrants(contest, step - 1, step), contest->fail_over) ||
+        !MayStop(JudgeEntrants(contest, 0, step), contest->fail_over))
       return false;
-    KeepRound(tally, runs);
-  }
-  GArray **times = JudgedTimes(tally);
-  contest->verdict =
-      VerdictOfGain(tally->gain, Median(times[BEFORE]), Median(times[AFTER]), "seconds");
-  contest->verdict.is_by_clock = !is_together;
   return true;
 }
 
-// The side that has had less time goes next, so a fast command gets as many samples as a slow one.
-// Each gets one run even if the budget is spent.
-static bool SampleRounds(const Tally *tally, GError **error) {
-  Side *sides = tally->contest->sides;
-  g_auto(Recorder) recorder = {.mode = "sample", .is_pooled = true};
-  double end =
-      fmin(tally->budget_seconds, Elapsed(tally) + PART_FOR_SAMPLING * tally->budget_seconds);
-  double spent[SIDES] = {0};
-  double last[SIDES] = {0};
-  for (;;) {
-    size_t side = spent[AFTER] < spent[BEFORE] ? AFTER : BEFORE;
-    double start = Elapsed(tally);
-    if (spent[side] > 0 && start + last[side] > end)
-      return true;
-    ShowProgress("sampling %s", sides[side].command);
-    const Job *job = PrepareJob(tally->contest, side, error);
-    if (job == NULL)
-      return false;
-    g_autoptr(GError) failure = NULL;
-    g_autoptr(Profile) run = RecordWith(&recorder, job, &failure);
-    if (run != NULL)
-      AddToSum(sides[side].profile, run);
-    else
-      AddWarning(sides[side].profile, "it was timed, but not sampled: %s", failure->message);
-    last[side] = run != NULL ? Elapsed(tally) - start : INFINITY;
-    spent[side] += last[side];
-  }
+// Rounds come two at a time, so that the orders are in balance.
+static bool WantsRound(void *context, size_t round) {
+  Session *session = context;
+  const Contest *contest = session->contest;
+  if (round % 2 == 1)
+    return true;
+  double now = ReadSeconds();
+  double pair_seconds = now - session->round_start;
+  session->round_start = now;
+  double spent = (now - session->start) / session->budget_seconds;
+  if (round < session->least_rounds)
+    return true;
+  if (IsTimeToLook(round) && spent >= LEAST_PART_FOR_TIMING && HasEnough(contest))
+    return false;
+  return spent + pair_seconds / session->budget_seconds <= 1 - PART_FOR_SAMPLING;
 }
 
-static void WarnOfRunningTogether(Profile *profile, const Run *run, const Run *other) {
-  const char *reason = NULL;
-  if (run->cpu_seconds > SIGN_OF_THREADS * run->wall_seconds + NEGLIGIBLE_SECONDS)
-    reason = "it uses several threads, and gets one core";
-  else if (run->cpu_seconds < SIGN_OF_WAITING * run->wall_seconds - NEGLIGIBLE_SECONDS)
-    reason =
-        "it spends much of its run waiting, perhaps only for a core, and waiting is not counted";
-  else if (run->cpu_seconds > UNEQUAL_FACTOR * other->cpu_seconds + NEGLIGIBLE_SECONDS)
-    reason = "it takes far longer than the other, and so runs mostly alone";
-  else if ((double)run->peak_bytes > UNEQUAL_FACTOR * (double)other->peak_bytes + NEGLIGIBLE_BYTES)
-    reason = "it uses far more memory than the other, with which it shares the cache";
-  if (reason != NULL)
-    AddWarning(profile, "--method together may mislead, so use turns: %s", reason);
+static void AnnounceTurn(const Session *session, const char *doing, size_t index, size_t round) {
+  Announce("round %zu, after %.0f s of a budget of %g: %s %s", round + 1,
+           ReadSeconds() - session->start, session->budget_seconds, doing,
+           session->contest->tasks[index].shell);
 }
 
-// A function's time is its share of the timed runs, so that the report has one total.
-static void FinishProfile(const Tally *tally, size_t side) {
-  Profile *profile = tally->contest->sides[side].profile;
-  bool is_together = tally->contest->pairing.method == METHOD_TOGETHER;
-  if (profile->total_seconds < profile->cpu_seconds / 2 - NEGLIGIBLE_SECONDS &&
-      profile->warnings->len == 0)
-    AddWarning(profile,
-               "its time is right, but too little of it was sampled to show its functions; it "
-               "may be linked statically, or over in a few milliseconds");
-  double cpu_seconds = Median(tally->cpu[side]);
-  ScaleTimes(profile, profile->cpu_seconds > 0 ? cpu_seconds / profile->cpu_seconds : 0);
-  profile->cpu_seconds = cpu_seconds;
-  profile->wall_seconds = is_together ? tally->first[side].wall_seconds : Median(tally->wall[side]);
-  if (is_together)
-    WarnOfRunningTogether(profile, &tally->first[side], &tally->first[side ^ 1]);
+static bool WantsOneRound(G_GNUC_UNUSED void *context, size_t round) {
+  return round == 0;
 }
 
-static bool TimeAndSample(Contest *contest, GError **error) {
-  g_autoptr(GTimer) timer = g_timer_new();
-  Tally tally = {contest,
-                 contest->budget_seconds > 0 ? contest->budget_seconds : USUAL_BUDGET_SECONDS,
-                 timer, .gain = JudgePairs(NULL, NULL, 0)};
-  for (size_t side = 0; side < SIDES; side++) {
-    tally.wall[side] = NEW_GARRAY(double);
-    tally.cpu[side] = NEW_GARRAY(double);
-    contest->sides[side].profile = NewSumOfRuns();
-  }
-  bool has_run = TimeRounds(&tally, error) && SampleRounds(&tally, error);
-  for (size_t side = 0; side < SIDES; side++) {
-    if (has_run)
-      FinishProfile(&tally, side);
-    g_array_unref(tally.wall[side]);
-    g_array_unref(tally.cpu[side]);
-  }
+static bool WarmUp(void *context, size_t index, G_GNUC_UNUSED size_t round, GError **error) {
+  Contest *contest = ((Session *)context)->contest;
+  Announce("warming up with %s", contest->tasks[index].shell);
+  return TimeTask(&contest->runner, &contest->tasks[index], &contest->entrants[index].warm_up,
+                  error);
+}
+
+static bool TimeInTurn(void *context, size_t index, size_t round, GError **error) {
+  Contest *contest = ((Session *)context)->contest;
+  AnnounceTurn(context, "timing", index, round);
+  Run run;
+  bool has_run = TimeTask(&contest->runner, &contest->tasks[index], &run, error);
+  g_array_append_val(contest->entrants[index].runs, run);
   return has_run;
 }
 
-// Times and memory under valgrind are valgrind's, so one plain run of each gives those.
-static bool Count(Contest *contest, GError **error) {
-  Run plain[SIDES];
-  Run counted[SIDES];
-  if (!RunInTurn(contest, plain, error) || !RunCounting(contest, counted, error))
-    return false;
-  contest->pairing.rounds = 1;
-  contest->pairing.agreement = CompareOutputs(plain);
-  for (size_t side = 0; side < SIDES; side++) {
-    contest->sides[side].profile->wall_seconds = plain[side].wall_seconds;
-    contest->sides[side].profile->cpu_seconds = plain[side].cpu_seconds;
-    contest->pairing.peak_bytes[side] = plain[side].peak_bytes;
+// Only the warm-ups could tell whose file is whose.
+static bool TimeAtOnce(void *context, size_t only, size_t round, GError **error) {
+  Contest *contest = ((Session *)context)->contest;
+  AnnounceTurn(context, "timing the others together with", only, round);
+  g_autofree Run *runs = NEW_ZEROED(Run, contest->count);
+  bool have_run = TimeTogether(&contest->runner, contest->tasks, contest->count, runs, error);
+  for (size_t i = 0; i < contest->count; i++) {
+    runs[i].files_hash = contest->entrants[i].warm_up.files_hash;
+    runs[i].missing_file = contest->entrants[i].warm_up.missing_file;
+    g_array_append_val(contest->entrants[i].runs, runs[i]);
   }
-  double before = contest->sides[BEFORE].profile->total_seconds;
-  double after = contest->sides[AFTER].profile->total_seconds;
-  Gain gain = {before / after, before / after / NOISE_OF_COUNTS, before / after * NOISE_OF_COUNTS,
-               1, DIFFERENCE_DETECTED};
-  if (gain.low <= 1 && gain.high >= 1)
-    gain.difference = DIFFERENCE_UNDETECTED;
-  contest->verdict = VerdictOfGain(gain, before, after, "instructions");
+  return have_run;
+}
+
+static bool WantsCounts(void *context, size_t round) {
+  const Contest *contest = ((Session *)context)->contest;
+  bool are_steady = true;
+  for (size_t i = 0; i < contest->count; i++)
+    are_steady &= IsSteady(&contest->entrants[i]);
+  return !are_steady && WantsRound(context, round);
+}
+
+// Following calls is slower, so only the round that gives the profile does.
+static bool Count(void *context, size_t index, size_t round, GError **error) {
+  Contest *contest = ((Session *)context)->contest;
+  Entrant *entrant = &contest->entrants[index];
+  AnnounceTurn(context, "counting the instructions of", index, round);
+  contest->runner.settings = environments[round % G_N_ELEMENTS(environments)];
+  Counting counting = {.follows_calls = round == 0 && CanCountCalls()};
+  g_autoptr(Counts) counts = CountTask(&contest->runner, &contest->tasks[index], counting, error);
+  if (counts == NULL)
+    return false;
+  g_array_append_val(entrant->counts, counts->total.instructions);
+  if (round == 0) {
+    FreeProfile(entrant->profile);
+    entrant->profile = ProfileOfCounts(counts);
+    entrant->profile->wall_seconds = EstimateTime(entrant->runs, false).median;
+    entrant->profile->cpu_seconds = EstimateTime(entrant->runs, true).median;
+  }
   return true;
 }
 
-bool RunContest(Contest *contest, GError **error) {
-  if (!(contest->pairing.method == METHOD_INSTRUCTIONS ? Count : TimeAndSample)(contest, error))
+// Times, memory and output under valgrind are valgrind's, so a plain round gives those.
+static bool CountRounds(Session *session, GError **error) {
+  size_t count = session->contest->count;
+  return RunRounds(&(Rounds){count, session, WantsOneRound, TimeInTurn}, error) &&
+         RunRounds(&(Rounds){count, session, WantsCounts, Count}, error);
+}
+
+static bool TimeRounds(Session *session, GError **error) {
+  Contest *contest = session->contest;
+  const char *obstacle = NULL;
+  if (contest->method == METHOD_TOGETHER) {
+    SampleEntrants(contest, 0);
+    obstacle = FindObstacleToTogether(contest);
+  }
+  if (obstacle != NULL) {
+    contest->method = METHOD_TURNS;
+    contest->note =
+        g_strdup_printf("They took turns, since running together would mislead: %s.", obstacle);
+  }
+  Rounds in_turn = {contest->count, session, WantsRound, TimeInTurn};
+  Rounds at_once = {1, session, WantsRound, TimeAtOnce};
+  if (!RunRounds(contest->method == METHOD_TOGETHER ? &at_once : &in_turn, error))
     return false;
-  for (size_t side = 0; side < SIDES; side++)
-    SetFact(contest->sides[side].profile, "command", contest->sides[side].command);
+  SampleEntrants(contest, PART_FOR_SAMPLING * session->budget_seconds);
+  FinishProfiles(contest);
   return true;
+}
+
+// A file that none writes is a slip of the pen, and not a result.
+static bool CheckFiles(const Contest *contest, GError **error) {
+  for (size_t i = 0; i < contest->count; i++)
+    if (contest->entrants[i].warm_up.missing_file == NULL)
+      return true;
+  return SetError(error, "no command writes --same-file %s",
+                  contest->entrants->warm_up.missing_file);
+}
+
+static bool Measure(Contest *contest, GError **error) {
+  bool has_budget = contest->budget_seconds > 0;
+  Session session = {
+      contest, ReadSeconds(),
+      has_budget
+          ? contest->budget_seconds
+          : USUAL_BUDGET_SECONDS + SECONDS_FOR_FURTHER_COMMAND * (double)(contest->count - 2),
+      .least_rounds = has_budget && isnan(contest->fail_over) ? 1 : FEWEST_FOR_INTERVAL};
+  if (contest->method == METHOD_INSTRUCTIONS)
+    session.least_rounds = MAX(session.least_rounds, G_N_ELEMENTS(environments));
+  contest->runner.timeout_seconds = has_budget ? contest->budget_seconds : USUAL_TIMEOUT_SECONDS;
+  return RunRounds(&(Rounds){contest->count, &session, WantsOneRound, WarmUp}, error) &&
+         CheckFiles(contest, error) &&
+         (contest->method == METHOD_INSTRUCTIONS ? CountRounds : TimeRounds)(&session, error);
+}
+
+bool RunContest(Contest *contest, GError **error) {
+  contest->entrants = NEW_ZEROED(Entrant, contest->count);
+  for (size_t i = 0; i < contest->count; i++)
+    contest->entrants[i] =
+        (Entrant){NewSumOfRuns(), .runs = NEW_GARRAY(Run), .counts = NEW_GARRAY(double)};
+  g_auto(Recorder)
+      recorder = {.mode = "sample", .is_pooled = true, .omits_lines = !contest->shows_source};
+  contest->runner.recorder = &recorder;
+  g_autoptr(GError) failure = NULL;
+  bool has_run = OpenRunner(&contest->runner, contest->tasks, contest->count, &failure) &&
+                 Measure(contest, &failure);
+  contest->runner.recorder = NULL;
+  if (g_error_matches(failure, PROCESS_ERROR, PROCESS_ERROR_TIMEOUT))
+    return SetError(error, "%s, which is %s", failure->message,
+                    contest->budget_seconds > 0 ? "the whole --budget"
+                                                : "the limit without a --budget");
+  return has_run || SetError(error, "%s", failure->message);
 }

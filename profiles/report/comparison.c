@@ -5,101 +5,185 @@
 
 #include "profiles/report/terminal.h"
 #include "profiles/report/units.h"
+#include "profiles/support/arrays.h"
 
 // Stands after a change that is more than noise.
 #define CHANGE_MARK " *"
+
+#define NOT_SEEN "not seen"
 
 static bool IsCounted(const Profile *profile) {
   return g_str_equal(profile->mode, "instructions");
 }
 
 // Three columns have no room for the word "instructions".
-static char *FormatCost(double cost, const Profile *profile) {
+char *FormatCost(double cost, const Profile *profile) {
   if (!IsCounted(profile) || isnan(cost))
     return FormatTime(cost, profile->unit);
   g_autofree char *count = FormatCount((uint64_t)fabs(cost));
   return g_strconcat(cost < 0 ? "-" : "", count, NULL);
 }
 
+char *FormatChange(double change, const Profile *profile) {
+  g_autofree char *cost = FormatCost(change, profile);
+  return g_strconcat(change > 0 ? "+" : "", cost, NULL);
+}
+
 // Only counts of calls show that a function did not run. Samples may just have missed it.
 static const char *NameAbsence(const Change *change, bool counts_calls) {
   const Row *present = change->after != NULL ? change->after : change->before;
-  return counts_calls && present->calls != UNKNOWN_COUNT ? ChangeStatus(change) : "not seen";
+  return counts_calls && present->calls != UNKNOWN_COUNT ? ChangeStatus(change) : NOT_SEEN;
 }
 
-static void AddSideCells(Table *table, const Profile *profile, const Row *function,
+// Each change of a table is laid out by this.
+typedef struct {
+  const Profile *profiles[2];
+  bool counts_calls[2];
+  bool shows_shares;
+} Layout;
+
+static void AddSideCells(Table *table, const Layout *layout, size_t side, const Row *function,
                          const char *if_absent) {
-  if (function == NULL) {
-    AddFigureCell(table, NAN, g_strdup(if_absent));
-    AddShareCell(table, NAN);
-    AddCountCell(table, UNKNOWN_COUNT);
-    return;
-  }
-  g_autofree char *cost = FormatCost(function->self_seconds, profile);
-  AddFigureCell(table, function->self_seconds,
-                g_strconcat(IsMostlyHookCost(function) ? ROUGH_MARK : "", cost, NULL));
-  AddShareCell(table, ShareOf(profile, function->self_seconds));
-  AddCountCell(table, function->calls);
+  const Profile *profile = layout->profiles[side];
+  Row absent = {.calls = UNKNOWN_COUNT, .self_seconds = NAN, .total_seconds = NAN};
+  const Row *row = function != NULL ? function : &absent;
+  g_autofree char *cost = FormatCost(row->self_seconds, profile);
+  AddFigureCell(table, row->self_seconds,
+                function == NULL
+                    ? g_strdup(if_absent)
+                    : g_strconcat(IsMostlyHookCost(row) ? ROUGH_MARK : "", cost, NULL));
+  AddFigureCell(table, row->total_seconds, FormatCost(row->total_seconds, profile));
+  AddShareCell(table, layout->shows_shares ? ShareOf(profile, row->self_seconds) : NAN);
+  AddCountCell(table, row->calls);
 }
 
-static void AddChangeRow(Table *table, const Comparison *comparison, const Change *change,
-                         const bool counts_calls[2]) {
-  const Profile *before = comparison->before->profile;
-  g_autofree char *label = FunctionLabel(change->after != NULL ? change->after : change->before);
-  g_autofree char *time = FormatCost(change->seconds, before);
+static void AddChangeRow(Table *table, const Layout *layout, const Change *change) {
+  g_autofree char *time = FormatChange(change->seconds, layout->profiles[0]);
   bool is_rough = !isnan(change->seconds) && IsRoughChange(change);
   bool is_detected = change->difference == DIFFERENCE_DETECTED;
-  AddTextCell(table, label);
-  AddFigureCell(table, change->seconds,
-                g_strconcat(is_rough ? ROUGH_MARK : "", change->seconds > 0 ? "+" : "", time,
-                            is_detected ? CHANGE_MARK : "", NULL));
-  AddSideCells(table, before, change->before, NameAbsence(change, counts_calls[0]));
-  AddSideCells(table, comparison->after->profile, change->after,
-               NameAbsence(change, counts_calls[1]));
+  AddNameCell(table, "", change->after != NULL ? change->after : change->before);
+  AddFigureCell(
+      table, change->seconds,
+      g_strconcat(is_rough ? ROUGH_MARK : "", time, is_detected ? CHANGE_MARK : "", NULL));
+  AddSideCells(table, layout, 0, change->before, NameAbsence(change, layout->counts_calls[0]));
+  AddSideCells(table, layout, 1, change->after, NameAbsence(change, layout->counts_calls[1]));
   if (is_detected)
     SetRowTone(table, change->seconds < 0 ? TONE_BETTER : TONE_WORSE);
 }
 
+static void AddSumRow(Table *table, const Layout *layout, const char *name, double before,
+                      double after) {
+  if (!(fabs(before) > ROUNDING_ALLOWANCE || fabs(after) > ROUNDING_ALLOWANCE))
+    return;
+  AddTextCell(table, name);
+  AddFigureCell(table, after - before, FormatChange(after - before, layout->profiles[0]));
+  for (size_t side = 0; side < 2; side++) {
+    double cost = side == 0 ? before : after;
+    AddFigureCell(table, cost, FormatCost(cost, layout->profiles[side]));
+    for (int blank = 0; blank < 3; blank++)
+      AddTextCell(table, NULL);
+  }
+  SetRowTone(table, TONE_GROUP);
+}
+
+// From the functions shown to the time that the verdict is on. Samples hold only CPU time, and miss
+// each process's start and exit.
+static void AddSumRows(Table *table, const Layout *layout, const Comparison *comparison,
+                       const double shown[2], size_t others) {
+  const Profile *before = layout->profiles[0];
+  const Profile *after = layout->profiles[1];
+  g_autofree char *name = g_strdup_printf("%zu other function%s", others, others == 1 ? "" : "s");
+  if (others > 0)
+    AddSumRow(table, layout, name, before->total_seconds - shown[0],
+              after->total_seconds - shown[1]);
+  if (comparison->pairing == NULL || IsCounted(before)) {
+    AddSumRow(table, layout, "all functions", before->total_seconds, after->total_seconds);
+    return;
+  }
+  const Verdict *verdict = &comparison->verdict;
+  double idle[] = {verdict->before_seconds - before->cpu_seconds,
+                   verdict->after_seconds - after->cpu_seconds};
+  AddSumRow(table, layout, "start, exit, unsampled", before->cpu_seconds - before->total_seconds,
+            after->cpu_seconds - after->total_seconds);
+  AddSumRow(table, layout, "waiting", fmax(idle[0], 0), fmax(idle[1], 0));
+  AddSumRow(table, layout, "saved by more cores", fmin(idle[0], 0), fmin(idle[1], 0));
+  AddSumRow(table, layout, "the whole run", verdict->before_seconds, verdict->after_seconds);
+}
+
+// A count is exact, so a function whose count stayed is of no interest.
+static GPtrArray *ListShown(const Comparison *comparison) {
+  GPtrArray *shown = g_ptr_array_new();
+  FOR_EACH (Change, change, comparison->changes)
+    if (shown->len < comparison->top &&
+        (!IsCounted(comparison->before->profile) || change->difference == DIFFERENCE_DETECTED))
+      g_ptr_array_add(shown, change);
+  return shown;
+}
+
+static void AddSideColumns(Table *table, const char *side, Medium medium) {
+  static const struct {
+    const char *heading;
+    ColumnKind kind;
+  } columns[] = {{"total", COLUMN_FIGURE}, {"share", COLUMN_SHARE}, {"calls", COLUMN_FIGURE}};
+  AddColumn(table, side, COLUMN_FIGURE);
+  for (size_t i = 0; i < G_N_ELEMENTS(columns); i++) {
+    g_autofree char *heading = g_strdup_printf("%s %s", columns[i].heading, side);
+    AddColumn(table, medium == FOR_PAGE ? heading : columns[i].heading, columns[i].kind);
+  }
+}
+
 Table *NewChangeTable(const Comparison *comparison, Medium medium) {
+  const Profile *before = comparison->before->profile;
+  const Profile *after = comparison->after->profile;
+  Layout layout = {{before, after},
+                   {SumRun(before).calls != UNKNOWN_COUNT, SumRun(after).calls != UNKNOWN_COUNT},
+                   true};
+  // A terminal has no room for calls and shares, unless the times say nothing.
+  if (medium == FOR_TERMINAL && layout.counts_calls[0] && layout.counts_calls[1])
+    layout.shows_shares = comparison->verdict.kind == VERDICT_INCOMPARABLE;
   Table *table = NewTable();
   AddColumn(table, "function", COLUMN_FUNCTION);
   AddColumn(table, "change", COLUMN_FIGURE);
-  AddColumn(table, "before", COLUMN_FIGURE);
-  AddColumn(table, medium == FOR_PAGE ? "share before" : "share", COLUMN_SHARE);
-  AddColumn(table, medium == FOR_PAGE ? "calls before" : "calls", COLUMN_FIGURE);
-  AddColumn(table, "after", COLUMN_FIGURE);
-  AddColumn(table, medium == FOR_PAGE ? "share after" : "share", COLUMN_SHARE);
-  AddColumn(table, medium == FOR_PAGE ? "calls after" : "calls", COLUMN_FIGURE);
-  const bool counts_calls[] = {SumRun(comparison->before->profile).calls != UNKNOWN_COUNT,
-                               SumRun(comparison->after->profile).calls != UNKNOWN_COUNT};
-  for (size_t i = 0; i < MIN(comparison->changes->len, comparison->top); i++)
-    AddChangeRow(table, comparison, &g_array_index(comparison->changes, Change, i), counts_calls);
+  AddSideColumns(table, "before", medium);
+  AddSideColumns(table, "after", medium);
+  g_autoptr(GPtrArray) changes = ListShown(comparison);
+  double shown[2] = {0};
+  for (guint i = 0; i < changes->len; i++) {
+    const Change *change = changes->pdata[i];
+    AddChangeRow(table, &layout, change);
+    shown[0] += change->before != NULL ? change->before->self_seconds : 0;
+    shown[1] += change->after != NULL ? change->after->self_seconds : 0;
+  }
+  if (AreTimesComparable(before, after))
+    AddSumRows(table, &layout, comparison, shown, comparison->changes->len - changes->len);
   return table;
 }
 
 char *DescribeChangeTable(const Comparison *comparison) {
-  GArray *changes = comparison->changes;
+  g_autoptr(GPtrArray) changes = ListShown(comparison);
+  bool counts_calls = SumRun(comparison->before->profile).calls != UNKNOWN_COUNT &&
+                      SumRun(comparison->after->profile).calls != UNKNOWN_COUNT;
   bool has_rough_rows = false;
   bool has_marks = false;
-  double left_out = NAN;
+  bool has_unseen = false;
   for (guint i = 0; i < changes->len; i++) {
-    const Change *change = &g_array_index(changes, Change, i);
-    if (i >= comparison->top) {
-      left_out = AddTimes(left_out, change->seconds);
-      continue;
-    }
+    const Change *change = changes->pdata[i];
     has_rough_rows |= IsRoughChange(change);
     has_marks |= change->difference == DIFFERENCE_DETECTED;
+    has_unseen |= (change->before == NULL || change->after == NULL) &&
+                  g_str_equal(NameAbsence(change, counts_calls), NOT_SEEN);
   }
-  GString *text = g_string_new(has_rough_rows ? ROUGH_LEGEND " " : "");
+  GString *text = g_string_new("total: with its callees. ");
+  if (has_rough_rows)
+    g_string_append(text, ROUGH_LEGEND " ");
   if (has_marks)
     g_string_append(text, "* more than noise. ");
-  g_autofree char *time = FormatCost(left_out, comparison->before->profile);
-  if (comparison->top < changes->len)
-    g_string_append_printf(text, "%zu of %u functions are shown. ", comparison->top, changes->len);
-  if (!isnan(left_out))
-    g_string_append_printf(text, "The others changed by %s%s in all.", left_out > 0 ? "+" : "",
-                           time);
+  if (has_unseen)
+    g_string_append(text, NOT_SEEN ": it is gone or renamed, or too quick to be caught. ");
+  if (changes->len < comparison->changes->len &&
+      !AreTimesComparable(comparison->before->profile, comparison->after->profile))
+    g_string_append_printf(text, "%u of %u functions are shown.", changes->len,
+                           comparison->changes->len);
   return g_strchomp(g_string_free(text, false));
 }
 
@@ -108,7 +192,7 @@ Table *NewSideTable(const Comparison *comparison) {
   AddColumn(table, "side", COLUMN_TEXT);
   AddColumn(table, "by the clock", COLUMN_FIGURE);
   AddColumn(table, "CPU time", COLUMN_FIGURE);
-  AddColumn(table, "peak memory", COLUMN_FIGURE);
+  AddColumn(table, "largest process", COLUMN_FIGURE);
   AddColumn(table, "samples", COLUMN_COUNTER);
   for (size_t side = 0; side < 2; side++) {
     const Profile *profile = (side == 0 ? comparison->before : comparison->after)->profile;
@@ -121,8 +205,10 @@ Table *NewSideTable(const Comparison *comparison) {
   return table;
 }
 
-static void AppendSideText(GString *out, const char *side, const Profile *profile) {
-  AppendParagraph(out, "%s: %s", side, GetFact(profile, "command"));
+void AppendCommandText(GString *out, const char *label, const Profile *profile) {
+  const char *command = GetFact(profile, "command");
+  if (!g_str_equal(label, command) || profile->warnings->len > 0)
+    AppendParagraph(out, "%s: %s", label, command);
   for (guint i = 0; i < profile->warnings->len; i++)
     AppendParagraph(out, "warning: %s", (const char *)profile->warnings->pdata[i]);
 }
@@ -136,8 +222,14 @@ void AppendTextComparison(GString *out, const Comparison *comparison) {
     AppendRunText(out, "Before", comparison->before_title, before);
     AppendRunText(out, "After", comparison->after_title, after);
   } else {
-    AppendSideText(out, "Before", before);
-    AppendSideText(out, "After", after);
+    for (size_t side = 0; side < 2; side++) {
+      const Profile *profile = side == 0 ? before : after;
+      const char *name = GetFact(profile, "name");
+      g_autofree char *label =
+          g_strconcat(side == 0 ? "Before" : "After",
+                      g_str_equal(name, GetFact(profile, "command")) ? NULL : ", ", name, NULL);
+      AppendCommandText(out, label, profile);
+    }
   }
   g_string_append_c(out, '\n');
   AppendParagraph(out, "%s %s", verdict, scope);
@@ -146,6 +238,8 @@ void AppendTextComparison(GString *out, const Comparison *comparison) {
     g_string_append_c(out, '\n');
     AppendTextTable(out, sides, comparison->colour);
   }
+  if (comparison->changes->len == 0 && comparison->pairing != NULL)
+    AppendParagraph(out, TOO_FEW_SAMPLES);
   if (comparison->changes->len == 0)
     return;
 
@@ -157,6 +251,5 @@ void AppendTextComparison(GString *out, const Comparison *comparison) {
   AppendStyled(out, heading, STYLE_BOLD, comparison->colour);
   g_string_append_c(out, '\n');
   AppendTextTable(out, table, comparison->colour);
-  if (*legend != '\0')
-    AppendParagraph(out, "%s", legend);
+  AppendParagraph(out, "%s", legend);
 }

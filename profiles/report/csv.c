@@ -99,23 +99,33 @@ static void AppendSide(GString *out, const Totals *totals, const Row *function) 
   AppendCsvCount(out, function != NULL ? function->calls : UNKNOWN_COUNT);
 }
 
-void AppendCsvComparison(GString *out, const Comparison *comparison) {
-  bool is_mangled = HasMangledNames(comparison->before) || HasMangledNames(comparison->after);
+static void AppendChange(GString *out, const Comparison *step, const Change *change) {
+  AppendCsvText(out, change->symbol);
+  AppendCsvText(out, change->module);
+  AppendCsvText(out, ChangeStatus(change));
+  AppendCsvNumber(out, change->seconds);
+  AppendSide(out, step->before, change->before);
+  AppendSide(out, step->after, change->after);
+}
+
+void AppendCsvLadder(GString *out, Ladder ladder) {
+  const Comparison *end = ladder.steps + ladder.count;
+  bool is_mangled = false;
+  for (const Comparison *step = ladder.steps; step < end; step++)
+    is_mangled |= HasMangledNames(step->before) || HasMangledNames(step->after);
   g_string_append_printf(
       out,
       "name,module,status,change_seconds,before_seconds,before_share,before_calls,"
-      "after_seconds,after_share,after_calls%s\n",
-      is_mangled ? ",demangled_name" : "");
-  for (guint i = 0; i < MIN(comparison->changes->len, comparison->top); i++) {
-    const Change *change = &g_array_index(comparison->changes, Change, i);
-    AppendCsvText(out, change->symbol);
-    AppendCsvText(out, change->module);
-    AppendCsvText(out, ChangeStatus(change));
-    AppendCsvNumber(out, change->seconds);
-    AppendSide(out, comparison->before, change->before);
-    AppendSide(out, comparison->after, change->after);
-    if (is_mangled)
-      AppendCsvText(out, change->name);
-    g_string_append_c(out, '\n');
-  }
+      "after_seconds,after_share,after_calls%s%s\n",
+      is_mangled ? ",demangled_name" : "", ladder.count > 1 ? ",step" : "");
+  for (const Comparison *step = ladder.steps; step < end; step++)
+    for (guint i = 0; i < MIN(step->changes->len, step->top); i++) {
+      const Change *change = &g_array_index(step->changes, Change, i);
+      AppendChange(out, step, change);
+      if (is_mangled)
+        AppendCsvText(out, change->name);
+      if (ladder.count > 1)
+        AppendCsvText(out, step->after_title);
+      g_string_append_c(out, '\n');
+    }
 }

@@ -26,14 +26,21 @@ typedef enum { METHOD_TURNS, METHOD_TOGETHER, METHOD_INSTRUCTIONS } Method;
 
 static const char *const method_names[] = {"turns", "together", "instructions"};
 
-typedef enum { OUTPUT_SAME, OUTPUT_NONE, OUTPUT_DIFFERS, OUTPUT_VARIES } Agreement;
+// The later, the worse. VARIES is where one command differs from itself.
+typedef enum { AGREEMENT_NOTHING, AGREEMENT_SAME, AGREEMENT_VARIES, AGREEMENT_DIFFERS } Agreement;
+
+typedef enum { RESULT_OUTPUT, RESULT_FILES, RESULT_STATUS, RESULT_PARTS } ResultPart;
 
 // What only `compare` knows. Each side's clock time and CPU time are in its profile.
 typedef struct {
   Method method;
   size_t rounds;
-  Agreement agreement; // of what the two print
-  uint64_t peak_bytes[2];
+  Agreement agreements[RESULT_PARTS];
+  const char *missing_file; // that one side did not write, or NULL
+  uint64_t peak_bytes[2];   // of each side's largest process
+  const char *advice;       // what would show a smaller change, to follow "use"
+  const char *note;         // sentences on the conditions, or NULL
+  Verdict over_first;       // the second side against the first command of all
 } Pairing;
 
 typedef struct {
@@ -50,7 +57,19 @@ typedef struct {
 
 void AppendTextComparison(GString *out, const Comparison *comparison);
 void AppendJsonComparison(GString *out, const Comparison *comparison);
-void AppendCsvComparison(GString *out, const Comparison *comparison);
 void AppendHtmlComparison(GString *out, const Comparison *comparison);
+void AppendMarkdownComparison(GString *out, const Comparison *comparison);
+
+// Each step starts where the one before ended. Only paired runs have more than one.
+typedef struct {
+  Comparison *steps;
+  size_t count;
+} Ladder;
+
+void AppendTextLadder(GString *out, Ladder ladder);
+void AppendJsonLadder(GString *out, Ladder ladder);
+void AppendCsvLadder(GString *out, Ladder ladder);
+void AppendHtmlLadder(GString *out, Ladder ladder);
+void AppendMarkdownLadder(GString *out, Ladder ladder);
 
 #endif

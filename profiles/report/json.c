@@ -143,18 +143,22 @@ static json_t *ChangeRow(const Comparison *comparison, const Change *change) {
   // clang-format on
 }
 
-static void AddPairing(json_t *root, const Pairing *pairing) {
+static void AddMethod(json_t *root, const Pairing *pairing, Agreement agreement) {
   json_object_set_new(root, "method", JsonText(method_names[pairing->method]));
   json_object_set_new(root, "rounds", JsonCount(pairing->rounds));
-  json_object_set_new(
-      root, "same_output",
-      json_boolean(pairing->agreement == OUTPUT_SAME || pairing->agreement == OUTPUT_NONE));
+  json_object_set_new(root, "same_output",
+                      JsonDetected(agreement != AGREEMENT_NOTHING, agreement == AGREEMENT_SAME));
+  json_object_set_new(root, "note", JsonText(pairing->note));
+}
+
+static void AddPairing(json_t *root, const Pairing *pairing) {
+  AddMethod(root, pairing, AgreementOf(pairing));
   for (size_t side = 0; side < 2; side++)
     json_object_set_new(json_object_get(root, side == 0 ? "before" : "after"), "peak_bytes",
                         JsonCount(pairing->peak_bytes[side]));
 }
 
-void AppendJsonComparison(GString *out, const Comparison *comparison) {
+static json_t *JsonComparison(const Comparison *comparison) {
   GArray *changes = comparison->changes;
   json_t *functions = json_array();
   for (guint i = 0; i < MIN(changes->len, comparison->top); i++)
@@ -176,5 +180,25 @@ void AppendJsonComparison(GString *out, const Comparison *comparison) {
   // clang-format on
   if (comparison->pairing != NULL)
     AddPairing(root, comparison->pairing);
+  return root;
+}
+
+void AppendJsonComparison(GString *out, const Comparison *comparison) {
+  AppendJsonFile(out, JsonComparison(comparison));
+}
+
+void AppendJsonLadder(GString *out, Ladder ladder) {
+  json_t *steps = json_array();
+  for (size_t i = 0; i < ladder.count; i++) {
+    json_t *step = JsonComparison(&ladder.steps[i]);
+    const Verdict *total = &ladder.steps[i].pairing->over_first;
+    json_object_set_new(step, "total_speed_up", JsonNumber(total->gain));
+    json_object_set_new(step, "total_speed_up_low", JsonNumber(total->low));
+    json_object_set_new(step, "total_speed_up_high", JsonNumber(total->high));
+    json_array_append_new(steps, step);
+  }
+  json_t *root = json_object();
+  AddMethod(root, ladder.steps->pairing, AgreementOfLadder(ladder));
+  json_object_set_new(root, "steps", steps);
   AppendJsonFile(out, root);
 }

@@ -39,6 +39,11 @@ void FillSlots(GString *out, const char *html, const Slot *slots) {
   g_string_append(out, html);
 }
 
+void AppendWarnings(GString *out, const char *title, const GPtrArray *warnings) {
+  for (guint i = 0; i < warnings->len; i++)
+    AppendHtml(out, "<p class=\"warning\">%s: %s</p>\n", title, (const char *)warnings->pdata[i]);
+}
+
 void AppendPage(GString *out, const char *title, const char *body, const char *extra_style) {
   FILL_SLOTS(out, shell_html, {"title", title}, {"style", shell_css}, {"extra_style", extra_style},
              {"body", body}, {"script", shell_js}, {"flame_graph", flame_graph_js},

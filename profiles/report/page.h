@@ -17,6 +17,9 @@ typedef struct {
 void FillSlots(GString *out, const char *html, const Slot *slots);
 #define FILL_SLOTS(out, html, ...) FillSlots(out, html, (const Slot[]){__VA_ARGS__, {NULL, NULL}})
 
+// A paragraph for each of an array of texts.
+void AppendWarnings(GString *out, const char *title, const GPtrArray *warnings);
+
 // The whole page round `body`, with page.css, then `extra_style` (or NULL), and the scripts that
 // sort tables and drive explorers.
 void AppendPage(GString *out, const char *title, const char *body, const char *extra_style);

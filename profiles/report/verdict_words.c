@@ -10,22 +10,43 @@
 
 #define TRY_COMPARE "'atpos-prof compare' runs the two commands in pairs, and sees far less."
 
-static const struct {
-  const char *subject; // of "went from ... to ..."
-  const char *finer;   // what would see a smaller change
-} method_words[] = {
-    [METHOD_TURNS] = {"The time by the clock",
-                      " To see less, use a longer --budget, or --method together."},
-    [METHOD_TOGETHER] = {"The CPU time", " To see less, use --method instructions."},
-    [METHOD_INSTRUCTIONS] = {"The count", ""},
+// Of "went from ... to ...", by method.
+static const char *const subjects[] = {"The time by the clock", "The CPU time", "The count"};
+
+static const char *const agreement_words[RESULT_PARTS][AGREEMENT_DIFFERS + 1] = {
+    [RESULT_OUTPUT] = {NULL, "The two print the same output.",
+                       "Their output differs, but it also changes from run to run of one command.",
+                       "The two print DIFFERENT output."},
+    [RESULT_FILES] = {NULL, "They write the same file.",
+                      "Their files differ, but they also change from run to run of one command.",
+                      "They write DIFFERENT files."},
+    [RESULT_STATUS] = {NULL, NULL, "An exit status changes from run to run.",
+                       "They exit with DIFFERENT statuses."},
 };
 
-static const char *const agreement_words[] = {
-    [OUTPUT_SAME] = "The two print the same output.",
-    [OUTPUT_NONE] = "Neither prints any output to compare.",
-    [OUTPUT_DIFFERS] = "The two print DIFFERENT output.",
-    [OUTPUT_VARIES] = "Their output differs, but it also changes from run to run of one command.",
-};
+Agreement AgreementOf(const Pairing *pairing) {
+  Agreement worst = AGREEMENT_NOTHING;
+  for (ResultPart part = 0; part < RESULT_PARTS; part++)
+    worst = MAX(worst, pairing->agreements[part]);
+  return worst;
+}
+
+Agreement AgreementOfLadder(Ladder ladder) {
+  Agreement worst = AGREEMENT_NOTHING;
+  for (size_t i = 0; i < ladder.count; i++)
+    worst = MAX(worst, AgreementOf(ladder.steps[i].pairing));
+  return worst;
+}
+
+char *DescribeAgreement(const Pairing *pairing) {
+  GString *text = g_string_new(AgreementOf(pairing) == AGREEMENT_NOTHING ? NOTHING_COMPARED : "");
+  for (ResultPart part = 0; part < RESULT_PARTS; part++)
+    if (agreement_words[part][pairing->agreements[part]] != NULL)
+      g_string_append_printf(text, "%s ", agreement_words[part][pairing->agreements[part]]);
+  if (pairing->missing_file != NULL)
+    g_string_append_printf(text, "One does not write %s.", pairing->missing_file);
+  return g_strchomp(g_string_free(text, false));
+}
 
 // The larger of a gain and its inverse.
 static double FactorOf(double gain) {
@@ -35,7 +56,11 @@ static double FactorOf(double gain) {
 // A factor near 1 gets the digits that show its change.
 static char *FormatFactor(double factor) {
   double change = fabs(factor - 1);
-  return change < 0.1 ? g_strdup_printf("%.*f×", change < 0.005 ? 4 : 3, factor)
+  return change < 0.1 ? g_strdup_printf("%.*f×",
+                                        change < 0.0001  ? 6
+                                        : change < 0.005 ? 4
+                                                         : 3,
+                                        factor)
                       : FormatGain(factor);
 }
 
@@ -62,11 +87,16 @@ static void AppendPairedFinding(GString *text, const Verdict *verdict, const Pai
   } else if (verdict->kind == VERDICT_NO_DIFFERENCE) {
     double unseen = 100 * (fmax(verdict->high, 1 / verdict->low) - 1);
     g_string_append_printf(text,
-                           ". No difference detected: a change of over %.*f%% would have shown.%s",
-                           unseen < 1 ? 2 : 1, unseen, method_words[pairing->method].finer);
+                           ". No difference detected: a change of over %.*f%% would have shown.",
+                           unseen < 0.01 ? 4
+                           : unseen < 1  ? 2
+                                         : 1,
+                           unseen);
+    if (pairing->method != METHOD_INSTRUCTIONS || pairing->rounds >= FEWEST_FOR_INTERVAL)
+      g_string_append_printf(text, " To see less, use %s.", pairing->advice);
   } else {
     AppendFactor(text, verdict);
-    if (pairing->method != METHOD_INSTRUCTIONS) {
+    if (pairing->rounds >= FEWEST_FOR_INTERVAL) {
       AppendInterval(text, " (95% interval: ", verdict);
       g_string_append_printf(text, ", from %zu rounds)", pairing->rounds);
     }
@@ -115,7 +145,7 @@ char *DescribeVerdict(const Comparison *comparison) {
   GString *text = g_string_new(NULL);
   if (!isnan(verdict->before_seconds))
     g_string_printf(text, "%s went from %s to %s",
-                    pairing != NULL ? method_words[pairing->method].subject : subject, from, to);
+                    pairing != NULL ? subjects[pairing->method] : subject, from, to);
   if (pairing != NULL)
     AppendPairedFinding(text, verdict, pairing);
   else
@@ -126,8 +156,10 @@ char *DescribeVerdict(const Comparison *comparison) {
 char *DescribeScope(const Comparison *comparison) {
   const Profile *before = comparison->before->profile;
   const Profile *after = comparison->after->profile;
-  if (comparison->pairing != NULL)
-    return g_strdup(agreement_words[comparison->pairing->agreement]);
+  if (comparison->pairing != NULL) {
+    g_autofree char *agreement = DescribeAgreement(comparison->pairing);
+    return g_strjoin(" ", agreement, comparison->pairing->note, NULL);
+  }
   if (!AreTimesComparable(before, after))
     return g_strdup("Changes are ranked by calls.");
   if (comparison->verdict.kind == VERDICT_INCOMPARABLE)
