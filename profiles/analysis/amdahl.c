@@ -3,6 +3,7 @@
 
 #include <math.h>
 
+#include "profiles/analysis/library.h"
 #include "profiles/analysis/match.h"
 #include "profiles/support/arrays.h"
 #include "profiles/support/error.h"
@@ -29,7 +30,8 @@ static void SumNamedWork(const Profile *profile, SpeedUp *const *by_function, bo
   for (PathId id = 0; id < profile->paths->len; id++) {
     const CallPath *path = PathAt(profile, id);
     SpeedUp *speed_up = by_function[path->function];
-    if (speed_up == NULL && with_callees && path->parent != NO_PATH)
+    if (speed_up == NULL && path->parent != NO_PATH &&
+        (with_callees || IsLibraryFunction(FunctionAt(profile, path->function))))
       speed_up = by_path[path->parent];
     by_path[id] = speed_up;
     if (speed_up != NULL)

@@ -24,7 +24,8 @@ typedef struct {
   double ceiling;       // if the named functions took no time at all
 } Prediction;
 
-// Factors apply to self time or, `with_callees`, to all that a function calls too. No time counts
+// Factors apply to a function's self time and its calls into the C and C++ libraries or,
+// `with_callees`, to all that it calls. No time counts
 // twice: where one named function calls another, the inner one's factor applies.
 // Fails if the profile has no time, or a function is named twice or is not in it.
 bool PredictGain(const Totals *totals, SpeedUp *speed_ups, size_t count, bool with_callees,

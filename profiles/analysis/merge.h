@@ -1,4 +1,5 @@
-// Adds up sampled profiles that were recorded one run at a time.
+// Adds up sampled profiles that were recorded one run at a time, and scales any profile. Nothing
+// else should change a profile's times, or its parts would no longer add up.
 #ifndef PROFILES_ANALYSIS_MERGE_H
 #define PROFILES_ANALYSIS_MERGE_H
 
@@ -9,7 +10,7 @@ Profile *NewSumOfRuns(void);
 
 void AddToSum(Profile *sum, const Profile *run);
 
-// Multiplies the total, and the times of all functions, calls and lines.
+// Multiplies every time: the command's, and those of its runs, functions, calls and lines.
 void ScaleTimes(Profile *profile, double factor);
 
 #endif

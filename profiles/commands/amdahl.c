@@ -23,7 +23,11 @@ typedef struct {
 static Table *NewSpeedUpTable(const Forecast *forecast) {
   Table *table = NewTable();
   AddColumn(table, "function", COLUMN_FUNCTION);
-  AddColumn(table, forecast->with_callees ? "with callees" : "self", COLUMN_FIGURE);
+  AddColumn(table,
+            forecast->with_callees          ? "with callees"
+            : forecast->profile->has_stacks ? "with libraries"
+                                            : "self",
+            COLUMN_FIGURE);
   AddColumn(table, "share", COLUMN_SHARE);
   AddColumn(table, "factor", COLUMN_FIGURE);
   AddColumn(table, "would take", COLUMN_FIGURE);
@@ -140,7 +144,9 @@ enum { OPTION_SPEED_UP = 256, OPTION_WITH_CALLEES };
 
 static const struct argp_option option_table[] = {
     {"speed-up", OPTION_SPEED_UP, "FUNCTION[=FACTOR]", 0,
-     "Divide this function's self time by FACTOR, or take it all away", 0},
+     "Divide this function's own time, with its calls into the C and C++ libraries, by FACTOR, or "
+     "take it all away",
+     0},
     {"with-callees", OPTION_WITH_CALLEES, NULL, 0, "Speed up all that the functions call, too", 0},
     {0},
 };

@@ -6,14 +6,14 @@
 #include "profiles/support/files.h"
 #include "profiles/support/process.h"
 
+#define HAVE_DECL_BASENAME 1 // or libiberty declares it anew
+#include <libiberty/libiberty.h>
 #include <stdio.h>
 #include <unistd.h>
 
 // -g names the source files. The other flags are the mode's.
 #define COMMON_FLAGS "-g -DATPOS_PROFILED"
 #define RUNTIME_LINK_FLAGS "-Wl,-u,__wrap__exit,--wrap=_exit,--wrap=_Exit"
-
-enum { MAX_RESPONSE_DEPTH = 4, MAX_RESPONSE_BYTES = 16 * 1024 * 1024 };
 
 typedef struct {
   const char *command; // of atpos-prof, and the system's compiler of the same name
@@ -54,22 +54,21 @@ typedef struct {
   bool is_static;
 } Purpose;
 
-static void FindPurpose(char **arguments, int depth, Purpose *purpose) {
-  for (; *arguments; arguments++) {
-    const char *argument = *arguments;
-    purpose->names_file |= argument[0] != '-' || argument[1] == '\0';
-    purpose->stops_early |= g_strv_contains(non_linking_options, argument) ||
-                            g_str_equal(argument, "c-header") ||
-                            g_str_equal(argument, "c++-header");
-    purpose->is_static |= g_str_equal(argument, "-static") || g_str_equal(argument, "-static-pie");
-    if (argument[0] != '@' || depth == MAX_RESPONSE_DEPTH ||
-        !g_file_test(argument + 1, G_FILE_TEST_IS_REGULAR))
-      continue;
-    g_autoptr(GString) text = ReadInput(argument + 1, MAX_RESPONSE_BYTES, NULL);
-    g_auto(GStrv) words = text ? g_strsplit_set(text->str, " \t\r\n\"'", -1) : NULL;
-    if (words)
-      FindPurpose(words, depth + 1, purpose);
+// Reads response files as gcc does. The words that come from them last as long as this process.
+static Purpose FindPurpose(char **arguments) {
+  static char **words;
+  words = arguments - 1; // the first word is taken for the command's name
+  int count = (int)g_strv_length(words);
+  expandargv(&count, &words);
+  Purpose purpose = {0};
+  for (int i = 1; i < count; i++) {
+    const char *word = words[i];
+    purpose.names_file |= word[0] != '-' || word[1] == '\0';
+    purpose.stops_early |= g_strv_contains(non_linking_options, word) ||
+                           g_str_equal(word, "c-header") || g_str_equal(word, "c++-header");
+    purpose.is_static |= g_str_equal(word, "-static") || g_str_equal(word, "-static-pie");
   }
+  return purpose;
 }
 
 // `make CC='atpos-prof cc'` passes that CC on to this very command, and CMake its first word.
@@ -204,8 +203,7 @@ static int Compile(const Language *language, char **arguments) {
     return 0;
   }
 
-  Purpose purpose = {0};
-  FindPurpose(arguments, 0, &purpose);
+  Purpose purpose = FindPurpose(arguments);
   bool links = purpose.names_file && !purpose.stops_early;
   if (links && purpose.is_static && mode->build == BUILD_SAMPLE)
     UsageError("the sample mode cannot link statically; leave out -static, or use the light mode");

@@ -14,6 +14,7 @@
 #include <stdio.h>
 #include <sys/resource.h>
 
+enum { OPTION_NO_SOURCE = 256 };
 enum { MAX_RUNS = 10000 };
 enum { NOT_EXECUTABLE = 126, NOT_FOUND = 127 }; // as a shell exits
 
@@ -31,6 +32,7 @@ static const struct argp_option options[] = {
     {"runs", 'n', "N", 0,
      "run it N times and keep the mean, so that diff can tell a change from noise", 0},
     {"output", 'o', "PROFILE", 0, "where to save the profile", 0},
+    {"no-source", OPTION_NO_SOURCE, NULL, 0, "leave out the text of the lines that ran", 0},
     {"pid", 'p', "PID", 0, "print the perf commands that profile a running process", 0},
     {0},
 };
@@ -58,6 +60,9 @@ static error_t ParseOption(int key, char *value, struct argp_state *state) {
     return 0;
   case 'o':
     request->output = value;
+    return 0;
+  case OPTION_NO_SOURCE:
+    request->recorder.omits_source = true;
     return 0;
   case 'p':
     PointToPerf((int)ParseCountOption("--pid", value, 1, INT_MAX));

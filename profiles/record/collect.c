@@ -1,9 +1,12 @@
 // Lets the mode collect its profile from the region, and adds what all modes share.
 #include "profiles/record/recording.h"
 
+#include "profiles/analysis/source_text.h"
 #include "profiles/analysis/totals.h"
 #include "profiles/support/error.h"
 #include "profiles/support/machine.h"
+
+#include <math.h>
 
 // Of the CPU time, a profile may miss this much without a warning.
 #define NOTABLE_SHARE 0.2
@@ -28,6 +31,8 @@ static const char *const loss_warnings[LOSS_KINDS] = {
                             "is counted again; that happens with clang, and not with gcc",
     [LOSS_GPROF_THREADS] = "the program has threads, and gprof loses calls that they make at the "
                            "same time; the trace and light modes do not",
+    [LOSS_STACK_CUT] = "stacks deeper than about 250 calls have lost their outer callers",
+    [LOSS_STACK_SHORTENED] = "too many different stacks: later ones have lost their callers",
     [LOSS_SECCOMP] = "a thread entered seccomp's strict mode, which forbids sampling, so the rest "
                      "of what it did is missing; perf can sample it from outside",
 };
@@ -40,11 +45,11 @@ bool IsMuchUnseen(const Recording *recording, const Profile *profile) {
 }
 
 bool FailAsNotCompiled(const Recording *recording, GError **error) {
-  return SetError(
-      error,
-      "%s ran no code that was built for the %s mode; compile and link it with "
-      "'atpos-prof cc --mode %s' in place of cc, or leave out --mode to sample it as it is",
-      recording->job->arguments[0], recording->mode->name, recording->mode->name);
+  return SetError(error,
+                  "%s ran no code that was built for the %s mode; compile and link it with "
+                  "'atpos-prof cc --mode %s' in place of cc, or leave out --mode to "
+                  "sample it as it is",
+                  recording->job->arguments[0], recording->mode->name, recording->mode->name);
 }
 
 bool FailAsNotFlushed(const Recording *recording, GError **error) {
@@ -82,7 +87,8 @@ static void DescribeRun(const Recording *recording, Profile *profile) {
 // Samples of CPU time say nothing of a run that mostly sleeps, so that comes before all else.
 static void DescribeSleep(const Recording *recording, Profile *profile) {
   double asleep = profile->asleep_seconds = MIN(recording->asleep_seconds, recording->wall_seconds);
-  if (asleep < recording->wall_seconds / 2 || asleep < NOTABLE_SECONDS * (recording->runs->len + 1))
+  if (isnan(profile->total_seconds) || asleep < recording->wall_seconds / 2 ||
+      asleep < NOTABLE_SECONDS * (recording->runs->len + 1))
     return;
   AddWarning(
       profile,
@@ -99,6 +105,7 @@ Profile *CollectProfile(Recording *recording, GError **error) {
   g_autoptr(Profile) profile = NewProfile(recording->mode->name);
   if (!CheckBuild(recording, error) || !recording->mode->collect(recording, profile, error))
     return NULL;
+  (recording->recorder->omits_source ? StripSources : TrimSources)(profile);
   DescribeRun(recording, profile);
   if (recording->mode->build == BUILD_SAMPLE || recording->mode->build == BUILD_GPROF)
     DescribeSleep(recording, profile);
@@ -112,7 +119,8 @@ Profile *CollectProfile(Recording *recording, GError **error) {
     if (recording->region->lost[loss])
       AddWarning(profile, "%s", loss_warnings[loss]);
   // The reader of gprof's text says this for itself.
-  if (recording->mode->build != BUILD_GPROF && !recording->recorder->is_pooled)
+  if (recording->mode->build != BUILD_GPROF && !recording->recorder->is_pooled &&
+      !isnan(profile->total_seconds))
     WarnOfFewSamples(profile);
   return g_steal_pointer(&profile);
 }

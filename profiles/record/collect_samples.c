@@ -3,6 +3,7 @@
 
 #include "profiles/analysis/line_times.h"
 #include "profiles/record/debug_info.h"
+#include "profiles/record/program.h"
 #include "profiles/record/sources.h"
 #include "profiles/support/arrays.h"
 
@@ -25,18 +26,34 @@ typedef struct {
   LineSums *line_sums;
 } Collection;
 
-// The stack that ends in a frame, outermost first.
+// The stack that ends in a frame, outermost first. The sampler's stand-in for a function of libc is
+// left out, and so is a stub of the PLT, whose time is a part of the call.
 static GArray *ReadStack(Collection *collection, uint32_t index) {
   GArray *places = NEW_GARRAY(Place);
-  while (index > 0 && places->len < MAX_SAMPLE_DEPTH) {
+  for (int depth = 0; index > 0 && depth < MAX_SAMPLE_DEPTH; depth++) {
     SharedFrame frame = collection->region->frames[index];
     Place place = {FindObjectFile(&collection->resolver, frame.object), frame.address};
-    // The sampler's stand-in for a function of libc is no caller.
-    if (places->len == 0 || !g_str_equal(place.file->name, SAMPLER_NAME))
-      g_array_prepend_val(places, place);
     index = frame.parent < index ? frame.parent : 0;
+    bool is_stub = depth == 0 && index > 0 && IsInStub(place.file, place.address);
+    if (!is_stub && !g_str_equal(place.file->name, SAMPLER_NAME))
+      g_array_prepend_val(places, place);
   }
   return places;
+}
+
+// The sampler brings some libraries along, and the loader runs their constructors and destructors.
+// Parts of those have no unwind tables, and so no caller.
+static bool IsSamplersOwn(const GArray *stack) {
+  static const char *const libraries[] = {"libprofiler.so", "libunwind",   "liblzma.so",
+                                          "libstdc++.so",   "libgcc_s.so", "libm.so"};
+  bool is_called_by_loader = stack->len < MAX_SAMPLE_DEPTH / 2; // or else it may have been cut
+  FOR_EACH (Place, place, stack) {
+    for (size_t i = 0; is_called_by_loader && i < G_N_ELEMENTS(libraries); i++)
+      if (g_str_has_prefix(place->file->name, libraries[i]))
+        return true;
+    is_called_by_loader = g_str_has_prefix(place->file->name, "ld-linux");
+  }
+  return stack->len == 0;
 }
 
 // Outside main, or a thread's function, there is only _start and libc's start-up code.
@@ -49,14 +66,13 @@ static void DropStartUp(GArray *stack) {
     g_array_remove_range(stack, 0, count);
 }
 
-// The path on which `caller`, the function of `path`, reaches `code`.
-static PathId ExtendPath(Resolver *resolver, PathId path, const Symbol *caller, ObjectFile *file,
-                         const CodeLine *code) {
+// The path on which the function of `path` reaches `code`. A part that the compiler split off is no
+// recursion, and code without a name has no calls that could be told apart.
+static PathId ExtendPath(Resolver *resolver, PathId path, ObjectFile *file, const CodeLine *code) {
   FunctionId function = code->symbol ? FunctionOfSymbol(resolver, file, code->symbol)
                                      : FunctionOfUnnamedCode(resolver, file);
-  // One function under two symbols is a part that the compiler split off, not recursion.
   bool continues = path != NO_PATH && PathAt(resolver->profile, path)->function == function &&
-                   (!code->symbol || code->symbol != caller);
+                   (!code->symbol || (code->symbol->is_part && !code->is_inlined));
   return continues ? path : InternPath(resolver->profile, path, function);
 }
 
@@ -64,14 +80,15 @@ static void AddStack(Collection *collection, const GArray *stack, double seconds
                      double system_seconds) {
   g_autoptr(GArray) lines = NEW_GARRAY(LineFrame);
   PathId path = NO_PATH;
-  const Symbol *caller = NULL;
   FOR_EACH (Place, place, stack) {
     const GArray *codes = LinesAtAddress(place->file, place->address);
     FOR_EACH (CodeLine, code, codes) {
       if (!code->is_helper) {
-        path = ExtendPath(&collection->resolver, path, caller, place->file, code);
-        caller = code->symbol;
+        PathId caller = path;
+        path = ExtendPath(&collection->resolver, caller, place->file, code);
         PathAt(collection->resolver.profile, path)->is_inlined |= code->is_inlined;
+        if (path == caller)
+          g_array_set_size(lines, lines->len - 1); // a part is called from the function's heading
       }
       LineFrame line = {.path = path};
       if (collection->sources && code->source) {
@@ -93,7 +110,7 @@ static void WarnOfUnnamedCode(Profile *profile) {
   FOR_EACH (CallPath, path, profile->paths)
     seconds[path->function] += path->self_seconds;
   for (FunctionId id = 0; id < profile->functions->len; id++)
-    if (FunctionAt(profile, id)->name[0] == '[' &&
+    if (FunctionAt(profile, id)->name[0] == '[' && !strstr(FunctionAt(profile, id)->name, "vdso") &&
         seconds[id] > MAX(NOTABLE_UNNAMED_SHARE * profile->total_seconds, NOTABLE_SECONDS))
       AddWarning(
           profile,
@@ -105,15 +122,13 @@ static void WarnOfUnnamedCode(Profile *profile) {
 static void AddWarnings(const Recording *recording, Profile *profile) {
   const Region *region = recording->region;
   WarnOfUnnamedCode(profile);
-  if (region->has_cut_stacks)
-    AddWarning(profile, "stacks deeper than about 250 calls have lost their outer callers");
-  if (region->has_shortened_stacks)
-    AddWarning(profile, "too many different stacks: later ones have lost their callers");
-  if (IsMuchUnseen(recording, profile))
+  if (IsMuchUnseen(recording, profile) && !region->lost[LOSS_SECCOMP] && !region->lost[LOSS_THREAD])
     AddWarning(profile,
                "the samples cover %.2f s of %.2f s on the CPU: they miss the start and exit of "
-               "each process, and programs that are linked statically, are set-user-ID, "
-               "use ThreadSanitizer, MemorySanitizer or POSIX AIO, or are run without $LD_PRELOAD",
+               "each process, threads that libc starts for itself, and programs that are linked "
+               "statically, are set-user-ID, "
+               "use ThreadSanitizer or MemorySanitizer, or run without $LD_PRELOAD or with no room "
+               "for the sampler under 'ulimit -v'; perf sees those",
                profile->total_seconds, recording->cpu_seconds);
   for (BuildKind build = 0; build < BUILD_KINDS; build++) {
     if (build == BUILD_SAMPLE || !region->seen[build])
@@ -126,8 +141,17 @@ static void AddWarnings(const Recording *recording, Profile *profile) {
   }
 }
 
+// A script may have run such a program, which then only seemed to be an ordinary one.
+static bool CheckKits(const Resolver *resolver, GError **error) {
+  for (uint32_t object = 1; object <= MAX_OBJECTS; object++) {
+    const ObjectFile *file = resolver->files[object];
+    if (file && !strstr(file->name, ".so") && !CheckKit(file, error))
+      return false;
+  }
+  return true;
+}
+
 bool CollectSamples(Recording *recording, Profile *profile, GError **error) {
-  (void)error;
   g_autoptr(Sources) sources = recording->recorder->omits_lines ? NULL : NewSources(profile);
   g_autoptr(LineSums) line_sums = NewLineSums(profile);
   Collection collection = {recording->region,
@@ -146,6 +170,8 @@ bool CollectSamples(Recording *recording, Profile *profile, GError **error) {
       continue;
     double seconds = (double)frame.time.all / 1e9;
     g_autoptr(GArray) stack = ReadStack(&collection, index);
+    if (IsSamplersOwn(stack))
+      continue;
     DropStartUp(stack);
     AddStack(&collection, stack, seconds,
              no_system_time + (double)MIN(frame.time.system, frame.time.all) / 1e9);
@@ -156,7 +182,9 @@ bool CollectSamples(Recording *recording, Profile *profile, GError **error) {
     path->calls = path->errors = path->collisions = UNKNOWN_COUNT;
     path->system_seconds = AddTimes(path->system_seconds, no_system_time);
   }
-  AddWarnings(recording, profile);
+  bool is_sound =
+      CheckKits(&collection.resolver, error) && CheckOutOfStep(recording, profile, error);
   ClearResolver(&collection.resolver);
-  return true;
+  AddWarnings(recording, profile);
+  return is_sound;
 }

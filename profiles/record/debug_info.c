@@ -108,11 +108,11 @@ static const char *ReadSource(DebugInfo *debug, Dwarf_Die *entry, unsigned name)
   return InternSourcePath(debug, &unit, dwarf_filesrc(files, number, NULL, NULL));
 }
 
-static uint32_t ReadLine(Dwarf_Die *entry, unsigned name) {
+static uint32_t ReadNumber(Dwarf_Die *entry, unsigned name) {
   Dwarf_Attribute attribute;
-  Dwarf_Word line = 0;
-  dwarf_formudata(dwarf_attr_integrate(entry, name, &attribute), &line);
-  return (uint32_t)line;
+  Dwarf_Word number = 0;
+  dwarf_formudata(dwarf_attr_integrate(entry, name, &attribute), &number);
+  return (uint32_t)number;
 }
 
 // All copies of a function, inlined or not, refer to one abstract entry.
@@ -141,7 +141,7 @@ static Dwarf_Die FindDeclaration(Dwarf_Die *function) {
 static void DescribeSymbol(DebugInfo *debug, Symbol *symbol, Dwarf_Die *function) {
   Dwarf_Die declaration = FindDeclaration(function);
   symbol->source = ReadSource(debug, &declaration, DW_AT_decl_file);
-  symbol->line = ReadLine(&declaration, DW_AT_decl_line);
+  symbol->line = ReadNumber(&declaration, DW_AT_decl_line);
   symbol->entry = *function;
   g_hash_table_insert(debug->functions, AbstractEntry(function), symbol);
 }
@@ -211,6 +211,18 @@ static bool IsHelper(Dwarf_Die *call) {
          (dwarf_hasattr_integrate(call, DW_AT_artificial) && !g_str_has_prefix(name, "operator()"));
 }
 
+static bool IsSameFunction(const Symbol *left, const Symbol *right) {
+  return left->line == right->line && g_strcmp0(left->name, right->name) == 0;
+}
+
+// gcc may split a function in two, and then inline the rest again. It describes that as a call from
+// the very place at which the function is declared.
+static bool IsSplitPart(Dwarf_Die *call) {
+  return ReadNumber(call, DW_AT_call_line) == ReadNumber(call, DW_AT_decl_line) &&
+         ReadNumber(call, DW_AT_call_column) == ReadNumber(call, DW_AT_decl_column) &&
+         dwarf_hasattr(call, DW_AT_call_column);
+}
+
 // Appends a function that has reached a line. The compiler gives some instructions no line, and
 // those go to the function's first.
 static void AppendLine(GArray *lines, CodeLine code, const char *source, uint32_t line) {
@@ -228,10 +240,11 @@ static GArray *FindLines(ObjectFile *file, uint64_t address) {
   // The line that an outer function has reached is that of the inlined call.
   Dwarf_Die scope = code.symbol ? code.symbol->entry : (Dwarf_Die){0};
   while (scope.addr && EnterScope(&scope, address)) {
-    if (dwarf_tag(&scope) != DW_TAG_inlined_subroutine)
+    if (dwarf_tag(&scope) != DW_TAG_inlined_subroutine ||
+        (IsSplitPart(&scope) && IsSameFunction(code.symbol, SymbolOfInlinedCall(debug, &scope))))
       continue;
     AppendLine(lines, code, ReadSource(debug, &scope, DW_AT_call_file),
-               ReadLine(&scope, DW_AT_call_line));
+               ReadNumber(&scope, DW_AT_call_line));
     code = (CodeLine){.symbol = SymbolOfInlinedCall(debug, &scope),
                       .is_inlined = true,
                       .is_helper = IsHelper(&scope)};

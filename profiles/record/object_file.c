@@ -39,8 +39,10 @@ static void ReadSymbols(ObjectFile *file) {
     // An undefined function has a value if its address is that of its entry in this file's PLT.
     if (!name || !*name || GELF_ST_TYPE(entry.st_info) != STT_FUNC || entry.st_value == 0)
       continue;
-    Symbol symbol = {
-        .start = entry.st_value, .size = MAX(entry.st_size, 1), .name = OriginalName(name)};
+    Symbol symbol = {.start = entry.st_value,
+                     .size = MAX(entry.st_size, 1),
+                     .name = OriginalName(name),
+                     .is_part = strstr(name, ".part.")};
     g_array_append_val(file->symbols, symbol);
   }
   g_array_sort(file->symbols, CompareSymbols);
@@ -116,6 +118,20 @@ Symbol *SymbolAtAddress(const ObjectFile *file, uint64_t address) {
     return NULL;
   return bsearch(&address, file->symbols->data, file->symbols->len, sizeof(Symbol),
                  CompareAddressToSymbol);
+}
+
+bool IsInStub(const ObjectFile *file, uint64_t address) {
+  size_t names;
+  if (SymbolAtAddress(file, address) || elf_getshdrstrndx(file->elf, &names) != 0)
+    return false;
+  GElf_Shdr header;
+  for (Elf_Scn *section = NULL; (section = elf_nextscn(file->elf, section));)
+    if (gelf_getshdr(section, &header) && header.sh_flags & SHF_EXECINSTR &&
+        address - header.sh_addr < header.sh_size) {
+      const char *name = elf_strptr(file->elf, names, header.sh_name);
+      return name && g_str_has_prefix(name, ".plt");
+    }
+  return false;
 }
 
 bool MentionsSymbol(const ObjectFile *file, const char *name) {

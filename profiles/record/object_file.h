@@ -11,7 +11,8 @@
 typedef struct {
   uint64_t start;
   uint64_t size;
-  char *name; // a clone such as f.isra.0 or f.cold has the name of its original
+  char *name;   // a clone such as f.isra.0 or f.cold has the name of its original
+  bool is_part; // such as f.part.0: the rest of f, which gcc has split off and which f calls
 
   // These are empty until PlaceSymbol finds the function in the debug information.
   const char *source;
@@ -41,6 +42,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ObjectFile, FreeObjectFile)
 // The function that holds this address, or NULL: never one that is merely near. Addresses are those
 // that the file itself gives.
 Symbol *SymbolAtAddress(const ObjectFile *file, uint64_t address);
+
+// Whether the address is in one of the stubs through which the file calls shared libraries.
+bool IsInStub(const ObjectFile *file, uint64_t address);
 
 // Whether the file defines or uses a symbol of this name. Takes linear time.
 bool MentionsSymbol(const ObjectFile *file, const char *name);

@@ -43,10 +43,24 @@ BuildKind BuildOfProgram(const ObjectFile *file) {
   return BUILD_SAMPLE;
 }
 
-bool MayHaveRuntime(const ObjectFile *file) {
+static bool HoldsString(const ObjectFile *file, const char *string) {
   size_t size = 0;
   const char *bytes = elf_rawfile(file->elf, &size);
-  return bytes && memmem(bytes, size, REGION_VARIABLE, sizeof REGION_VARIABLE);
+  return bytes && memmem(bytes, size, string, strlen(string) + 1);
+}
+
+bool MayHaveRuntime(const ObjectFile *file) {
+  return HoldsString(file, REGION_VARIABLE);
+}
+
+// A stripped program with hooks still exports the probes.
+bool CheckKit(const ObjectFile *file, GError **error) {
+  return !MayHaveRuntime(file) || HoldsString(file, REGION_MAGIC) ||
+         (BuildOfProgram(file) == BUILD_SAMPLE && !MentionsSymbol(file, "AtposCountError")) ||
+         SetError(error,
+                  "%s was built by another release of atpos-prof; link it again with this one's "
+                  "'atpos-prof cc'",
+                  file->name);
 }
 
 // The name of the dynamic loader that an ELF file asks for, without its folder, or NULL.

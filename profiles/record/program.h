@@ -16,6 +16,9 @@ BuildKind BuildOfProgram(const ObjectFile *file);
 // Whether libatpos seems to be linked in. This holds for a stripped program too.
 bool MayHaveRuntime(const ObjectFile *file);
 
+// Fails, and says what to do, if its libatpos is of another release and cannot use this region.
+bool CheckKit(const ObjectFile *file, GError **error);
+
 // Fails, and says what to do, if the sampler cannot be preloaded into the program.
 bool CheckCanSample(const char *path, const ObjectFile *file, GError **error);
 

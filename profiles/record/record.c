@@ -19,11 +19,13 @@ static bool ChooseModeFor(Recording *recording, GError **error) {
   const Recorder *recorder = recording->recorder;
   const Mode *for_hooks = ChooseMode(recorder->prefers_light ? "light" : DEFAULT_MODE);
   recording->mode = recorder->mode ? ChooseMode(recorder->mode) : for_hooks;
+  g_autofree char *path = FindProgram(recording->job);
+  const ObjectFile *file = CachedObjectFile(recording->object_files, path);
+  if (!CheckKit(file, error))
+    return false;
   if (recorder->mode && recording->mode->build != BUILD_SAMPLE)
     return true;
 
-  g_autofree char *path = FindProgram(recording->job);
-  const ObjectFile *file = CachedObjectFile(recording->object_files, path);
   BuildKind build = recorder->mode ? BUILD_SAMPLE : BuildOfProgram(file);
   if (build != BUILD_SAMPLE) {
     recording->mode = build == BUILD_HOOKS ? for_hooks : ModeOfBuild(build);
@@ -53,7 +55,7 @@ static bool CreateRegion(Recording *recording, GError **error) {
   if (failed)
     return false;
 
-  region->magic = REGION_MAGIC;
+  g_strlcpy(region->magic, REGION_MAGIC, sizeof region->magic);
   region->wanted = recording->mode->build;
   region->wants_any_build = recording->is_undecided;
   region->hooks_read_clock = recording->mode->hooks_read_clock;
@@ -139,7 +141,9 @@ static Profile *CollectRun(Recording *recording, GError **error) {
   FOR_EACH (RunTotals, earlier, recording->runs)
     run.total_seconds -= earlier->total_seconds;
   g_array_append_val(recording->runs, run);
+  profile->cpu_seconds = recording->cpu_seconds;
   profile->system_seconds = recording->system_seconds;
+  profile->wall_seconds = recording->wall_seconds;
   profile->page_faults = recording->page_faults;
   return profile;
 }
@@ -198,22 +202,12 @@ static void DescribeOutcome(const Outcome *outcome, Profile *profile) {
   if (outcome->signal)
     AddWarning(profile, "the profile ends where the program was stopped by a signal (%s)",
                g_strsignal(outcome->signal));
+  if (outcome->signal == SIGSYS && g_str_equal(profile->mode, "sample"))
+    AddWarning(profile, "if it ends well alone, its seccomp filter forbids the sampler's system "
+                        "calls; perf can sample it from outside");
   if (outcome->left_processes)
     AddWarning(profile, "some of the program's processes are still running, and the rest of what "
                         "they do is missing");
-}
-
-bool CheckOutputPath(const char *path, const Job *job, GError **error) {
-  g_autofree char *program = g_find_program_in_path(job->arguments[0]);
-  g_autofree char *real_program = program ? realpath(program, NULL) : NULL;
-  g_autofree char *real_path = realpath(path, NULL);
-  if (real_path && g_strcmp0(real_path, real_program) == 0)
-    return SetError(error, "%s: the output would replace the program", path);
-  if (g_file_test(path, G_FILE_TEST_IS_DIR))
-    return SetError(error, "%s: %s", path, g_strerror(EISDIR));
-  g_autofree char *folder = g_path_get_dirname(path);
-  return g_str_equal(path, "-") || access(path, F_OK) == 0 || access(folder, W_OK) == 0 ||
-         SetError(error, "%s: %s", path, g_strerror(errno));
 }
 
 void ClearRecorder(Recorder *recorder) {

@@ -14,6 +14,7 @@ typedef struct {
   const char *mode;
   bool prefers_light; // to trace, where `mode` is NULL
   bool omits_lines;   // from a sampled profile, with the text of their sources
+  bool omits_source;  // the text alone, in any mode
   bool is_pooled;     // whether the caller adds up many profiles, so that one may have few samples
 
   // The job runs this often, and the profile holds the mean. It stops sooner at either limit.
@@ -47,8 +48,9 @@ Profile *RecordWith(Recorder *recorder, const Job *job, GError **error);
 // The same, and `outcome` says how the last run ended. Pass it to ClearOutcome in any case.
 Profile *RecordWithOutcome(Recorder *recorder, const Job *job, Outcome *outcome, GError **error);
 
-// Whether `path` can be written after the job has run, and is not its program. Found out first,
-// this does not cost a long run.
+// Whether `path` can be written after the job has run, and is neither its program nor a file that
+// it names, even inside a shell's script, or gets as input. Found out first, this does not cost a
+// long run.
 bool CheckOutputPath(const char *path, const Job *job, GError **error);
 
 #endif

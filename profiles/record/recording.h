@@ -55,6 +55,10 @@ GStrv JobSettings(const Recording *recording);
 GBytes *ChooseTimer(Recording *recording);
 bool ReviewTimer(Recording *recording, GBytes *earlier_frames, const Outcome *outcome);
 
+// in_step.c: takes the times out of a sampled profile, with a warning, if the program kept step
+// with the tick. For a profile that is to be pooled, that is an error.
+bool CheckOutOfStep(const Recording *recording, Profile *profile, GError **error);
+
 // The profile of what has been recorded until now.
 Profile *CollectProfile(Recording *recording, GError **error);
 

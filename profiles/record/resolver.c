@@ -57,7 +57,8 @@ ObjectFile *FindObjectFile(Resolver *resolver, uint32_t object) {
   if (*file)
     return *file;
   *file = CachedObjectFile(resolver->cache, path);
-  if (path && g_path_is_absolute(path) && !IsUnchanged(*file, resolver->region->heads[object])) {
+  if (path && g_path_is_absolute(path) &&
+      !IsUnchanged(*file, resolver->region->objects[object].head)) {
     AddWarning(resolver->profile,
                "%s was rebuilt or deleted during the recording, so what ran before has lost its "
                "names; build it first, and leave it in place",

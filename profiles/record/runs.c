@@ -29,14 +29,7 @@ static void DivideCounts(Profile *profile, guint runs) {
 }
 
 void AverageRuns(Profile *profile, const GArray *runs) {
-  g_array_append_vals(profile->runs, runs->data, runs->len);
   ScaleTimes(profile, 1.0 / runs->len);
   DivideCounts(profile, runs->len);
-  profile->asleep_seconds /= runs->len;
-  profile->system_seconds /= runs->len;
-  profile->cpu_seconds = profile->wall_seconds = 0;
-  FOR_EACH (RunTotals, run, runs) {
-    profile->cpu_seconds += run->cpu_seconds / runs->len;
-    profile->wall_seconds += run->wall_seconds / runs->len;
-  }
+  g_array_append_vals(profile->runs, runs->data, runs->len);
 }

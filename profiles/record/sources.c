@@ -1,6 +1,7 @@
 // Reads source files into a profile, within a limit on their size.
 #include "profiles/record/sources.h"
 
+#include "profiles/analysis/library.h"
 #include "profiles/support/files.h"
 
 #include <sys/stat.h>
@@ -27,15 +28,11 @@ void FreeSources(Sources *sources) {
   g_free(sources);
 }
 
-static bool IsSystemHeader(const char *path) {
-  return g_regex_match_simple("^/usr/(local/)?(include|lib)/|/include/c\\+\\+/", path, G_REGEX_RAW,
-                              0);
-}
-
 static KnownSource AddSourceFile(Sources *sources, const char *path, const ObjectFile *object) {
   struct stat status;
   bool exists = stat(path, &status) == 0 && S_ISREG(status.st_mode);
-  KnownSource source = {sources->profile->sources->len, !exists || IsSystemHeader(path)};
+  KnownSource source = {sources->profile->sources->len,
+                        !exists || IsLibraryCode(object->name, path)};
   g_autoptr(GString) text = exists ? ReadInput(path, sources->room, NULL) : NULL;
   sources->room -= text ? text->len : 0;
   AddSource(sources->profile, path, text ? text->str : NULL);

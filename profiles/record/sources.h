@@ -8,7 +8,7 @@
 
 typedef struct {
   uint32_t index;  // in the profile's `sources`
-  bool is_library; // a system header, or a file that is not on this machine
+  bool is_library; // by IsLibraryCode, or since the file is not on this machine
 } KnownSource;
 
 typedef struct Sources Sources;

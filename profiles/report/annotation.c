@@ -156,8 +156,9 @@ static void AppendMissingLines(GString *out, const Profile *profile) {
   FOR_EACH (SourceFile, source, profile->sources)
     has_text |= source->text != NULL;
   if (!has_text && g_str_equal(profile->mode, "sample"))
-    AppendParagraph(out, "No source was found, so these may all be libraries' lines. To see your "
-                         "own, " HOW_TO_BUILD_WITH_LINES ", and leave the sources in place.");
+    AppendParagraph(out, "No source was found, or --no-source left it out. These may all be "
+                         "libraries' lines. To see your own, " HOW_TO_BUILD_WITH_LINES
+                         ", and leave the sources in place.");
 }
 
 static void AppendLegend(GString *out, const Annotation *annotation) {

@@ -4,11 +4,12 @@
 #include <math.h>
 
 #include "profiles/analysis/order.h"
+#include "profiles/analysis/source_text.h"
 #include "profiles/report/terminal.h"
 #include "profiles/support/arrays.h"
 #include "profiles/support/text.h"
 
-enum { TAB_WIDTH = 8, LINES_OF_CONTEXT = 2 };
+enum { TAB_WIDTH = 8 };
 
 typedef struct {
   uint32_t source;
@@ -36,6 +37,16 @@ static void AddSurroundings(GArray *ranges, GArray *rows, size_t most) {
   }
 }
 
+static void AddHeldLines(GArray *ranges, const Profile *profile, uint32_t source) {
+  const char *text = TextOfSource(profile, source);
+  for (uint32_t number = 1; *text != '\0'; number++) {
+    size_t length = strcspn(text, "\n");
+    if (length > 0)
+      g_array_append_val(ranges, ((Range){source, number, number}));
+    text += length + (text[length] == '\n');
+  }
+}
+
 static int CompareTotals(const void *left, const void *right) {
   return LargerTimeFirst(((const LineRow *)left)->total_seconds,
                          ((const LineRow *)right)->total_seconds);
@@ -56,12 +67,11 @@ static GArray *ChooseRanges(const LineView *view, size_t top) {
     g_autoptr(GArray) by_total = g_array_copy(view->lines);
     g_array_sort(by_total, CompareTotals);
     AddSurroundings(ranges, by_total, view->name != NULL ? top : 0);
-  } else if (view->is_function) {
-    AddSurroundings(ranges, view->lines, SIZE_MAX);
   } else {
+    AddSurroundings(ranges, view->lines, SIZE_MAX);
     for (uint32_t source = 0; source < view->profile->sources->len; source++)
-      if (view->is_chosen[source])
-        g_array_append_val(ranges, ((Range){source, 0, UINT32_MAX}));
+      if (view->is_chosen[source] && !view->is_function)
+        AddHeldLines(ranges, view->profile, source);
   }
   g_array_sort(ranges, CompareRanges);
   return ranges;

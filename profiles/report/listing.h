@@ -6,8 +6,9 @@
 #include "profiles/analysis/lines.h"
 
 // An array of LineRow, by source and number, in which a line without figures has NAN heat. Counts
-// are listed with whole sources. Times are listed with the `top` hottest lines, a few lines round
-// each and, for a source or function that was named, the `top` lines with the most total time.
+// are listed with all the text that is held. Times are listed with the `top` hottest lines, a few
+// lines round each and, for a source or function that was named, the `top` lines with the most
+// total time.
 GArray *ListLines(const LineView *view, size_t top);
 
 typedef struct SourceTexts SourceTexts;

@@ -29,14 +29,14 @@ static uint16_t InternAbsolutePath(const char *path, const char *start) {
   for (uint32_t index = 1; index <= OBSERVE(region->last_object); index++)
     if (OBSERVE(region->objects[index].is_ready) &&
         strcmp(region->objects[index].path, path) == 0 &&
-        memcmp(region->heads[index], head, HEAD_BYTES) == 0)
+        memcmp(region->objects[index].head, head, HEAD_BYTES) == 0)
       return (uint16_t)index;
 
   size_t size = strlen(path) + 1;
   uint32_t index = size <= PATH_MAX ? AtposTakeIndex(&region->last_object, MAX_OBJECTS) : 0;
   if (index) {
     memcpy(region->objects[index].path, path, size);
-    memcpy(region->heads[index], head, HEAD_BYTES);
+    memcpy(region->objects[index].head, head, HEAD_BYTES);
     PUBLISH(region->objects[index].is_ready, true);
   }
   return (uint16_t)index;
@@ -80,7 +80,8 @@ static Region *MapRegion(void) {
   Region *region = id ? shmat((int)strtol(id, NULL, 10), NULL, 0) : MAP_FAILED;
   if (region == MAP_FAILED)
     return NULL;
-  if (region->magic != REGION_MAGIC) {
+  const char *volatile magic = REGION_MAGIC; // so that the compiler keeps the words in one piece
+  if (strcmp(region->magic, magic) != 0) {
     shmdt(region);
     return NULL;
   }

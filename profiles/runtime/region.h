@@ -20,9 +20,9 @@
 // Holds the region's System V shared memory id.
 #define REGION_VARIABLE "ATPOS_REGION"
 
-// The runtime is linked statically, and may be older than the recorder. So put a new field in
-// padding or at the end of the region, or else change the last digit.
-#define REGION_MAGIC UINT64_C(0x6174706f73000002)
+// The runtime is linked statically, and may be of another release than the recorder, which looks
+// for these words in the program's file. Change the number with anything in this header.
+#define REGION_MAGIC "atpos region 3"
 
 enum {
   MAX_PATH_DEPTH = 1000,        // a deeper call is counted beside its caller, not under it
@@ -58,6 +58,8 @@ typedef enum {
   LOSS_FORK_UNSAMPLED,
   LOSS_FORK_RECOUNTED,
   LOSS_GPROF_THREADS,
+  LOSS_STACK_CUT,
+  LOSS_STACK_SHORTENED,
   LOSS_SECCOMP,
   LOSS_KINDS
 } Loss;
@@ -120,6 +122,10 @@ typedef struct {
 typedef struct {
   bool is_ready; // the key
   char path[PATH_MAX];
+
+  // How its file began when it was loaded, or zeros. That holds its build id and the sizes of its
+  // parts, and so tells whether the file is still the same.
+  char head[HEAD_BYTES];
 } SharedObject;
 
 // A process in a mode in which another tool writes a file when the process ends.
@@ -147,10 +153,12 @@ typedef struct {
 // NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): there is only one
 typedef struct {
   // From the recorder.
-  uint64_t magic;
+  char magic[sizeof REGION_MAGIC];
   BuildKind wanted;
   bool hooks_read_clock;
   bool wants_any_build;
+  bool wants_fast_timer;
+  uint64_t tick_nanoseconds;
   AtposClock clock;
   char directory[PATH_MAX];      // for other tools' files
   pthread_mutex_t recorder_life; // held by the recorder while it answers
@@ -162,36 +170,27 @@ typedef struct {
   bool is_calibrated;
   HookCost hook_cost;
 
+  // From the sampler.
+  bool has_slept;                         // or has called a function that may
+  bool has_cut_call;                      // with the fast timer's signal
+  bool lacks_system_time;                 // which the fast timer cannot tell on every processor
+  uint64_t sampling_nanoseconds;          // of CPU time, which the samples themselves took
+  uint64_t woken_nanoseconds[TICK_PARTS]; // of work after a sleep, by where in a tick that ended
+
   // The last index taken in each table.
   uint32_t last_path;
   uint32_t last_allocation;
   uint32_t last_thread;
   uint32_t last_process;
   uint32_t last_object;
+  uint32_t last_frame;
 
+  // The sampler unmaps the first three, which only the hooks use.
   SharedPath paths[MAX_PATHS + 1];
   SharedThread threads[MAX_THREADS + 1];
   SharedAllocation allocations[MAX_ALLOCATIONS + 1];
   SharedProcess processes[MAX_PROCESSES + 1];
   SharedObject objects[MAX_OBJECTS + 1];
-
-  // How each object's file began when it was loaded, or zeros. That holds its build id and the
-  // sizes of its parts, and so tells whether the file is still the same.
-  char heads[MAX_OBJECTS + 1][HEAD_BYTES];
-
-  // From the recorder, for the sampler.
-  bool wants_fast_timer;
-  uint64_t tick_nanoseconds;
-
-  // From the sampler.
-  bool has_cut_stacks;                    // at MAX_SAMPLE_DEPTH
-  bool has_shortened_stacks;              // at MAX_FULL_FRAMES
-  bool has_slept;                         // or has called a function that may
-  bool has_cut_call;                      // with the fast timer's signal
-  bool lacks_system_time;                 // which the fast timer cannot tell on every processor
-  uint64_t sampling_nanoseconds;          // of CPU time, which the samples themselves took
-  uint64_t woken_nanoseconds[TICK_PARTS]; // of work after a sleep, by where in a tick that ended
-  uint32_t last_frame;
   SharedFrame frames[MAX_SAMPLED_FRAMES + 1];
 } Region;
 

@@ -43,7 +43,7 @@ void AtposCountStack(void *const *addresses, int depth, CpuTime weight) {
     return;
   uint32_t frame = FindOrAddStack(addresses, depth, MAX_FULL_FRAMES);
   if (!frame) {
-    atpos_region->has_shortened_stacks = true;
+    atpos_region->lost[LOSS_STACK_SHORTENED] = true;
     frame = FindOrAddStack(addresses, 1, MAX_SAMPLED_FRAMES);
   }
   if (frame) {

@@ -182,6 +182,6 @@ int AtposUnwind(const ucontext_t *context, void *addresses[MAX_SAMPLE_DEPTH]) {
   while (next < MAX_SAMPLE_DEPTH && addresses[next])
     addresses[depth++] = addresses[next++];
   if (next == MAX_SAMPLE_DEPTH && depth > 0)
-    atpos_region->has_cut_stacks = true;
+    atpos_region->lost[LOSS_STACK_CUT] = true;
   return depth;
 }

@@ -1,0 +1,13 @@
+// Which code belongs to the C and C++ libraries. Nobody who profiles a program will change that
+// code, only call it less. So its time counts for the function or the line that asked for it.
+#ifndef PROFILES_ANALYSIS_LIBRARY_H
+#define PROFILES_ANALYSIS_LIBRARY_H
+
+#include "profiles/analysis/profile.h"
+
+// `object` is the name of an executable or library, without its folder. Either may be NULL.
+bool IsLibraryCode(const char *object, const char *source);
+
+bool IsLibraryFunction(const Function *function);
+
+#endif
