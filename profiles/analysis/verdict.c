@@ -173,6 +173,10 @@ Verdict VerdictOfGain(Gain gain, double before, double after, const char *unit) 
       kinds[gain.difference], NULL, unit, before, after, gain.ratio, gain.low, gain.high, false};
 }
 
+bool IsVague(const Verdict *verdict) {
+  return fmax(verdict->high, 1 / verdict->low) > WIDEST_USEFUL_MARGIN;
+}
+
 bool IsDecided(const Verdict *verdict) {
   return verdict->kind == VERDICT_NO_DIFFERENCE || verdict->kind == VERDICT_DIFFERENCE;
 }

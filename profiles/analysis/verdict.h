@@ -33,6 +33,9 @@ Verdict VerdictOfGain(Gain gain, double before, double after, const char *unit);
 // Whether the runs can tell if there is a difference.
 bool IsDecided(const Verdict *verdict);
 
+// Whether an interval that holds 1 is so wide that "no difference" would mislead.
+bool IsVague(const Verdict *verdict);
+
 // Whether both profiles have times, in the same unit.
 bool AreTimesComparable(const Profile *before, const Profile *after);
 

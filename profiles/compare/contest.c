@@ -14,7 +14,7 @@
 
 // Of the budget. Rounds that cost next to nothing are worth having, even where six would do.
 #define PART_FOR_SAMPLING 0.15
-#define LEAST_PART_FOR_TIMING 0.04
+#define LEAST_PART_FOR_TIMING 0.05
 
 // A count moves a little with the environment, as it does with a program's name. So each round
 // has another, and that is part of the measured noise.

@@ -7,7 +7,7 @@
 #include "profiles/run/rounds.h"
 #include "profiles/support/arrays.h"
 
-enum { ENOUGH_SAMPLES = 2200, FEWEST_SAMPLES_FOR_TABLE = 40 };
+enum { ENOUGH_SAMPLES = 2200, FEWEST_SAMPLES_FOR_TABLE = 40, LUCKY_SAMPLES = 5 };
 
 // A side without samples is taken to spend nothing in any function, which is only near enough if
 // it takes this small a part of another's time.
@@ -25,17 +25,19 @@ enum { NEGLIGIBLE_BYTES = 1 << 20 };
 
 typedef struct {
   Contest *contest;
-  double end;
+  double start, seconds;
 } Sampling;
 
-// Sampled time stands for samples too, so that one that sleeps is not run for nothing.
+// One that sleeps, or is over at once, is given up if its pace would never fill a table.
 static bool WantsSamples(const Sampling *sampling, size_t index) {
   const Entrant *entrant = &sampling->contest->entrants[index];
-  if (entrant->cannot_be_sampled)
-    return false;
-  return entrant->sampled_seconds == 0 ||
-         (entrant->profile->samples < ENOUGH_SAMPLES &&
-          ReadSeconds() + entrant->warm_up.outcome.wall_seconds < sampling->end);
+  if (entrant->cannot_be_sampled || entrant->sampled_seconds == 0)
+    return !entrant->cannot_be_sampled;
+  double samples = (double)entrant->profile->samples;
+  double spent = ReadSeconds() - sampling->start;
+  return samples < ENOUGH_SAMPLES &&
+         spent + entrant->warm_up.outcome.wall_seconds < sampling->seconds &&
+         (samples + LUCKY_SAMPLES) * sampling->seconds >= FEWEST_SAMPLES_FOR_TABLE * spent;
 }
 
 static bool WantsRound(void *context, G_GNUC_UNUSED size_t round) {
@@ -46,7 +48,7 @@ static bool WantsRound(void *context, G_GNUC_UNUSED size_t round) {
   return false;
 }
 
-// One that has more samples than the rest waits, so a fast command gets as many as a slow one.
+// One that has had more time than the rest waits, so a fast command gets as many as a slow one.
 static bool Sample(void *context, size_t index, G_GNUC_UNUSED size_t round,
                    G_GNUC_UNUSED GError **error) {
   const Sampling *sampling = context;
@@ -73,7 +75,7 @@ static bool Sample(void *context, size_t index, G_GNUC_UNUSED size_t round,
 }
 
 void SampleEntrants(Contest *contest, double seconds) {
-  Sampling sampling = {contest, ReadSeconds() + seconds};
+  Sampling sampling = {contest, ReadSeconds(), seconds};
   RunRounds(&(Rounds){contest->count, &sampling, WantsRound, Sample}, NULL);
 }
 

@@ -69,7 +69,7 @@ static void AddGainCell(Table *table, const Verdict *verdict) {
   while (decimals < 5 && verdict->gain < 2 && verdict->high - verdict->low < pow(10, -decimals) &&
          fabs(verdict->gain - 1) < 2 * pow(10, -decimals))
     decimals++;
-  GString *text = g_string_new(verdict->kind == VERDICT_NO_DIFFERENCE ? "no gain" : "");
+  GString *text = g_string_new(IsVague(verdict) ? "unclear" : "no gain");
   if (verdict->kind != VERDICT_NO_DIFFERENCE)
     g_string_printf(text, "%s%.*f×", verdict->high < 1 ? "slower: " : "", decimals, verdict->gain);
   if (isnan(verdict->low))

@@ -87,7 +87,7 @@ static void AppendPairedFinding(GString *text, const Verdict *verdict, const Pai
   } else if (verdict->kind == VERDICT_NO_DIFFERENCE) {
     double unseen = 100 * (fmax(verdict->high, 1 / verdict->low) - 1);
     g_string_append_printf(text,
-                           ". No difference detected: a change of over %.*f%% would have shown.",
+                           IsVague(verdict) ? ", but there is so much noise that a change of %.*f%% could hide." : ". No difference detected: a change of over %.*f%% would have shown.",
                            unseen < 0.01 ? 4
                            : unseen < 1  ? 2
                                          : 1,

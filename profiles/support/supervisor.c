@@ -11,6 +11,7 @@
 
 #include <errno.h>
 #include <math.h>
+#include <sched.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -27,6 +28,9 @@
 
 // A helper may end just after its command. It gets this part of the command's time, and counts.
 #define PART_FOR_STRAGGLERS 0.5
+
+// For a script, execvp puts a pointer for each argument there.
+enum { CHILD_STACK_BYTES = 4 * 1024 * 1024 };
 
 static int signals;         // a signalfd for all that the supervisor waits for
 static double start;        // of the command's own work
@@ -45,7 +49,14 @@ static void Limit(__rlimit_resource_t resource, uint64_t bytes) {
     setrlimit(resource, &(struct rlimit){bytes, bytes});
 }
 
-static _Noreturn void BecomeCommand(Supervision *supervision, char **arguments) {
+typedef struct {
+  Supervision *supervision;
+  char **arguments;
+} Start;
+
+static int BecomeCommand(void *argument) {
+  Supervision *supervision = ((Start *)argument)->supervision;
+  char **arguments = ((Start *)argument)->arguments;
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (supervision->job.hashes_output)
     WriteToDrains();
@@ -54,7 +65,16 @@ static _Noreturn void BecomeCommand(Supervision *supervision, char **arguments) 
   sigprocmask(SIG_SETMASK, &supervision->signal_mask, NULL);
   execvp(arguments[0], arguments);
   supervision->start_error = errno;
-  _exit(EXIT_FAILURE);
+  return EXIT_FAILURE;
+}
+
+// As posix_spawn does it, which cannot set limits. After a fork, the command would first have to
+// undo a copy of this process, and that takes as long as a small program.
+static pid_t StartCommand(Supervision *supervision, char **arguments) {
+  static _Alignas(max_align_t) char stack[CHILD_STACK_BYTES];
+  start = Now();
+  return clone(BecomeCommand, stack + sizeof stack, CLONE_VM | CLONE_VFORK | SIGCHLD,
+               &(Start){supervision, arguments});
 }
 
 // Every signal is blocked, so none is lost between two waits.
@@ -222,10 +242,7 @@ static void Supervise(Supervision *supervision, char **arguments) {
     putenv(*arguments);
   signals = OpenSignals();
   bool is_ready = signals >= 0 && (!supervision->job.hashes_output || OpenDrains());
-  start = Now();
-  pid_t command = is_ready ? fork() : -1;
-  if (command == 0)
-    BecomeCommand(supervision, arguments + 1);
+  pid_t command = is_ready ? StartCommand(supervision, arguments + 1) : -1;
   if (command < 0) {
     supervision->start_error = errno;
     return;

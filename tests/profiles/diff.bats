@@ -17,7 +17,7 @@ changes() {
   atpos-prof diff "$FIXTURE" edited.json >out.txt
   grep '10.00 s to 7.00 s: 1.43× faster' out.txt
   grep -E '^=Wait .* vanished' out.txt
-  grep -E '^Parse +\+1.50 s +1.00 s +10.0% .* 2 +2.50 s +35.7% .* 2$' out.txt
+  grep -E '^Parse +\+1.50 s +1.00 s +2.25 s +2 +2.50 s +3.75 s +2$' out.txt
   atpos-prof diff "$FIXTURE" edited.json --format csv | grep -x "'=Wait,app/main.c,vanished,-2,2,0.2,3,,,"
 }
 
@@ -93,35 +93,41 @@ recorded() {
   for edit in '.mode = "trace"' '.facts.machine = "there"' '.facts.exit_status = "139"'; do
     jq "$edit | .total_seconds = 1 | .runs[][0] = 1" a.json >b.json
     same "$(changes '[.difference_detected, .speed_up]' a.json b.json)" '[null,null]'
-    atpos-prof diff b.json a.json --fail-over 1 >out.txt 2>err.txt
+    run atpos-prof diff b.json a.json --fail-over 1 -o out.txt
+    [[ $edit == *exit_status* && $status$output == 1*'failed, with status 139' || $status$output == 3*'cannot tell'* ]]
     grep 'cannot be compared' out.txt
-    grep 'cannot judge' err.txt
     run -1 grep -e faster -e slower out.txt
   done
 }
 
-@test "--fail-over fails only on a slow-down that is over the limit and more than noise" {
+@test "--fail-over passes or fails only on the whole interval" {
   recorded a.json 1 1.02 0.98
   recorded b.json 1.3 1.32 1.28
-  run -1 atpos-prof diff a.json b.json --fail-over 25% -o out.txt
-  [[ $output == *'slower by 30.0%'* ]]
+  run -1 atpos-prof diff a.json b.json --fail-over 10% -o out.txt
+  [[ $output == *'by 30.0%, which is over the limit of 10%' ]]
   grep '1.30× slower' out.txt
-  atpos-prof diff a.json b.json --fail-over 35
+  run -3 atpos-prof diff a.json b.json --fail-over 25
+  [[ $output == *'the limit of 25% lies between; use '*'atpos-prof compare'* ]]
+  atpos-prof diff a.json b.json --fail-over 50
   atpos-prof diff b.json a.json --fail-over 0
-  recorded b.json 1 1.6 1.3
-  atpos-prof diff a.json b.json --fail-over 10
   for percent in -1 ten '' 2,5 inf; do
     refuses 2 'a percentage' atpos-prof diff a.json b.json --fail-over "$percent"
   done
 }
 
-@test "the gate says when the noise is wider than it is, and points to compare" {
+@test "the gate passes no single runs, no failed run, and no new wait" {
+  recorded a.json 1
+  recorded b.json 2
+  run -3 atpos-prof diff a.json b.json --fail-over 10
+  recorded b.json 10
+  run -1 atpos-prof diff a.json b.json --fail-over 10
+  atpos-prof diff b.json a.json --fail-over 10
   recorded a.json 1 1.02 0.98
-  recorded b.json 1.11 1.13 1.09
-  atpos-prof diff a.json b.json --fail-over 3 2>err.txt
-  grep 'noise is wider than the gate of 3%.*atpos-prof compare' err.txt
-  atpos-prof diff a.json b.json --fail-over 50 2>err.txt
-  [ ! -s err.txt ]
+  jq '.facts.exit_status = "1"' a.json >b.json
+  run -1 atpos-prof diff b.json b.json --fail-over 20
+  atpos-prof diff b.json b.json --fail-over 20 --ignore-failure=1
+  jq '.wall_seconds *= 1.3' a.json >b.json
+  run -3 atpos-prof diff a.json b.json --fail-over 20
 }
 
 @test "a run that got far slower by the clock leads the verdict and fails the gate" {
@@ -169,11 +175,13 @@ recorded() {
   grep -F './fixture' out.txt
   grep -F 'After: edited.json: ./new <big>' out.txt
   grep -E '^Grow +~\+150 ms +~250 ms .* ~400 ms' out.txt
-  tr -s '\n ' ' ' <out.txt | grep 'builds with hooks.*~ mostly hook cost.*1 of 6 functions are shown. The others changed by +150 ms'
+  tr -s '\n ' ' ' <out.txt | grep 'builds with hooks.*~ mostly hook cost'
+  grep -E '^5 other functions +-150 ms +9.75 s +9.60 s$' out.txt
+  grep -E '^all functions +0 s +10.00 s +10.00 s$' out.txt
   atpos-prof diff "$FIXTURE" edited.json --top 1 --format html >out.html
   grep -F './new &lt;big&gt;' out.html
   grep -F '>~400 ms<' out.html
-  grep '1 of 6 functions are shown' out.html
+  grep -q '5 other functions' out.html
   same "$(changes '[.functions[0].after.mostly_hook_cost, .omitted_functions]' "$FIXTURE" edited.json --top 1)" '[true,5]'
   atpos-prof diff "$FIXTURE" edited.json --format csv 2>&1 >/dev/null | grep 'rough: Grow'
 }

@@ -228,7 +228,7 @@ async function showsBothSides(page) {
 
   assert.equal((await page.texts("th[aria-sort]"))[0], "change");
   await page.click("th[aria-sort]");
-  assert.deepEqual((await page.texts("td.name")).filter((_, at, all) => at === 0 || at === all.length - 1), [FIND, "Parse"]);
+  assert.deepEqual((await page.texts("td.name")).filter((_, at, all) => at === 0 || at >= all.length - 2), [FIND, "Parse", "all functions"]);
 }
 
 /** @param {Page} page @returns {Promise<void>} */
