@@ -73,7 +73,7 @@ static void AppendCsvRow(GString *out, const char *workload, double size, const 
   AppendCsvNumber(out, size > 0 ? size : NAN);
   AppendCsvText(out, timing->linker->name);
   AppendCsvText(out, StatusName(timing->status));
-  AppendCsvCount(out, timing->seconds->len);
+  AppendCsvCount(out, timing->runs->len);
   AppendCsvNumber(out, timing->time.median);
   AppendCsvNumber(out, timing->time.low);
   AppendCsvNumber(out, timing->time.high);

@@ -78,7 +78,7 @@ expect_greetings() {
 
 expect_working_kit() {
   as_user atpos study --scale 0.01 --runs 1
-  jq -e '["naive", "cursor", "hash", "tree", "flat"] - [.back_ends[] | select(.executed).name] == []' \
+  jq -e '["naive", "cursor", "hash", "tree", "flat"] - [.steps[] | select(.executed).name] == []' \
     atpos-study/summary.json
   grep -q FindRelocAtPos atpos-study/report.html
   as_user atpos-prof compare --budget 1 --format json 'echo a' 'echo a' | jq -en 'input.same_output'
