@@ -86,9 +86,12 @@ static bool CheckOutput(const Request *request, GError **error) {
     g_autofree char *text = g_strjoin("\n", task->shell, task->setup ?: "", task->prepare, NULL);
     if (output != NULL && g_strv_contains(task->files, output))
       UsageError("-o %s is also a --same-file", output);
-    if (output != NULL &&
-        !CheckOutputPath(output, &(Job){.arguments = WORDS("/bin/sh", "-c", text)}, error))
-      return false;
+    if (output == NULL ||
+        CheckOutputPath(output, &(Job){.arguments = WORDS("/bin/sh", "-c", text)}, error))
+      continue;
+    if (g_file_test(output, G_FILE_TEST_IS_REGULAR))
+      UsageError("%s", (*error)->message);
+    return false;
   }
   return true;
 }
@@ -103,7 +106,11 @@ int RunCompare(int argc, char **argv) {
   contest->tasks = &g_array_index(request.tasks.tasks, Task, 0);
   contest->count = request.tasks.tasks->len;
   contest->fail_over = request.comparing.fail_over;
-  contest->shows_source = g_str_equal(format, "html") && !request.comparing.omits_source;
+  g_auto(Recorder) recorder = {.mode = "sample",
+                               .is_pooled = true,
+                               .omits_lines = !g_str_equal(format, "html"),
+                               .omits_source = request.comparing.omits_source};
+  contest->runner.recorder = &recorder;
   contest->runner.allowed_statuses = request.comparing.allowed_statuses;
 
   g_autoptr(GError) failure = NULL;

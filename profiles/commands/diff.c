@@ -1,5 +1,6 @@
 // atpos-prof diff: what changed between two profiles.
 #include "profiles/analysis/focus.h"
+#include "profiles/analysis/source_text.h"
 #include "profiles/commands/commands.h"
 #include "profiles/commands/comparing.h"
 #include "profiles/support/error.h"
@@ -44,6 +45,10 @@ int RunDiff(int argc, char **argv) {
   g_autoptr(GError) failure = NULL;
   if (common.focus != NULL && !FocusBoth(&before, &after, common.focus, &failure))
     return FinishWithError(&common, &failure);
+  if (options.omits_source) {
+    StripSources(before);
+    StripSources(after);
+  }
   Comparison comparison = {common.operands[0], common.operands[1], SumProfile(before),
                            SumProfile(after), .verdict = verdict};
   return FinishComparing(&common, &options, (Ladder){&comparison, 1});

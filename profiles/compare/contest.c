@@ -221,13 +221,9 @@ bool RunContest(Contest *contest, GError **error) {
   for (size_t i = 0; i < contest->count; i++)
     contest->entrants[i] =
         (Entrant){NewSumOfRuns(), .runs = NEW_GARRAY(Run), .counts = NEW_GARRAY(double)};
-  g_auto(Recorder)
-      recorder = {.mode = "sample", .is_pooled = true, .omits_lines = !contest->shows_source};
-  contest->runner.recorder = &recorder;
   g_autoptr(GError) failure = NULL;
   bool has_run = OpenRunner(&contest->runner, contest->tasks, contest->count, &failure) &&
                  Measure(contest, &failure);
-  contest->runner.recorder = NULL;
   if (g_error_matches(failure, PROCESS_ERROR, PROCESS_ERROR_TIMEOUT))
     return SetError(error, "%s, which is %s", failure->message,
                     contest->budget_seconds > 0 ? "the whole --budget"

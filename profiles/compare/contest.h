@@ -23,13 +23,12 @@ typedef struct {
 } Entrant;
 
 typedef struct {
-  // The caller sets these, and the runner's allowed statuses.
+  // The caller sets these, and the runner's recorder and allowed statuses.
   const Task *tasks;
   size_t count;
   Method method;         // becomes METHOD_TURNS where running together would mislead
   double budget_seconds; // 0 is the usual budget
   double fail_over;      // a gate's percentage, or NAN
-  bool shows_source;
   Runner runner;
 
   Entrant *entrants;

@@ -89,7 +89,8 @@ static double PartUnexplained(const Entrant *entrant, double wall_seconds, doubl
 static bool Sleeps(const Entrant *entrant) {
   const Outcome *run = &entrant->warm_up.outcome;
   return entrant->sampled_seconds > 0
-             ? entrant->asleep_seconds > SIGN_OF_SLEEP * entrant->sampled_seconds
+             ? entrant->asleep_seconds >
+                   fmax(SIGN_OF_SLEEP * entrant->sampled_seconds, 2 * NEGLIGIBLE_SECONDS)
              : PartUnexplained(entrant, run->wall_seconds, run->cpu_seconds) > SIGN_OF_SLEEP;
 }
 

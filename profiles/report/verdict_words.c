@@ -86,12 +86,14 @@ static void AppendPairedFinding(GString *text, const Verdict *verdict, const Pai
                            FEWEST_FOR_INTERVAL, pairing->rounds);
   } else if (verdict->kind == VERDICT_NO_DIFFERENCE) {
     double unseen = 100 * (fmax(verdict->high, 1 / verdict->low) - 1);
-    g_string_append_printf(text,
-                           IsVague(verdict) ? ", but there is so much noise that a change of %.*f%% could hide." : ". No difference detected: a change of over %.*f%% would have shown.",
-                           unseen < 0.01 ? 4
-                           : unseen < 1  ? 2
-                                         : 1,
-                           unseen);
+    g_string_append_printf(
+        text,
+        IsVague(verdict) ? ", but there is so much noise that a change of %.*f%% could hide."
+                         : ". No difference detected: a change of over %.*f%% would have shown.",
+        unseen < 0.01 ? 4
+        : unseen < 1  ? 2
+                      : 1,
+        unseen);
     if (pairing->method != METHOD_INSTRUCTIONS || pairing->rounds >= FEWEST_FOR_INTERVAL)
       g_string_append_printf(text, " To see less, use %s.", pairing->advice);
   } else {

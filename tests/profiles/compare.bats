@@ -183,7 +183,7 @@ compared() {
   refuses 2 'given 2 times for 3 commands' atpos-prof compare -p true -p true true true true
   refuses 2 'no command has it' atpos-prof compare -L rev a,b 'echo {revision}'
   refuses 2 'compared with itself' atpos-prof compare -L rev a,b --setup 'echo {rev} >program' ./program
-  refuses 2 'overwrite its own input' atpos-prof compare -o input 'cat <input' true
+  refuses 2 'a file that the command uses' atpos-prof compare -o input 'cat <input' true
   refuses 1 'No such file' atpos-prof compare -o missing/out.txt 'touch ran' true
   [ ! -e ran ]
 }
