@@ -21,9 +21,9 @@ bool SetMysteryBar(Step *step, const char *source, Grade *grade, GError **error)
 // Adds the step's check.
 bool MarkDiagnosis(const Step *step, const char *source, Grade *grade, GError **error);
 
-// `start` was rounded up, so the unedited file lies above `from`.
+// `start` was rounded up, so the unedited file lies a little above `from`.
 static inline void SetBarInMillions(Step *step, double start, double bar) {
-  step->from = 1e6 * (start - 1);
+  step->from = 1e6 * (start - 2);
   step->most = 1e6 * bar;
 }
 

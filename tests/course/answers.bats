@@ -24,7 +24,8 @@ answered() {
 @test "another student's answers fail, with that seed or with one's own" {
   for lab in read stopwatch callers growth; do
     run -1 atpos grade "$lab" "$LABS/solutions/$lab.txt" --seed ada
-    shows "answers for the seed 'demo', and yours is 'ada'"
+    shows "for the seed 'demo', and yours is 'ada'"
+    shows "gets no score"
     answered "$lab" seed ada >copied.txt
     run -1 atpos grade "$lab" copied.txt --seed ada
     shows "scores [1-7]?[05] of 100"
@@ -76,17 +77,6 @@ answered() {
   shows "^FAIL +exponent"
 }
 
-@test "an older sheet is marked by the report of growth, which must come from small runs" {
-  older=$BATS_TEST_DIRNAME/data/growth-by-report.txt
-  run -0 atpos grade growth "$older"
-  sed '/^{$/,$d' "$older" >early.txt
-  run -1 atpos grade growth early.txt
-  shows "scores 80 of 100"
-  edited "$older" '"size": 8000' '"size": 128000' >late.txt
-  run -1 atpos grade growth late.txt
-  shows "scores 20 of 100"
-}
-
 @test "answers may be typed and saved as people do" {
   {
     printf '\xef\xbb\xbfSeed = demo  \r\nLab 1 answers, by Zo\xeb\r\n\r\n'
@@ -129,13 +119,12 @@ answered() {
   cp "$LABS/solutions/read.txt" 'class/=1+1, "Eve".txt'
   echo 'seed: @SUM(A1)' >class/mallory.txt
   touch class/.DS_Store class/demo/notes.pdf
-  run -0 atpos grade read class --own-seeds
-  [[ ${#lines[@]} == 5 ]]
+  run -1 --separate-stderr atpos grade read class --own-seeds
+  [[ ${#lines[@]} == 4 ]]
   [[ ${lines[0]} == student,file,lab,seed,score,result,instructions,failed_check,reason ]]
-  [[ ${lines[1]} == "\"'=1+1, \"\"Eve\"\"\","*",read,demo,0,fail,,seed,"* ]]
+  [[ ${lines[1]} == "\"'=1+1, \"\"Eve\"\"\","*",read,demo,,,,seed,"* ]]
   [[ ${lines[2]} == demo,class/demo/answers.txt,read,demo,100,pass,,, ]]
-  [[ ${lines[3]} == empty,,read,,0,fail,,file,*"holds 0 .txt files"* ]]
-  [[ ${lines[4]} == "mallory,class/mallory.txt,read,'@SUM(A1),0,fail,"* ]]
+  [[ ${lines[3]} == "mallory,class/mallory.txt,read,'@SUM(A1),,,"* ]]
 }
 
 @test "results.json holds any answer as text, and is written even for a missing file" {
@@ -149,22 +138,22 @@ answered() {
 
 @test "--start never replaces a file" {
   echo "my work" >mine.c
-  run -1 atpos grade hash --start mine.c
+  run -1 atpos grade cuts --start mine.c
   shows "mine.c: exists already"
   [[ $(<mine.c) == "my work" ]]
 }
 
 @test "a wrong call exits 2 and says what would be right" {
-  run -2 atpos grade curser file.c
-  shows "choose from: read, stopwatch, callers, lookups, growth, mystery, cuts, windows, cache, open"
+  run -2 atpos grade cursor file.c
+  shows "choose from: .*cache, callers, .*cuts, .*windows"
   run -2 atpos grade read
   run -2 atpos grade read --start read.txt
   shows "add --seed"
   run -2 atpos grade read --start read.txt --seed 'a#b'
-  run -2 atpos grade read . --json
-  run -2 atpos grade tree . --own-seeds
+  run -2 atpos grade read read.txt --gradebook book.csv
+  run -2 atpos grade windows . --own-seeds
   run -2 atpos grade mystery read.txt
-  run -2 atpos grade tree --key
+  run -2 atpos grade windows --key
   run -2 atpos grade read read.txt --debug bug
   [[ ! -e read.txt ]]
 }

@@ -1,7 +1,5 @@
 # What the tests of the course share.
 
-load copy_grader
-
 LABS=$ATPOS_SOURCE/docs/labs
 export INDEX=$ATPOS_SOURCE/linker/index
 
@@ -39,9 +37,10 @@ as_student() {
   "${become[@]}" env -i PATH=/usr/bin:/bin LANG=C.UTF-8 "$@"
 }
 
-# unpack_handout: makes the handout, and unpacks it as ./atpos-handout.
+# unpack_handout [SETTING...]: makes the handout, and unpacks it as ./atpos-handout.
+# shellcheck disable=SC2120
 unpack_handout() {
-  MAKEFLAGS='' make -s -C "$ATPOS_SOURCE" BUILD="$BATS_FILE_TMPDIR" handout
+  MAKEFLAGS='' make -s -C "$ATPOS_SOURCE" BUILD="$BATS_FILE_TMPDIR" handout "$@"
   tar -xf "$BATS_FILE_TMPDIR/atpos-handout.tar.gz"
 }
 
@@ -51,6 +50,58 @@ lend_objects() {
   cp -a "$ATPOS_BUILD/obj" atpos-handout/build/
   find atpos-handout/build -name '*.d' -delete
   find atpos-handout/build -name '*.o' -exec touch {} +
+  rm atpos-handout/build/obj/benchmarks/{main,course/mystery}.o
+}
+
+# build_handout [SETTING...]: both of those, and then the build.
+build_handout() {
+  unpack_handout "$@"
+  lend_objects
+  MAKEFLAGS='' make -s -C atpos-handout BUILD=build
+}
+
+# write_lab FOLDER: a small lab as an instructor would write it.
+write_lab() {
+  mkdir -p "$1/solution"
+  printf '# Sums\n\n## Hints\n\nAsk Gauss.\n\n## Questions\n' >"$1/README.md"
+  echo 'long Sum(long n) { return n * (n - 1) / 2; }' >"$1/solution/sum.c"
+  cat >"$1/sum.c" <<'C'
+long Sum(long n) {
+  volatile long sum = 0;
+  for (long i = 0; i < n; i++)
+    for (long step = 0; step < i; step++)
+      sum++;
+  return sum;
+}
+C
+  cat >"$1/main.c" <<'C'
+#include <stdio.h>
+#include <stdlib.h>
+long Sum(long n);
+int main(int count, char **words) { return count != 3 || printf("%s\n%ld\n", words[1], Sum(atol(words[2]))) < 0; }
+C
+  cat >"$1/lab.ini" <<'INI'
+[lab]
+file=sum.c
+build=cc -O1 -o program main.c sum.c
+
+[check output]
+run=./program {seed} 100
+points=20
+
+[check cost]
+run=./program {seed} 1000
+measure=instructions
+gain=5
+points=50
+
+[check growth]
+run=./program {seed} {n}
+measure=instructions
+sizes=1000,4000
+exponent=1.3
+points=30
+INI
 }
 
 # blocks KIND PAGE: what is in the page's fenced blocks of that kind.

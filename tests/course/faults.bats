@@ -8,7 +8,7 @@ load course
 @test "a wrong back end fails, with the shortest sequence that shows it" {
   edited "$LABS/cuts/start.c" "id != except && " "" >wrong.c
   run -1 atpos grade open wrong.c
-  shows "^FAIL +contract +The back end gives a wrong answer.* has 4 calls"
+  shows "^ +The back end gives a wrong answer.* has 4 calls"
   shows "FindRelocAtPos\(index, 0, 0, 1, /\* except \*/ 0\); // gives 0, but must give NO_ID"
   shows "^- +cost +Not tried until 'contract' passes"
   shows "scores 0 of 100"
@@ -18,49 +18,49 @@ load course
   edited "$INDEX/parts/listed_names.h" "memcpy(node->name, name, length)" \
     "memcpy(node->name, name, length < 255 ? length : 255)" >short.c
   grep -v listed_names.h "$INDEX/naive.c" >>short.c
-  run -1 atpos grade cursor short.c
+  run -1 atpos grade lookups short.c
   shows "has 2 calls"
   shows "DefineName\(table0, .*, 256, 0\);"
 }
 
 @test "a back end that is right only for the checker fails on its output" {
   spoiled 'extern char *program_invocation_short_name;
-    if (strcmp(program_invocation_short_name, "check")) return' >lazy.c
-  run -1 atpos grade tree lazy.c
+    if (strcmp(program_invocation_short_name, "checker")) return' >lazy.c
+  run -1 atpos grade windows lazy.c
   shows "^ok +contract"
-  shows "^FAIL +output +The link gives other bytes than naive's"
-  shows "Its input was: atpos gen --scale [0-9.]+ --seed [0-9]+ DIR"
+  shows "^FAIL +output +It writes other bytes to 'program'"
+  shows "The command was: atpos gen --scale [0-9.]+ --seed [0-9]+ work"
 }
 
 @test "a back end that stops early while it is being counted fails" {
   spoiled 'if (getenv("LD_PRELOAD")) _exit(0)' >shy.c
-  run -1 env -u LD_PRELOAD atpos grade tree shy.c --json
+  run -1 env -u LD_PRELOAD atpos grade open shy.c --json
   jq -e '.leaderboard == [] and .tests[2].status == "passed"
-    and (.tests[3].output | test("ends without writing the program"))' <<<"$output"
+    and (.tests[3].output | test("ends without writing the file"))' <<<"$output"
 }
 
 @test "a back end that exits with 0 has not passed the check" {
   spoiled 'exit(0)' >exits.c
-  run -1 atpos grade tree exits.c
+  run -1 atpos grade windows exits.c
   shows "CutRange\(.*// ends the program"
 }
 
-@test "a file that does not compile gets the compiler's message, under its own name" {
+@test "a file that does not compile gets the compiler's message" {
   spoiled 'int oops = nonsense' >"my tree.c"
-  run -1 atpos grade tree "my tree.c"
+  run -1 atpos grade windows "my tree.c"
   shows "^FAIL +build +It does not compile"
-  shows "my tree.c:[0-9]+:[0-9]+: error: .*nonsense"
+  shows "my_windows.c:[0-9]+:[0-9]+: error: .*nonsense"
 }
 
 @test "a missing function is named" {
   edited "$LABS/windows/start.c" "void JoinSections(" "void Joinsections(" >missing.c
-  run -1 atpos grade tree missing.c
+  run -1 atpos grade windows missing.c
   shows "undefined reference to .JoinSections"
 }
 
 @test "a crash is traced to its call, with what the back end printed made harmless" {
   spoiled 'fputs("\033[2Jlast words\n", stderr); abort()' >crash.c
-  run -1 atpos grade tree crash.c
+  run -1 atpos grade windows crash.c
   shows "The back end crashes \(Aborted\).* has 3 calls"
   shows "CutRange\(index, 0, 0, 1\); // crashes"
   shows "last words"
@@ -71,7 +71,7 @@ load course
   mkdir -p linker/index mine
   spoiled 'index->sections[section + 1].size = 0; abort()' >linker/index/my_windows.c
   run bash <(blocks "sh debug" "$LABS/README.md")
-  shows "Wrote mine/bug.c, and built mine/bug"
+  shows "Wrote .*/mine/bug.c, and built .*/mine/bug"
   shows "^#[0-9]+ .* in CutRange "
   run ! env -u ASAN_OPTIONS mine/bug
   shows "AddressSanitizer: heap-buffer-overflow"
@@ -93,29 +93,29 @@ load course
 
 @test "a hang is traced to its call" {
   spoiled 'for (volatile int spin = 1; spin;) {}' >hang.c
-  run -1 atpos grade tree hang.c
+  run -1 atpos grade windows hang.c
   shows "CutRange\(.*// hangs"
 }
 
 @test "a back end that waits for ever is stopped at the time limit" {
   spoiled 'alarm(0); pause()' >waits.c
-  run -1 atpos grade tree waits.c --timeout 10
-  shows "^FAIL .*hangs, or is far too slow: it was stopped at the limit of 10 s"
+  run -1 atpos grade windows waits.c --timeout 10
+  shows "^FAIL .*hangs, or is far too slow: it was stopped at the time limit"
 }
 
 @test "exhausting memory is named as that, through NEW or through malloc" {
   spoiled 'for (;;) index->nodes[0] = NEW_ARRAY(Node, 1 << 22)' >new.c
-  run -1 atpos grade tree new.c
-  shows "^FAIL +contract +The back end runs out of memory"
+  run -1 atpos grade windows new.c
+  shows "^ +The back end runs out of memory"
   spoiled 'for (;;) *(volatile char *)malloc(1 << 26) = 1' >malloc.c
-  run -1 atpos grade tree malloc.c
-  shows "^FAIL +contract +The back end runs out of memory"
+  run -1 atpos grade windows malloc.c
+  shows "^ +The back end runs out of memory"
 }
 
 @test "a grader that cannot work says so, and gives no grade" {
-  CC=no-such-compiler run -1 --separate-stderr atpos grade tree "$INDEX/tree.c" --json
-  [[ -z $output && $stderr == *"cannot run no-such-compiler"* ]]
-  run -1 --separate-stderr env PATH=/nowhere "$ATPOS_BUILD/bin/atpos" grade tree "$INDEX/tree.c"
+  CC=no-such-compiler run -1 --separate-stderr atpos grade windows "$INDEX/tree.c" --json
+  [[ -z $output && $stderr == *"cannot grade here"*"no-such-compiler"* ]]
+  run -1 --separate-stderr env PATH=/nowhere "$ATPOS_BUILD/bin/atpos" grade windows "$INDEX/tree.c"
   [[ -z $output && $stderr == *"valgrind"*"is not installed" ]]
 }
 
@@ -123,8 +123,8 @@ load course
   mkdir class
   echo "not C" >class/ada.c
   spoiled 'abort()' >class/bob.c
-  run -0 atpos grade tree class
+  run -0 atpos grade windows class
   [[ ${#lines[@]} == 3 ]]
-  [[ ${lines[1]} == "ada,class/ada.c,tree,2008,0,fail,,build,"*"It does not compile"* ]]
-  [[ ${lines[2]} == "bob,class/bob.c,tree,2008,0,fail,,contract,"*"crashes (Aborted)"* ]]
+  [[ ${lines[1]} == "ada,class/ada.c,windows,2008,0,fail,,build,"*"It does not compile"* ]]
+  [[ ${lines[2]} == "bob,class/bob.c,windows,2008,0,fail,,contract,"*"crashes (Aborted)"* ]]
 }

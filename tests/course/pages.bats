@@ -6,9 +6,7 @@ load course
 
 setup_file() {
   cd "$BATS_FILE_TMPDIR" || return
-  unpack_handout
-  lend_objects
-  MAKEFLAGS='' make -s -C atpos-handout BUILD=build build/bin/atpos-prof
+  build_handout
 }
 
 setup() {
@@ -84,14 +82,14 @@ answer() {
 @test "mystery, which the full kit writes" {
   SEED=demo bash -e <(blocks "sh instructor" docs/labs/mystery/README.md)
   follow mystery
-  prints_as_on_page mystery "^FAIL +cost .* It began at [0-9]+, and the bar is"
+  prints_as_on_page mystery "^FAIL +cost .* million instructions, and the bar is"
   shows "my_mystery.c$"
-  shows "scores 20 of 100"
+  shows "scores 20 of 60"
 }
 
 @test "cuts" {
   follow cuts
-  prints_as_on_page cuts "^FAIL +cost .* the bar is 3\."
+  prints_as_on_page cuts "^FAIL +jumps .* the bar is n\^1.3\."
   shows "collisions"
   shows "scores 20 of 100"
 }
@@ -99,6 +97,8 @@ answer() {
 @test "windows, and cache after it" {
   follow windows
   shows "(CutRange|AtPos) .* my_windows.c$"
+  shows "InsertSymbol"
+  [[ $output != *[Ww]arning* ]]
   shows "scores 20 of 100"
   [[ -z ${SANITIZERS:-} ]] || skip "valgrind cannot run a linker that has ASan"
   follow cache

@@ -1,54 +1,80 @@
 #!/usr/bin/env bats
-# Every reference solution against every lab that takes a back end of one's own.
+# Every file that students are given, and every model answer, against every lab.
 
 load ../common
 load course
 
-# The first check that fails. NAME+ is that back end with its schedule switched.
+# Scores. The first five rows are given to students, so none may pass the starter's 20. No answer
+# may earn more than that in a later lab either, but for the mystery's half for cost. A dash is no
+# score, and a dot is not tried. NAME+ is that back end with the pending schedule.
 table() {
   cat <<'TABLE'
-back_end lookups cuts    windows cache   open
-cursor   pass    growth  growth  misses  cost
-hash     pass    pass    windows windows cost
-tree     pass    pass    pass    misses  cost
-btree    pass    pass    pass    pass    cost
-flat     pass    pass    pass    pass    pass
-cursor+  .       .       .       .       cost
-hash+    .       .       .       .       back_end
-tree+    .       .       .       .       back_end
-btree+   .       .       .       .       back_end
+file          lookups mystery cuts windows cache open
+start-lookups 20      -       20   20      20    20
+start-cuts    20      -       20   20      20    20
+start-windows 20      -       20   20      20    20
+start-open    20      -       20   20      20    20
+mystery       20      20      20   20      20    20
+cursor        100     -       20   20      20    20
+repaired      20      100     20   20      20    20
+better-hash   .       .       40   .       .     .
+hash          100     60      100  20      20    20
+arrays        .       60      100  20      20    20
+tree          100     60      100  100     20    20
+btree         100     60      100  20      100   20
+flat          100     60      100  20      100   100
+hash+         .       .       .    .       .     60..99
+btree+        .       .       .    .       .     60..99
 TABLE
 }
 
-# column_holds LAB: grades the back ends as one class, which shares the work on naive.
+setup_file() {
+  mkdir "$BATS_FILE_TMPDIR/files" && cd "$BATS_FILE_TMPDIR/files" || return
+  local name
+  cp "$INDEX"/*.c "$ATPOS_SOURCE/tests/course/data/arrays.c" .
+  for name in lookups cuts windows open; do
+    cp "$LABS/$name/start.c" "start-$name.c"
+  done
+  for name in hash btree; do
+    edited "$name.c" "= SCHEDULE_SWEEP" "= SCHEDULE_PENDING" >"$name+.c"
+  done
+  edited start-cuts.c "return key;" "return key / BLOCK_SIZE;" >better-hash.c
+  atpos grade mystery --seed 2008 --start mystery.c
+  atpos grade mystery --seed 2008 --key | patch --silent --output repaired.c mystery.c
+}
+
+# column_holds LAB: grades the files as one class, which shares the work on naive.
 column_holds() {
   local name
   table | awk -v lab="$1" 'NR == 1 { while ($++column != lab && column < NF); next }
-    $column != "." { print $1, $column }' | LC_ALL=C sort >expected
+    $column != "." { print $1, $column }' >expected
   mkdir class
   while read -r name _; do
-    if [[ $name == *+ ]]; then
-      edited "$INDEX/${name%+}.c" "= SCHEDULE_SWEEP" "= SCHEDULE_PENDING" >"class/$name.c"
-    else
-      cp "$INDEX/$name.c" class/
-    fi
+    cp "$BATS_FILE_TMPDIR/files/$name.c" class/
   done <expected
-  atpos grade "$1" class | tee grades.csv
-  awk -F, 'NR > 1 { print $1, $5 == 100 ? $6 : $8 }' grades.csv | LC_ALL=C sort | diff expected -
+  run --separate-stderr atpos grade "$1" class --seed 2008
+  awk -F, 'NR > 1 { print $1, $5 == "" ? "-" : $1 ~ /\+/ && $5 >= 60 && $5 < 100 ? "60..99" : $5 }' <<<"$output" |
+    sort | diff <(sort expected) -
 }
 
-@test "the table has every back end but naive" {
-  diff <(table | awk 'NR > 1 && !/\+/ { print $1 }' | sort) \
-    <(basename -s .c "$INDEX"/*.c | grep -vx naive | sort)
+@test "the table has every back end, and each is the solution of one lab" {
+  for name in $(basename -s .c "$INDEX"/*.c | grep -vx naive); do
+    table | grep "^$name "
+    realpath "$LABS"/*/solution/* | grep -x "$INDEX/$name.c"
+  done
+  cmp "$LABS"/{windows,cache}/start.c
 }
 
 @test "the lookups lab" {
   column_holds lookups
 }
 
-@test "the cuts lab, where progress towards a bar earns part of its points" {
+@test "the mystery lab" {
+  column_holds mystery
+}
+
+@test "the cuts lab" {
   column_holds cuts
-  grep -E '^cursor,[^,]*,cuts,2008,(6[1-9]|[78][0-9]),fail,' grades.csv
 }
 
 @test "the windows lab" {
@@ -63,18 +89,40 @@ column_holds() {
   column_holds open
 }
 
+@test "every other lab is sound, and the files of all labs but itself earn nothing in it" {
+  local ini lab file other
+  for ini in "$LABS"/*/lab.ini; do
+    ! grep -q '^build=back-end' "$ini" || continue
+    lab=${ini%/*}
+    run -0 atpos grade "$lab" --verify
+    file=$(sed -n 's/^file=//p' "$ini")
+    rm -rf class && mkdir class
+    cp "$BATS_FILE_TMPDIR/files/mystery.c" "class/mystery.${file##*.}"
+    for other in "$LABS"/*/{start.c,solution/*.c}; do
+      [[ $other == "$lab"/* ]] || cp "$other" "class/$(tr -c 'a-z\n' - <<<"${other#"$LABS"/}").${file##*.}"
+    done
+    run -0 atpos grade "$lab" class
+    awk -F, 'NR > 1 && $5 != 0 { exit 1 }' <<<"$output"
+  done
+}
+
 @test "keys that never change do not pass with a poor hash function" {
   sed -E '/^ATPOS_HELPER unsigned HashBlockNumber/,/^}/ s/return .*/return number \& 1;/' \
     "$INDEX/hash.c" >poor.c
-  run -1 atpos grade hash poor.c
-  shows "^FAIL +(cost|growth) "
+  run -1 atpos grade cuts poor.c
+  shows "^FAIL +jumps "
 }
 
-@test "tree passes under its lab's old name, from a prefix with no sources, when clang compiles it" {
-  copy_grader "my prefix"
-  cp "$INDEX/tree.c" ./-tree.c
-  CC=clang run -0 "my prefix/bin/atpos" grade tree --seed secret -- -tree.c
-  shows "^PASS: the lab 'tree' scores 100 of 100"
+@test "a prefix with no sources grades a lab of ours, with clang, and a lab elsewhere" {
+  mkdir -p "my prefix"/{bin,libexec/atpos}
+  cp "$ATPOS_BUILD/bin/atpos" "my prefix/bin/"
+  cp -r "$ATPOS_BUILD/libexec/atpos/grade" "my prefix/libexec/atpos/"
+  cp -r "$ATPOS_BUILD"/{include,share} "my prefix/"
+  cp "$INDEX/cursor.c" ./-cursor.c
+  PATH=/usr/bin:/bin CC=clang run -0 "my prefix/bin/atpos" grade lookups --seed secret -- -cursor.c
+  shows "^PASS: the lab 'lookups' scores 100 of 100"
+  write_lab sums
+  run -0 "my prefix/bin/atpos" grade ./sums sums/solution/sum.c
 }
 
 @test "results.json is the same twice, whatever the environment" {
@@ -83,6 +131,6 @@ column_holds() {
   PADDING=$(printf '%5000s' '') run -1 atpos grade cache "$INDEX/tree.c" --json
   [[ $output == "$first" ]]
   jq -e '([.tests[].max_score] | add) == 100 and ([.tests[].score] | add) == .score
-    and [.tests[].name] == ["build", "contract", "output", "cost", "windows", "misses"]
+    and [.tests[].name] == ["build", "contract", "output", "jumps", "windows", "cost", "misses"]
     and (.leaderboard[0] | .value > 10 and .value < 100 and .order == "asc")' <<<"$output"
 }
