@@ -110,12 +110,21 @@ static void AddSumRows(Table *table, const Layout *layout, const Comparison *com
   AddSumRow(table, layout, "the whole run", verdict->before_seconds, verdict->after_seconds);
 }
 
-// A count is exact, so a function whose count stayed is of no interest.
+static bool IsBlank(const Row *function) {
+  return function == NULL || (function->self_seconds == 0 && function->calls == UNKNOWN_COUNT);
+}
+
+// A function whose count stayed is of no interest, and nor is one that only passes calls on.
+static bool IsWorthARow(const Comparison *comparison, const Change *change) {
+  return IsCounted(comparison->before->profile)
+             ? change->difference == DIFFERENCE_DETECTED
+             : !IsBlank(change->before) || !IsBlank(change->after);
+}
+
 static GPtrArray *ListShown(const Comparison *comparison) {
   GPtrArray *shown = g_ptr_array_new();
   FOR_EACH (Change, change, comparison->changes)
-    if (shown->len < comparison->top &&
-        (!IsCounted(comparison->before->profile) || change->difference == DIFFERENCE_DETECTED))
+    if (shown->len < comparison->top && IsWorthARow(comparison, change))
       g_ptr_array_add(shown, change);
   return shown;
 }

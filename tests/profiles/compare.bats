@@ -47,7 +47,7 @@ compared() {
 
 @test "the rows add up to the whole run, and a handful of samples makes no table" {
   quick --format html 'work 30000000' 'work 15000000; sleep 0.02' >out.html
-  sed -n '/>function</,/<\/table>/s/<td[^>]*>-\?<\/td>//gp' out.html >rows
+  sed -n '/>function</,/<\/table>/p' out.html >rows
   grep '>Varies<' rows
   grep '>waiting<' rows
   grep -o 'data-value="[^"]*"\|<tr' rows | tr -d '"' | awk -F= '
