@@ -25,5 +25,5 @@ bool IsLibraryCode(const char *object, const char *source) {
 bool IsLibraryFunction(const Function *function) {
   g_autofree char *file = g_path_get_basename(function->module != NULL ? function->module : "");
   return IsLibraryCode(function->object != NULL ? function->object : file, function->module) ||
-         g_str_has_suffix(function->symbol, "@plt");
+         g_str_equal(function->symbol, STUBS_NAME) || g_str_has_suffix(function->symbol, "@plt");
 }

@@ -5,6 +5,9 @@
 
 #include "profiles/analysis/profile.h"
 
+// The one function that stands for the stubs through which a program calls shared libraries.
+#define STUBS_NAME "[PLT]"
+
 // `object` is the name of an executable or library, without its folder. Either may be NULL.
 bool IsLibraryCode(const char *object, const char *source);
 

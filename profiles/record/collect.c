@@ -109,12 +109,15 @@ Profile *CollectProfile(Recording *recording, GError **error) {
   DescribeRun(recording, profile);
   if (recording->mode->build == BUILD_SAMPLE || recording->mode->build == BUILD_GPROF)
     DescribeSleep(recording, profile);
+  const char *true_times = recording->recorder->true_times;
   if (profile->is_distorted && recording->mode->build == BUILD_HOOKS)
-    AddWarning(
-        profile,
-        "the hooks cost so much that they distort the times, though the calls are exact; for "
-        "true times, sample another build of the program, which the plain compiler has made with "
-        "-g");
+    AddWarning(profile,
+               "the hooks cost so much that they distort the times, though the calls are exact; "
+               "for true times, %s %s",
+               true_times ? "see" : "sample",
+               true_times
+                   ? true_times
+                   : "another build of the program, which the plain compiler has made with -g");
   for (Loss loss = 0; loss < LOSS_KINDS; loss++)
     if (recording->region->lost[loss])
       AddWarning(profile, "%s", loss_warnings[loss]);

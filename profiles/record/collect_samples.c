@@ -1,6 +1,7 @@
 // The sample mode: turns the sampler's tree of addresses into call paths, and into times by line.
 #include "profiles/record/recording.h"
 
+#include "profiles/analysis/library.h"
 #include "profiles/analysis/line_times.h"
 #include "profiles/record/debug_info.h"
 #include "profiles/record/program.h"
@@ -27,15 +28,14 @@ typedef struct {
 } Collection;
 
 // The stack that ends in a frame, outermost first. The sampler's stand-in for a function of libc is
-// left out, and so is a stub of the PLT, whose time is a part of the call.
+// left out.
 static GArray *ReadStack(Collection *collection, uint32_t index) {
   GArray *places = NEW_GARRAY(Place);
   for (int depth = 0; index > 0 && depth < MAX_SAMPLE_DEPTH; depth++) {
     SharedFrame frame = collection->region->frames[index];
     Place place = {FindObjectFile(&collection->resolver, frame.object), frame.address};
     index = frame.parent < index ? frame.parent : 0;
-    bool is_stub = depth == 0 && index > 0 && IsInStub(place.file, place.address);
-    if (!is_stub && !g_str_equal(place.file->name, SAMPLER_NAME))
+    if (!g_str_equal(place.file->name, SAMPLER_NAME))
       g_array_prepend_val(places, place);
   }
   return places;
@@ -68,9 +68,12 @@ static void DropStartUp(GArray *stack) {
 
 // The path on which the function of `path` reaches `code`. A part that the compiler split off is no
 // recursion, and code without a name has no calls that could be told apart.
-static PathId ExtendPath(Resolver *resolver, PathId path, ObjectFile *file, const CodeLine *code) {
-  FunctionId function = code->symbol ? FunctionOfSymbol(resolver, file, code->symbol)
-                                     : FunctionOfUnnamedCode(resolver, file);
+static PathId ExtendPath(Resolver *resolver, PathId path, const Place *place,
+                         const CodeLine *code) {
+  FunctionId function = code->symbol ? FunctionOfSymbol(resolver, place->file, code->symbol)
+                        : IsInStub(place->file, place->address)
+                            ? FunctionOfName(resolver, STUBS_NAME, place->file)
+                            : FunctionOfUnnamedCode(resolver, place->file);
   bool continues = path != NO_PATH && PathAt(resolver->profile, path)->function == function &&
                    (!code->symbol || (code->symbol->is_part && !code->is_inlined));
   return continues ? path : InternPath(resolver->profile, path, function);
@@ -85,7 +88,7 @@ static void AddStack(Collection *collection, const GArray *stack, double seconds
     FOR_EACH (CodeLine, code, codes) {
       if (!code->is_helper) {
         PathId caller = path;
-        path = ExtendPath(&collection->resolver, caller, place->file, code);
+        path = ExtendPath(&collection->resolver, caller, place, code);
         PathAt(collection->resolver.profile, path)->is_inlined |= code->is_inlined;
         if (path == caller)
           g_array_set_size(lines, lines->len - 1); // a part is called from the function's heading
@@ -109,14 +112,18 @@ static void WarnOfUnnamedCode(Profile *profile) {
   g_autofree double *seconds = NEW_ZEROED(double, profile->functions->len);
   FOR_EACH (CallPath, path, profile->paths)
     seconds[path->function] += path->self_seconds;
-  for (FunctionId id = 0; id < profile->functions->len; id++)
-    if (FunctionAt(profile, id)->name[0] == '[' && !strstr(FunctionAt(profile, id)->name, "vdso") &&
+  for (FunctionId id = 0; id < profile->functions->len; id++) {
+    const char *name = FunctionAt(profile, id)->name;
+    bool could_have_names =
+        name[0] == '[' && !g_str_equal(name, STUBS_NAME) && !strstr(name, "vdso");
+    if (could_have_names &&
         seconds[id] > MAX(NOTABLE_UNNAMED_SHARE * profile->total_seconds, NOTABLE_SECONDS))
       AddWarning(
           profile,
           "much of the time is in code without a name, shown as %s; unless that is compiled at run "
           "time, use a build that is not stripped, or install the package of its debug symbols",
-          FunctionAt(profile, id)->name);
+          name);
+  }
 }
 
 static void AddWarnings(const Recording *recording, Profile *profile) {

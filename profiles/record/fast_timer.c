@@ -30,7 +30,7 @@ void NotePlainRun(Recorder *recorder, const Job *job, const Outcome *outcome) {
 
 GBytes *ChooseTimer(Recording *recording) {
   Region *region = recording->region;
-  region->wants_fast_timer = recording->mode->build == BUILD_SAMPLE &&
+  region->wants_fast_timer = (recording->is_undecided || recording->mode->build == BUILD_SAMPLE) &&
                              *FindHabit(recording->recorder, recording->job) == HABIT_AWAKE;
   size_t count = region->wants_fast_timer ? MIN(region->last_frame, MAX_SAMPLED_FRAMES) + 1 : 0;
   return g_bytes_new(region->frames, count * sizeof(SharedFrame));

@@ -122,7 +122,7 @@ Symbol *SymbolAtAddress(const ObjectFile *file, uint64_t address) {
 
 bool IsInStub(const ObjectFile *file, uint64_t address) {
   size_t names;
-  if (SymbolAtAddress(file, address) || elf_getshdrstrndx(file->elf, &names) != 0)
+  if (elf_getshdrstrndx(file->elf, &names) != 0)
     return false;
   GElf_Shdr header;
   for (Elf_Scn *section = NULL; (section = elf_nextscn(file->elf, section));)

@@ -16,6 +16,7 @@ typedef struct {
   bool omits_lines;   // from a sampled profile, with the text of their sources
   bool omits_source;  // the text alone, in any mode
   bool is_pooled;     // whether the caller adds up many profiles, so that one may have few samples
+  const char *true_times; // the name of a sampled profile of the same work, for a warning to give
 
   // The job runs this often, and the profile holds the mean. It stops sooner at either limit.
   unsigned runs;

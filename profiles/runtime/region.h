@@ -6,7 +6,8 @@
 //
 // Tables only grow, and entries refer to each other by index; index 0 means "none". A writer takes
 // an entry with an atomic increment, fills it, and sets its key last. The reader trusts nothing,
-// since a stray pointer in the program can write here too.
+// since a stray pointer in the program can write here too. A mutex has a cache line to itself, so
+// that the layout is the same for an emulated program, whose mutexes may be larger.
 #ifndef PROFILES_RUNTIME_REGION_H
 #define PROFILES_RUNTIME_REGION_H
 
@@ -143,8 +144,8 @@ typedef struct {
 
 // The recorder writes snapshots, while the thread that asked waits.
 typedef struct {
-  pthread_mutex_t turn;
-  sem_t asked;
+  _Alignas(CACHE_LINE) pthread_mutex_t turn;
+  _Alignas(CACHE_LINE) sem_t asked;
   sem_t answered;
   bool succeeded;
   char path[PATH_MAX];
@@ -160,8 +161,8 @@ typedef struct {
   bool wants_fast_timer;
   uint64_t tick_nanoseconds;
   AtposClock clock;
-  char directory[PATH_MAX];      // for other tools' files
-  pthread_mutex_t recorder_life; // held by the recorder while it answers
+  char directory[PATH_MAX];                           // for other tools' files
+  _Alignas(CACHE_LINE) pthread_mutex_t recorder_life; // held by the recorder while it answers
   SnapshotDesk snapshot;
 
   // From the program.

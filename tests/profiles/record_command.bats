@@ -118,6 +118,31 @@ C
   [ ! -e ran ]
 }
 
+@test "the profile never replaces a file that the command reads" {
+  echo precious >'my data'
+  ln -s 'my data' link
+  for script in 'wc <"my data"' 'cat my\ data|wc' 'wc my*' 'dd if=link' "sh -c 'wc <link'" 'grep -flink'; do
+    run -1 atpos-prof record -o 'my data' -- sh -c "$script"
+    [[ $output == *"would replace a file that the command uses"* ]]
+  done
+  run -1 atpos-prof record -o link -- wc './my data'
+  # shellcheck disable=SC2094 # that is the mistake
+  run -1 atpos-prof record -o link -- wc <link
+  [ "$(cat link)" = precious ]
+  atpos-prof record -o link -- sh -c 'echo my data links'
+}
+
+@test "a program of another release is told to be linked again" {
+  write_burner <<<'int main(void) { Work(24); }'
+  build trace
+  sed -i 's/atpos region [0-9]/atpos region 0/' program
+  for command in ./program 'sh -c ./program'; do
+    # shellcheck disable=SC2086 # several words
+    run -1 atpos-prof record -o profile.json -- $command
+    [[ $output == *"program was built by another release"*"link it again"* ]]
+  done
+}
+
 @test "a wrong call exits 2, and a mistyped mode gets the choices" {
   for command in cc record; do
     run -2 atpos-prof $command --mode tarce true

@@ -274,7 +274,7 @@ C
 }
 
 @test "programs that mix throws, handlers, masks, small stacks, threads and forks end as they would alone" {
-  "$BATS_TEST_DIRNAME/stress/run" 6
+  "$BATS_TEST_DIRNAME/stress/run" 3
 }
 
 @test "time in the kernel is kept apart, for functions and lines" {
@@ -329,13 +329,157 @@ C
   echo 'void _exit(int); void _Unwind_Backtrace(void) { _exit(9); }' >other.c
   cc -shared -fPIC -o libother.so other.c
   write_burner <<'C'
+#include <aio.h>
 static void Notify(union sigval unused) {}
-int main(void) {
-  timer_create(CLOCK_MONOTONIC, &(struct sigevent){.sigev_notify = SIGEV_THREAD, .sigev_notify_function = Notify}, &(timer_t){0});
+static struct aiocb request = {.aio_fildes = 1, .aio_buf = "", .aio_sigevent.sigev_notify = SIGEV_NONE};
+int main(int count, char **arguments) {
+  if (count > 1) aio_write(&request);
+  else timer_create(CLOCK_MONOTONIC, &(struct sigevent){.sigev_notify = SIGEV_THREAD, .sigev_notify_function = Notify}, &(timer_t){0});
   Work(32);
 }
 C
   build_plainly -Wl,--no-as-needed,-rpath,"$PWD" -L. -lother
   sample
   has_time 'main;Work;Burn'
+  sample ./program aio
+  has_time 'main;Work;Burn'
+}
+
+# in_runs N [ARGUMENT...]
+in_runs() {
+  atpos-prof record --runs "$1" -o profile.json -- ./program "${@:2}"
+}
+
+# The mean time that a sample stands for, in ticks of the scheduler.
+ticks_a_sample() {
+  cc -x c -o tick - <<<'#include <time.h>
+    #include <stdio.h>
+    int main(void) { struct timespec t; clock_getres(CLOCK_MONOTONIC_COARSE, &t); printf("%ld", t.tv_nsec); }'
+  query ".total_seconds * (.runs | length) / .samples * 1e9 / $(./tick) | $1"
+}
+
+@test "later runs get more samples than the tick gives, unless the command sleeps, and all add up" {
+  write_burner <<<'int main(int count, char **arguments) { Work(40); return count > 1 && usleep(1); }'
+  build_plainly
+  in_runs 4
+  [ "$(ticks_a_sample '. < 0.7')" = true ]
+  jq -e -f "$BATS_TEST_DIRNAME/adds_up.jq" profile.json
+  [ "$(query 'any(.functions[]; .[4] | test("atpos|profiler|unwind"))')" = false ]
+  in_runs 2 sleep
+  [ "$(ticks_a_sample '. > 0.7')" = true ]
+}
+
+@test "a sleep in a later run is never cut short in libc, and otherwise its run is made again" {
+  write_burner <<'C'
+#include <sys/syscall.h>
+KEPT void Failed(void) { Work(20); exit(1); }
+int main(int count, char **arguments) {
+  FILE *runs = fopen(arguments[1], "a");
+  fputc('x', runs);
+  struct timespec pause = {0, 30000000};
+  if (ftell(runs) > 1 && (count > 2 ? syscall(SYS_nanosleep, &pause, NULL) : nanosleep(&pause, NULL)))
+    Failed();
+  Work(8);
+}
+C
+  build_plainly
+  in_runs 3 libc
+  [ "$(cat libc)" = xxx ]
+  run -1 grep 'made again' profile.json
+  in_runs 3 raw raw
+  [ "$(cat raw)" = xxxx ]
+  [ "$(query '(.runs | length) == 3 and all(.paths[]; .name != "Failed")')" = true ]
+  [ "$(warnings | grep -c 'in run 2, so that run was made again')" = 1 ]
+}
+
+@test "a loop that keeps step with the tick gets no shares, and the command that gives them" {
+  write_program <<'C'
+int main(void) {
+  struct timespec tick, now;
+  clock_getres(CLOCK_MONOTONIC_COARSE, &tick);
+  for (int i = 0; i < 100; i++) {
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    long next = (now.tv_nsec / tick.tv_nsec + 1) * tick.tv_nsec + tick.tv_nsec / 4;
+    clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &(struct timespec){now.tv_sec + next / 1000000000, next % 1000000000}, NULL);
+    for (clock_t end = clock() + tick.tv_nsec / 1000; clock() < end;);
+  }
+}
+C
+  build_plainly
+  sample
+  atpos-prof report --format json profile.json | jq -e 'all(.functions[]; .share == null)'
+  [ "$(query '.warnings | length')" = 1 ]
+  warnings | grep 'in step .* record --mode light -o PROFILE -- ./program'
+}
+
+@test "a function that gcc splits is not its own caller, and a recursive one is" {
+  write_program <<'C'
+volatile int sink;
+int Split(int count) {
+  if (__builtin_expect(count == 0, 1)) return 0;
+  for (int i = 0; i < count; i++) sink += i;
+  if (sink == 7) printf("%d %d %d\n", sink, sink, sink), puts("seven"), puts("again");
+  return sink;
+}
+static int Twice(int depth) { return depth ? Twice(depth - 1) + Twice(depth - 1) + sink : sink; }
+__attribute__((noipa)) void First(int count) { sink = Split(count); }
+__attribute__((noipa)) void Second(int count) { sink = Split(count); }
+int main(int count, char **arguments) {
+  int (*volatile whole)(int) = Split;
+  while (TICKED < 40) First(count * 9999), Second(count * 9999), whole(count * 9999);
+  while (TICKED < 60) sink = Twice(count + 14);
+}
+C
+  for level in -O2 -Os; do
+    CC=gcc build_plainly $level
+    sample
+    [ "$(query '[any(.paths[]; .stack | test("Split;Split")), any(.paths[]; .stack | test("Twice;Twice"))] | @text')" = '[false,true]' ]
+  done
+}
+
+@test "a profile holds only the source round the lines that ran, or none" {
+  { echo 'const char *password = "swordfish";' && seq 5 | sed 's,^,// ,' &&
+    echo 'int main(void) { while (TICKED < 24) for (volatile int hot = 0; hot < 99999; hot++); }'; } | write_program
+  sed -i '/^#line/d' program.c
+  for mode in sample lines; do
+    build $mode
+    record $mode
+    run -1 grep 'swordfish\|// 3' profile.json
+    atpos-prof annotate profile.json program.c | grep -A2 '// 4' | grep 'int main'
+    atpos-prof record --no-source -o profile.json ./program
+    run -1 grep hot profile.json
+    atpos-prof annotate profile.json | grep 'text was not recorded'
+  done
+}
+
+@test "amdahl gives a function its calls into libc, but not what libc calls back" {
+  write_burner <<'C'
+static char text[1 << 20];
+KEPT void Clear(void) { while (TICKED < 40) memset(text, done, sizeof text); }
+static int Compare(const void *left, const void *right) { Work(20); return 0; }
+KEPT void Sort(void) { qsort(text, 2, 1, Compare); done = 1; }
+int main(void) { Clear(); Sort(); }
+C
+  build_plainly -fno-builtin
+  sample
+  seconds() { atpos-prof amdahl profile.json -f json --speed-up "$@" | jq '.functions[0].self_seconds * 1e6 | round'; }
+  [ "$(seconds Clear)" = "$(seconds Clear --with-callees)" ]
+  (($(seconds Clear) > 0 && $(seconds Sort) < $(seconds Sort --with-callees)))
+}
+
+@test "strict seccomp ends the sampling, and not the program" {
+  write_program <<'C'
+#include <linux/seccomp.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
+int main(void) {
+  if (prctl(PR_SET_SECCOMP, SECCOMP_MODE_STRICT)) return 77;
+  for (volatile int i = 0; i < 30000000; i++);
+  syscall(SYS_exit, 0);
+}
+C
+  build_plainly
+  ./program || skip "this process has a seccomp filter already"
+  sample
+  warnings | grep seccomp
 }

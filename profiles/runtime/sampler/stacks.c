@@ -13,7 +13,9 @@ static uint32_t FindOrAddFrame(uint32_t parent, const char *address, uint32_t li
   SharedFrame *frames = atpos_region->frames;
   CodePlace place = AtposLocate(address);
   uint32_t first = OBSERVE(frames[parent].first_child);
-  for (uint32_t child = first; child; child = frames[child].next_sibling)
+  // Siblings stand newest first. Holding to that ends the search even in a damaged list.
+  for (uint32_t child = first, newer = MAX_SAMPLED_FRAMES + 1; child && child < newer;
+       newer = child, child = frames[child].next_sibling)
     if (frames[child].address == place.address && frames[child].object == place.object)
       return child;
 

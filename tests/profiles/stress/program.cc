@@ -1,7 +1,9 @@
 // A correct program that does all that a sampler can trip over, in an order that a seed chooses.
-// Its output and status depend on the seed alone.
+// It counts its runs in a file. In its first it may do nothing, and it may begin to sleep only in a
+// later one, which the fast timer has to survive. What it prints depends on the seed alone, and so
+// does its status, in the third run.
 //
-//   program SEED LIBRARY
+//   program SEED LIBRARY FILE
 #include <cerrno>
 #include <csetjmp>
 #include <csignal>
@@ -9,6 +11,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <dlfcn.h>
+#include <fcntl.h>
 #include <mutex>
 #include <poll.h>
 #include <pthread.h>
@@ -16,6 +19,7 @@
 #include <shared_mutex>
 #include <string>
 #include <sys/mman.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <thread>
 #include <ucontext.h>
@@ -32,6 +36,7 @@ static void Fail(const char *condition) {
 enum { STEPS = 1000000, SMALL_STACK = 1024, ALTERNATE_STACK = 8192, PATTERN = 0x5a };
 
 static char **arguments;
+static bool may_sleep;
 static thread_local volatile int handled;
 static thread_local sigjmp_buf recovery;
 
@@ -119,6 +124,8 @@ static void FollowWrongTables() {
 #endif
 
 static void BlockEverything() {
+  if (!may_sleep)
+    return;
   sigset_t all, previous, pending;
   sigfillset(&all);
   pthread_sigmask(SIG_SETMASK, &all, &previous);
@@ -209,11 +216,67 @@ static void RunCoroutine() {
 
 static void Sleep() {
   std::shared_lock in_use(undisturbed);
-  for (int i = 0; i < 10; i++) {
+  for (int i = 0; may_sleep && i < 10; i++) {
     errno = 0;
     Spin(STEPS / 10);
     CHECK(errno == 0 && usleep(50) == 0 && poll(nullptr, 0, 0) == 0);
   }
+}
+
+// The sampler cannot see this coming, and its run may have to be made again.
+static void SleepWithoutLibc() {
+  timespec left = {0, may_sleep ? 2000000 : 0};
+  while (may_sleep && syscall(SYS_nanosleep, &left, &left) != 0)
+    CHECK(errno == EINTR);
+}
+
+static thread_local volatile bool was_woken;
+static void Wake(int) {
+  sigset_t mask;
+  pthread_sigmask(SIG_BLOCK, nullptr, &mask);
+  was_woken = sigismember(&mask, SIGTERM);
+}
+
+// Only the awaited signal may end the sleep, and its handler runs with the sleep's mask.
+static void SleepWithMask() {
+  std::shared_lock in_use(undisturbed);
+  sigset_t one, others, previous;
+  sigemptyset(&one), sigaddset(&one, SIGWINCH);
+  sigfillset(&others), sigdelset(&others, SIGWINCH);
+  Handle(SIGWINCH, Wake, SA_ONSTACK);
+  pthread_sigmask(SIG_BLOCK, &one, &previous);
+  for (int i = 0; may_sleep && i < 1000; i++) {
+    was_woken = false;
+    raise(SIGWINCH);
+    CHECK((i % 2 ? sigsuspend(&others) : ppoll(nullptr, 0, nullptr, &others)) < 0 && was_woken);
+  }
+  pthread_sigmask(SIG_SETMASK, &previous, &others);
+  CHECK(sigismember(&others, SIGWINCH) && !sigismember(&others, SIGTERM));
+}
+
+static void Descend(int depth) {
+  volatile int kept = depth;
+  depth > 0 ? Descend(depth - 1) : Spin(5 * STEPS);
+  CHECK(kept == depth);
+}
+
+// They never call malloc, and so fit under a cap on memory.
+static void StartCrowd() {
+  std::shared_lock in_use(undisturbed);
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, PTHREAD_STACK_MIN);
+  pthread_t threads[50];
+  pthread_barrier_t all;
+  pthread_barrier_init(&all, nullptr, std::size(threads));
+  auto body = [](void *barrier) -> void * {
+    pthread_barrier_wait((pthread_barrier_t *)barrier);
+    return nullptr;
+  };
+  for (pthread_t &thread : threads)
+    CHECK(pthread_create(&thread, &attributes, body, &all) == 0);
+  for (pthread_t thread : threads)
+    pthread_join(thread, nullptr);
 }
 
 static void OpenLibrary() {
@@ -271,6 +334,10 @@ static void (*const actions[])() = {Throw,
                                     FaultAndRecover,
                                     RunCoroutine,
                                     Sleep,
+                                    SleepWithoutLibc,
+                                    SleepWithMask,
+                                    [] { Descend(50000); },
+                                    StartCrowd,
                                     OpenLibrary,
                                     SetUser,
                                     CancelSmallThread,
@@ -312,6 +379,12 @@ int main(int, char **given) {
   arguments = given;
   setvbuf(stdout, nullptr, _IONBF, 0);
   std::mt19937 random((unsigned)atoi(arguments[1]));
+  int counter = open(arguments[3], O_WRONLY | O_CREAT | O_APPEND, 0600);
+  CHECK(write(counter, "", 1) == 1);
+  unsigned long run = (unsigned long)lseek(counter, 0, SEEK_CUR);
+  may_sleep = run > random() % 4;
+  if (random() % 4 > 0 && run == 1)
+    return 0;
   std::vector<std::string> logs(1 + random() % 4);
   std::vector<std::thread> threads;
   for (size_t i = 1; i < logs.size(); i++)
@@ -321,5 +394,6 @@ int main(int, char **given) {
     thread.join();
   for (const std::string &log : logs)
     puts(log.c_str());
-  End(random() % 6);
+  if (run >= 3)
+    End(random() % 6);
 }
