@@ -9,6 +9,7 @@
 #include "benchmarks/workload/gen.h"
 #include "profiles/analysis/diff.h"
 #include "profiles/import/load.h"
+#include "profiles/record/counter.h"
 #include "profiles/report/terminal.h"
 #include "profiles/support/arrays.h"
 #include "profiles/support/error.h"
@@ -31,7 +32,7 @@ static const char *const cures[] = {"hash", "tree"};
 Check *LoadRecorded(const char *folder, const Study *study, GError **error) {
   Check check = {.repeats = NEW_GARRAY(Repeat)};
   FOR_EACH (Step, step, study->steps) {
-    const char *path = SAY("%s/%s.json", folder, step->name);
+    const char *path = SAY("%s/%s" TRACE_SUFFIX, folder, step->name);
     if (!g_file_test(path, G_FILE_TEST_EXISTS))
       continue;
     Profile *profile = LoadProfile(path, NULL, error);
@@ -77,10 +78,10 @@ static GPtrArray *FindChangedCalls(const Totals *recorded, const Totals *repeate
 // count in naive's place, provided that the two have just made the same calls on the study's link.
 static const Step *ChooseTraced(const Study *study, const Step *step) {
   const Step *cursor = FindStep(study, "cursor");
-  if (!g_str_equal(step->name, "naive") || cursor == NULL || step->trace.totals == NULL ||
-      cursor->trace.totals == NULL)
+  if (!g_str_equal(step->name, "naive") || cursor == NULL || step->trace == NULL ||
+      cursor->trace == NULL)
     return step;
-  g_autoptr(GPtrArray) changed = FindChangedCalls(step->trace.totals, cursor->trace.totals);
+  g_autoptr(GPtrArray) changed = FindChangedCalls(step->trace, cursor->trace);
   return changed->len == 0 ? cursor : step;
 }
 
@@ -95,7 +96,7 @@ bool RepeatTraces(Check *check, const Study *study, GError **error) {
     return false;
   FOR_EACH (Repeat, repeat, check->repeats) {
     if (!is_other_link || !IsMeasured(repeat->step)) {
-      repeat->repeated = repeat->step->trace.totals;
+      repeat->repeated = repeat->step->trace;
       repeat->checksum = repeat->step->timing->checksum;
       continue;
     }
@@ -187,15 +188,15 @@ static void JudgeCalls(Check *check, const Study *study) {
 static void JudgeLeaders(Check *check, const Step *naive) {
   guint first = check->goals->len;
   g_autoptr(GPtrArray) ranking = RankFunctions(naive->totals);
-  for (size_t i = 0; lookups[i] != NULL; i++) {
+  for (size_t i = 0; LOOKUPS[i] != NULL; i++) {
     guint index;
     bool is_ranked = naive->totals != NULL &&
-                     g_ptr_array_find(ranking, FindFunction(naive->totals, lookups[i]), &index);
+                     g_ptr_array_find(ranking, FindFunction(naive->totals, LOOKUPS[i]), &index);
     AddGoal(check->goals, is_ranked ? index + 1.0 : NAN, AT_MOST(2), "naive: rank of %s",
-            lookups[i]);
+            LOOKUPS[i]);
   }
   Conclude(check, first,
-           SAY("%s and %s lead naive's profile (%s of its time)", lookups[0], lookups[1],
+           SAY("%s and %s lead naive's profile (%s of its time)", LOOKUPS[0], LOOKUPS[1],
                SHARE(LookupShare(naive->totals))));
 }
 
@@ -207,13 +208,14 @@ static void JudgeCure(Check *check, const Step *naive, const Step *cure) {
   guint first = check->goals->len;
   double instructions = CountLookupInstructions(naive) / CountLookupInstructions(cure);
   double time = LookupSeconds(naive->totals) / LookupSeconds(cure->totals);
-  AddGoal(check->goals, instructions, AT_LEAST(WIDE_MARGIN),
-          "%s: gain of the two lookups over naive's, in instructions", cure->name);
+  if (CanCountCalls())
+    AddGoal(check->goals, instructions, AT_LEAST(WIDE_MARGIN),
+            "%s: gain of the two lookups over naive's, in instructions", cure->name);
   AddGoal(check->goals, time, AT_LEAST(WIDE_MARGIN),
           "%s: gain of the two lookups over naive's, in time", cure->name);
   Conclude(check, first,
-           SAY("in %s the two lookups cost far less (%s in instructions, %s in time)", cure->name,
-               GAIN(instructions), GAIN(time)));
+           SAY("in %s the two lookups cost far less (%s%s in time)", cure->name,
+               CanCountCalls() ? SAY("%s in instructions, ", GAIN(instructions)) : "", GAIN(time)));
 }
 
 void JudgeClaims(Check *check, const Study *study) {

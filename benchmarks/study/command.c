@@ -9,6 +9,7 @@
 #include "benchmarks/trials/results_folder.h"
 #include "benchmarks/trials/scratch.h"
 #include "profiles/analysis/profile_file.h"
+#include "profiles/support/arrays.h"
 #include "profiles/support/error.h"
 #include "profiles/support/progress.h"
 
@@ -16,6 +17,16 @@
 static bool CheckTools(GError **error) {
   return IsInstalled("gprof") ||
          SetError(error, "gprof is not installed; on Debian: apt-get install binutils");
+}
+
+static void AddProfile(ResultsFolder *folder, const Step *step, const char *suffix,
+                       const Totals *totals) {
+  if (totals == NULL)
+    return;
+  g_autofree char *name = g_strconcat(step->name, suffix, NULL);
+  GString *text = g_string_new(NULL);
+  AppendProfileJson(text, totals->profile);
+  AddResult(folder, name, text);
 }
 
 static bool PublishStudy(const Study *study, const Check *check, ResultsFolder *folder,
@@ -27,13 +38,11 @@ static bool PublishStudy(const Study *study, const Check *check, ResultsFolder *
   if (study->program != NULL)
     AddExecutableResult(folder, "program", study->program);
 
-  g_autoptr(GPtrArray) recordings = ListRecordings(study);
-  for (guint i = 0; i < recordings->len; i++) {
-    const Recording *recording = recordings->pdata[i];
-    GString *text = g_string_new(NULL);
-    AppendProfileJson(text, recording->totals->profile);
-    AddResult(folder, recording->file_name, text);
+  FOR_EACH (Step, step, study->steps) {
+    AddProfile(folder, step, TRACE_SUFFIX, step->trace);
+    AddProfile(folder, step, SAMPLE_SUFFIX, step->totals);
   }
+  AddProfile(folder, Baseline(study), GPROF_SUFFIX, study->gprof);
   return PublishResults(folder, error);
 }
 

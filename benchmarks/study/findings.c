@@ -14,7 +14,15 @@ EMBED_FILE(profile_of_2008, "profiles/recorded/2008.txt");
 enum { MOST_DISAGREEMENTS = 5 };
 #define LEAST_PART_OF_WIDEST_GAP (1.0 / 3)
 
-const char *const lookups[] = {"FindRelocAtPos", "FindSymbolAtPos", NULL};
+const Operation operations[OPERATION_COUNT] = {
+    [QUESTION_LOOKUP] = {"lookup", {"FindRelocAtPos", "FindSymbolAtPos"}},
+    [QUESTION_POSITION] = {"position", {"GetRelocPosition", "GetTargetPosition"}},
+    [QUESTION_CUT] = {"cut", {"CutRange"}},
+    [OPERATION_INSERTION] = {"insertion", {"InsertReloc", "InsertSymbol"}},
+    [OPERATION_JOIN] = {"join", {"JoinSections"}},
+    [OPERATION_SEGMENT] = {"segment search", {"FindSegmentAtPos"}},
+    [OPERATION_NAME] = {"name", {"ResolveLocation", "DefineName"}},
+};
 
 static int CompareSelfTime(const void *left, const void *right) {
   const Row *first = *(const Row *const *)left;
@@ -47,11 +55,11 @@ double InclusiveShare(const Totals *totals, const char *function) {
 }
 
 double LookupSeconds(const Totals *totals) {
-  return InclusiveSeconds(totals, lookups[0]) + InclusiveSeconds(totals, lookups[1]);
+  return InclusiveSeconds(totals, LOOKUPS[0]) + InclusiveSeconds(totals, LOOKUPS[1]);
 }
 
 double LookupShare(const Totals *totals) {
-  return InclusiveShare(totals, lookups[0]) + InclusiveShare(totals, lookups[1]);
+  return InclusiveShare(totals, LOOKUPS[0]) + InclusiveShare(totals, LOOKUPS[1]);
 }
 
 Gain CompareLinkers(const Study *study, const Linker *before, const Linker *after) {
@@ -65,7 +73,8 @@ const Step *BestStep(const Study *study) {
     bool qualifies = step == Baseline(study) || step->speed_up.difference == DIFFERENCE_UNTESTED ||
                      IsFaster(step->speed_up);
     if (IsMeasured(step) && qualifies &&
-        (best == NULL || step->timing->time.median < best->timing->time.median))
+        (best == NULL || (best == Baseline(study) && IsFaster(step->speed_up)) ||
+         step->timing->time.median < best->timing->time.median))
       best = step;
   }
   return best;
@@ -80,8 +89,12 @@ static void CompareStep(const Study *study, Step *step) {
     step->is_offshoot |= previous->is_offshoot;
   }
   step->previous = previous;
-  step->speed_up = CompareTimings(Baseline(study)->timing, step->timing);
-  step->gain = CompareTimings(previous != NULL ? previous->timing : NULL, step->timing);
+  step->gain = WasRunTogether(step)
+                   ? step->together
+                   : CompareTimings(previous != NULL ? previous->timing : NULL, step->timing);
+  step->speed_up = previous == Baseline(study)
+                       ? step->gain
+                       : CompareTimings(Baseline(study)->timing, step->timing);
   step->prediction = PredictStep(step);
 }
 
@@ -96,8 +109,8 @@ static int CompareGaps(const void *left, const void *right) {
 // Only functions that both profilers saw are compared: each build has some that the other lacks.
 static GArray *FindDisagreements(const Study *study) {
   GArray *found = NEW_GARRAY(Disagreement);
-  const Totals *trace = Baseline(study)->trace.totals;
-  const Totals *gprof = study->gprof.totals;
+  const Totals *trace = Baseline(study)->trace;
+  const Totals *gprof = study->gprof;
   if (trace == NULL || gprof == NULL)
     return found;
   FOR_EACH (Row, row, trace->functions) {

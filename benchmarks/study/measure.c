@@ -103,18 +103,21 @@ static bool StartSeries(Study *study, GPtrArray *trials, GError **error) {
   return true;
 }
 
-static bool TimeStart(Study *study, GError **error) {
+// Of a linker that does nothing.
+static bool TimeStart(const Study *study, const GPtrArray *trials, GError **error) {
   Job job = {.arguments = (const char *[]){Baseline(study)->linker->program, "--describe", NULL},
              .captures = true};
-  study->start_seconds = INFINITY;
+  double seconds = INFINITY;
   for (int run = 0; run < START_RUNS; run++) {
     Outcome outcome;
     bool has_run = RunJob(&job, &outcome, error);
-    study->start_seconds = MIN(study->start_seconds, outcome.wall_seconds);
+    seconds = MIN(seconds, outcome.wall_seconds);
     ClearOutcome(&outcome);
     if (!has_run)
       return false;
   }
+  for (guint i = 0; i < trials->len; i++)
+    ((Trial *)trials->pdata[i])->start_seconds = seconds;
   return true;
 }
 
@@ -133,13 +136,24 @@ static void AssignTimings(Study *study) {
   }
 }
 
+// Sharing a core can distort a gain, so the result counts only if the rounds in turn allow it.
+static void SettleIfUnclear(const Study *study, Step *step) {
+  const Step *before = FindStep(study, step->builds_on);
+  Gain in_turn = CompareTimings(before != NULL ? before->timing : NULL, step->timing);
+  if (before == NULL || in_turn.difference != DIFFERENCE_UNDETECTED)
+    return;
+  Gain together = CompareTogether(study->trial, before->timing, step->timing);
+  if (together.low <= in_turn.high && together.high >= in_turn.low)
+    step->together = together;
+}
+
 bool TimeStudy(Study *study, const Link *link, GError **error) {
   NoteFacts(study, link);
   study->trial = StartTrial(link, ListAllLinkers(study), study->request->plan, NULL);
   g_autoptr(GPtrArray) trials = g_ptr_array_new();
   g_ptr_array_add(trials, study->trial);
   if (!CheckTrial(study->trial, error) || !KeepProgram(study, error) ||
-      !StartSeries(study, trials, error) || !TimeStart(study, error))
+      !StartSeries(study, trials, error) || !TimeStart(study, trials, error))
     return false;
 
   AssignTimings(study);
@@ -147,6 +161,8 @@ bool TimeStudy(Study *study, const Link *link, GError **error) {
   for (guint i = 0; i < trials->len; i++)
     if (!CheckTrial(TrialAt(trials, i), error))
       return false;
+  FOR_EACH (Step, step, study->steps)
+    SettleIfUnclear(study, step);
   study->noise = WarnOfWaiting(study->trial);
   return true;
 }

@@ -5,6 +5,7 @@
 #include "benchmarks/study/page_steps.h"
 #include "benchmarks/study/picture.h"
 #include "benchmarks/study/results.h"
+#include "benchmarks/study/statements.h"
 #include "benchmarks/study/tables.h"
 #include "benchmarks/study/words.h"
 #include "profiles/report/explorer.h"
@@ -46,8 +47,8 @@ static uint64_t CountSweeps(const Profile *gprof, const char *caller) {
 static const char *CallersHtml(const Study *study) {
   if (study->disagreements->len == 0)
     return "";
-  uint64_t small = CountSweeps(study->gprof.totals->profile, "MergeSections");
-  uint64_t large = CountSweeps(study->gprof.totals->profile, "FixCode");
+  uint64_t small = CountSweeps(study->gprof->profile, "MergeSections");
+  uint64_t large = CountSweeps(study->gprof->profile, "FixCode");
   if (small == 0 || large == 0)
     return "";
   return HTML(callers_html, {"name", Baseline(study)->name}, {"small", COUNT(small)},
@@ -84,7 +85,7 @@ static const char *ProfilesHtml(const Study *study) {
     AppendChange(out, Baseline(study), featured->pdata[1]);
   FOR_EACH (Step, step, study->steps)
     AppendProfile(out, step->name, step->totals);
-  AppendProfile(out, SAY("%s, by gprof", Baseline(study)->name), study->gprof.totals);
+  AppendProfile(out, SAY("%s, by gprof", Baseline(study)->name), study->gprof);
   return g_intern_string(out->str);
 }
 
@@ -108,7 +109,7 @@ static const char *BodyHtml(const Study *study) {
   const char *indexes = IndexesHtml(study);
   const char *rivals = RivalsHtml(study);
   const char *callers = CallersHtml(study);
-  const Step *last = Baseline(study) + study->steps->len - 1;
+  const Step *last = LastStep(study);
   // clang-format off
   return HTML(study_html,
       {"title", Unbroken(StateTitle(study))},
@@ -118,6 +119,7 @@ static const char *BodyHtml(const Study *study) {
       {"picture", DrawLookups(study)},
       {"indexes", indexes}, {"without_indexes", HiddenIfEmpty(indexes)},
       {"rivals", rivals}, {"without_rivals", HiddenIfEmpty(rivals)},
+      {"cursor", CursorHtml(study)},
       {"baseline", Baseline(study)->name},
       {"steps", StepsHtml(study)},
       {"last", last->name},
@@ -125,6 +127,7 @@ static const char *BodyHtml(const Study *study) {
       {"results", TableHtml(NewStepTable(study))},
       {"speed", Unbroken(StateSpeed(study))},
       {"few_runs", StateFewRuns(study)},
+      {"unclear", StateUnclear(study)},
       {"same_bytes", StateSameBytes(study)},
       {"grid", TableHtml(NewGridTable(study))},
       {"growth", TableHtml(NewGrowthTable(study))},

@@ -27,28 +27,32 @@ static const char *ReadIdeaFile(const char *name) {
 typedef struct {
   const char *title; // a few words, as text, with a colon in front; or empty
   const char *html;
+  const char *afterword; // HTML on why the gain passes its ceiling, in case it does; or NULL
 } Idea;
 
-// A file's first line is its title. A back end without a file is told by its description.
+// A file's first line is its title, and its afterword follows an <hr>. A back end without a file is
+// told by its description.
 static Idea ReadIdea(const char *name, const char *description) {
   const char *text = ReadIdeaFile(SAY("%s.html", name));
   if (text == NULL)
-    return (Idea){"", HTML("<p>{{description}}</p>", {"description", description})};
+    return (Idea){"", HTML("<p>{{description}}</p>", {"description", description}), ""};
   int title_length = (int)strcspn(text, "\r\n");
-  return (Idea){SAY(": %.*s", title_length, text), text + title_length};
+  g_auto(GStrv) parts = g_strsplit(SAY("%s\n", text + title_length), "<hr>", 2);
+  return (Idea){SAY(": %.*s", title_length, text), g_intern_string(parts[0]),
+                g_intern_string(parts[1])};
 }
 
 // What each question costs the C code, to stand beside its model.
 static const char *RealWorkHtml(const Study *study, const char *name) {
-  static const char *const operations[QUESTION_COUNT] = {"find", "position", "cut"};
+  static const char *const classes[QUESTION_COUNT] = {"find", "position", "cut"};
   const Step *step = FindStep(study, name);
   g_autoptr(GString) out = g_string_new(NULL);
   for (Question question = 0; step != NULL && question < QUESTION_COUNT; question++) {
-    double seconds = TimeQuestion(step, question);
+    Cost cost = CostOfOneCall(step, question);
     if (!isnan(step->work[question].reads))
       AppendHtml(out, "<p class=\"real %s\">A real call: <b>%s reads%s</b></p>\n",
-                 operations[question], FormatMean(step->work[question].reads),
-                 isnan(seconds) ? "" : SAY(", %s", SECONDS(seconds)));
+                 classes[question], FormatMean(step->work[question].reads),
+                 isnan(cost.seconds.high) ? "" : SAY(", %s", StateCost(cost)));
   }
   return g_intern_string(out->str);
 }
@@ -67,6 +71,34 @@ const char *IndexesHtml(const Study *study) {
               {"playground", ReadIdeaFile("indexes/playground.js")});
 }
 
+static const char *TimeIn(const Step *step, size_t operation) {
+  return Unbroken(StateCost(CostOf(step, operation)));
+}
+
+// Only where the samples and the timings both bear it out.
+const char *CursorHtml(const Study *study) {
+  const char *html = ReadIdeaFile("indexes/cursor.html");
+  const Step *cursor = FindStep(study, "cursor");
+  const Step *hash = FindStep(study, "hash");
+  if (html == NULL || cursor == NULL || hash == NULL)
+    return "";
+  Cost quick = CostOf(cursor, QUESTION_LOOKUP);
+  Cost slow = CostOf(hash, QUESTION_LOOKUP);
+  Gain gain = CompareLinkers(study, cursor->linker, hash->linker);
+  if (!IsCheaper(quick, slow) || !IsFaster(gain))
+    return "";
+  double factor =
+      slow.seconds.median / (quick.is_rough ? quick.seconds.high : quick.seconds.median);
+  double upkeep = CostOf(cursor, QUESTION_CUT).seconds.median +
+                  CostOf(cursor, OPERATION_JOIN).seconds.median +
+                  CostOf(cursor, OPERATION_NAME).seconds.median;
+  return HTML(html, {"factor", SAY("%s %.2g", quick.is_rough ? "over" : "about", factor)},
+              {"cursor_lookups", TimeIn(cursor, QUESTION_LOOKUP)},
+              {"hash_lookups", TimeIn(hash, QUESTION_LOOKUP)},
+              {"verdict", ClaimInWords(gain, "cursor")},
+              {"upkeep", SHARE(upkeep / cursor->timing->time.median)});
+}
+
 const char *RivalsHtml(const Study *study) {
   const char *html = ReadIdeaFile("indexes/rivals.html");
   const Step *hash = FindStep(study, "hash");
@@ -78,6 +110,9 @@ const char *RivalsHtml(const Study *study) {
   Gain gain = CompareLinkers(study, tree->linker, hash->linker);
   return HTML(html, {"verdict", ClaimInWords(gain, "the interval tree")},
               {"times", TableHtml(NewRivalTable(hash, tree))},
+              {"hash_cuts", TimeIn(hash, QUESTION_CUT)}, {"tree_cuts", TimeIn(tree, QUESTION_CUT)},
+              {"hash_insertions", TimeIn(hash, OPERATION_INSERTION)},
+              {"tree_insertions", TimeIn(tree, OPERATION_INSERTION)},
               {"work", TableHtml(NewWorkTable(featured))},
               {"hash_instructions", FormatMean(hash->work[QUESTION_LOOKUP].instructions)},
               {"tree_instructions", FormatMean(tree->work[QUESTION_LOOKUP].instructions)},
@@ -97,6 +132,13 @@ static const char *GainHtml(const char *kind, Estimate gain, const char *text) {
       {"range", isnan(gain.low) ? "" : SAY(" (%s)", StateRange(gain.low, gain.high))});
 }
 
+static const char *ExplainResult(const Step *step) {
+  if (*step->prediction.explanation == '\0' && step->gain.low <= step->prediction.ceiling.high &&
+      step->gain.ratio > step->prediction.ceiling.median)
+    return "The gain is above the ceiling, but their ranges overlap, so that may be noise.";
+  return Unbroken(step->prediction.explanation);
+}
+
 static const char *StepHtml(const Study *study, const Step *step) {
   const Step *before = step->previous != NULL ? step->previous : FindStep(study, step->builds_on);
   Plan plan = study->request->plan;
@@ -106,7 +148,8 @@ static const char *StepHtml(const Study *study, const Step *step) {
   double longest = fmax(gain.median, isinf(ceiling.median) ? 1 : ceiling.median);
   const char *aim =
       isnan(ceiling.median)
-          ? "This step has no ceiling: no earlier profile shows functions that it sets out to fix."
+          ? "This step has no ceiling: no earlier profile shows the functions that it sets out to "
+            "fix."
           : SAY("This step sets out to fix %s. With their callees they have %s of %s's time.",
                 Keep(g_strjoinv(", ", step->fixed_functions)), SHARE(step->prediction.share),
                 before->name);
@@ -118,7 +161,8 @@ static const char *StepHtml(const Study *study, const Step *step) {
               {"longest", SAY("%.4g", fmax(1, longest))},
               {"ceiling", GainHtml("ceiling", ceiling, GAIN(ceiling.median))},
               {"measured", GainHtml("measured", gain, ClaimAsFigure(step->gain))},
-              {"explanation", Unbroken(step->prediction.explanation)});
+              {"explanation", ExplainResult(step)},
+              {"afterword", gain.median > ceiling.median ? idea.afterword : ""});
 }
 
 const char *StepsHtml(const Study *study) {

@@ -5,6 +5,7 @@
 #include "benchmarks/study/study.h"
 
 const char *IndexesHtml(const Study *study); // the list, the hash table and the tree, to try out
+const char *CursorHtml(const Study *study);  // why the quickest lookups do not win the link
 const char *RivalsHtml(const Study *study);
 const char *StepsHtml(const Study *study);
 

@@ -5,9 +5,6 @@
 #include "benchmarks/study/study.h"
 
 // These strings last as long as the program.
-const char *StateTitle(const Study *study);
-const char *NameLink(const Study *study);
-const char *StateLookups(const Study *study);     // what the picture shows, as one sentence
 const char *DrawLookups(const Study *study);      // an <svg> that is as wide as its place in a page
 const char *DrawLookupsAlone(const Study *study); // a file, with a title and a background
 

@@ -11,6 +11,7 @@
 // still take time, or if the rest grew.
 #include <math.h>
 
+#include "benchmarks/study/study.h"
 #include "benchmarks/study/words.h"
 #include "profiles/support/arrays.h"
 
@@ -84,9 +85,10 @@ static const char *ExplainGain(const Step *step, Estimate ceiling, const Split *
   const char *opening =
       passes ? "The gain passes the ceiling" : "The gain falls far short of the ceiling";
   if (!passes && after.rest - before->rest <= after.fixed)
-    return SAY("%s because the functions on the list did not become free: together they went %s.",
+    return SAY("%s because the functions that it set out to fix did not become free: together they "
+               "went %s.",
                opening, StateChange(before->fixed, after.fixed));
-  return SAY("%s because the code that is not on the list got %s, %s, most of all in %s.", opening,
+  return SAY("%s because the rest of the linker got %s, %s, most of all in %s.", opening,
              passes ? "faster too" : "slower", StateChange(before->rest, after.rest),
              passes ? FindLargestChange(before, &after) : FindLargestChange(&after, before));
 }
@@ -95,11 +97,37 @@ static double CeilingOf(double share) {
   return share < 1 ? 1 / (1 - share) : INFINITY;
 }
 
+// An earlier step counts too: its functions may have fallen idle since, under another schedule.
+static bool HasRun(const Step *step, const char *function) {
+  for (; step != NULL; step = step->previous)
+    if ((step->trace != NULL && FindFunction(step->trace, function) != NULL) ||
+        (step->totals != NULL && FindFunction(step->totals, function) != NULL))
+      return true;
+  return false;
+}
+
+// A misspelt name has no time, and would make the ceiling too low. Only a trace shows that a
+// function never ran. NULL if all did.
+static const char *NameStrangers(const Step *step) {
+  g_autoptr(GPtrArray) strangers = g_ptr_array_new();
+  for (char **name = step->fixed_functions; step->previous->trace != NULL && *name != NULL; name++)
+    if (!HasRun(step->previous, *name))
+      g_ptr_array_add(strangers, *name);
+  return strangers->len > 0 ? JoinWords(strangers) : NULL;
+}
+
 StepPrediction PredictStep(const Step *step) {
   StepPrediction prediction = {.share = NAN, .ceiling = {NAN, NAN, NAN}, .explanation = ""};
   if (step->previous == NULL || step->previous->totals == NULL || *step->fixed_functions == NULL ||
       step->is_offshoot)
     return prediction;
+  const char *strangers = NameStrangers(step);
+  if (strangers != NULL) {
+    prediction.explanation = SAY("There is no ceiling, because .fixed_functions names %s, which no "
+                                 "profile of %s has. Check the spelling.",
+                                 strangers, step->previous->name);
+    return prediction;
+  }
   Split before = SplitTime(step->previous, step->fixed_functions);
   Estimate share = EstimateShare(before.fixed / (before.fixed + before.rest),
                                  (double)step->previous->totals->profile->samples);

@@ -1,5 +1,6 @@
 // The command line of `atpos study`.
 #include <string.h>
+#include <sys/stat.h>
 
 #include "benchmarks/study/study.h"
 #include "benchmarks/trials/machine.h"
@@ -12,8 +13,9 @@
 #define DEFAULT_SCALE 0.25
 // The last steps differ by a tenth, which takes many rounds to show; but their links are short.
 #define DEFAULT_RUNS 101
-#define DEFAULT_BUDGET 1
+#define DEFAULT_BUDGET 0.5
 #define DEFAULT_TIMEOUT 300
+#define DEFAULT_OUT "atpos-study"
 
 enum {
   OPTION_SCALE = 256,
@@ -25,7 +27,7 @@ enum {
 };
 
 static const struct argp_option options[] = {
-    {"out", 'o', "DIR", 0, "write the results here (default atpos-study)", 0},
+    {"out", 'o', "DIR", 0, "write the results here (default " DEFAULT_OUT ")", 0},
     {"back-ends", OPTION_BACK_ENDS, "LIST", 0,
      "study only these, with commas between; the first is the baseline", 0},
     {"fact", OPTION_FACT, "KEY=VALUE", 0, "note this in the page and in every profile", 0},
@@ -126,10 +128,25 @@ static error_t ParseOption(int key, char *value, struct argp_state *state) {
   }
 }
 
+static bool IsChecked(const Request *request, const char *folder) {
+  struct stat checked;
+  struct stat other;
+  return request->check != NULL && stat(request->check, &checked) == 0 &&
+         stat(folder, &other) == 0 && checked.st_dev == other.st_dev &&
+         checked.st_ino == other.st_ino;
+}
+
+// A check that replaced the study that it checks would pass the second time.
+static void ChooseOut(Request *request) {
+  if (request->out == NULL)
+    request->out = IsChecked(request, DEFAULT_OUT) ? "atpos-check" : DEFAULT_OUT;
+  if (IsChecked(request, request->out))
+    UsageError("%s is the study to check, so give --out another folder", request->out);
+}
+
 Request ParseRequest(int argc, char **argv) {
   Parsing parsing = {
       .request = {
-          .out = "atpos-study",
           .scale = DEFAULT_SCALE,
           .seed = DEFAULT_SEED,
           .plan = {DEFAULT_RUNS, FEWEST_FOR_INTERVAL, DEFAULT_BUDGET, DEFAULT_TIMEOUT},
@@ -148,5 +165,6 @@ Request ParseRequest(int argc, char **argv) {
   if (!IsGenerated(&parsing.request) && parsing.generator_option != NULL)
     UsageError("%s is for the generated workload, so it does not go with a FILE",
                parsing.generator_option);
+  ChooseOut(&parsing.request);
   return parsing.request;
 }

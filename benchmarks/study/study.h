@@ -39,21 +39,29 @@ typedef struct {
   Linker threaded;              // on all cores; without a name if that is no different
 } Contender;
 
-// What a profiled build did.
-typedef struct {
-  char *file_name; // in the study's folder
-  Totals *totals;  // NULL if it, or the release build, timed out
-} Recording;
-
 typedef struct {
   double share;     // of the previous step's time, in the fixed functions and their callees
   Estimate ceiling; // of the gain, if they took no time; with the interval that the samples allow
-  const char *explanation; // why the gain passed that, or fell far short; else empty
+  const char *explanation; // why the gain passed that or fell far short, or why there is none
 } StepPrediction;
 
 // What the linker asks of an index most: either of the two lookups, the position of a relocation or
 // of its target, and a cut.
 typedef enum { QUESTION_LOOKUP, QUESTION_POSITION, QUESTION_CUT, QUESTION_COUNT } Question;
+
+// A kind of call that every back end takes. The questions come first, in their order.
+typedef struct {
+  const char *label;
+  const char *functions[3]; // ends with NULL
+} Operation;
+enum {
+  OPERATION_INSERTION = QUESTION_COUNT,
+  OPERATION_JOIN,
+  OPERATION_SEGMENT,
+  OPERATION_NAME,
+  OPERATION_COUNT
+};
+extern const Operation operations[OPERATION_COUNT];
 
 // The mean of one call with its callees, as valgrind counts it. All are NAN if the step was not
 // counted, and all but `calls` if it never asks.
@@ -78,8 +86,8 @@ typedef struct Step {
   bool is_offshoot;      // it does not descend from that step, so its list says nothing of it
 
   const Timing *timing;
-  Recording trace;
-  Recording sample;
+  Gain together; // over `builds_on`, if the timings left that unclear; else of no rounds
+  Totals *trace; // NULL if it timed out
   // The one profile that the step is shown by: the timed median, divided as the samples are, with
   // the trace's counts. NULL if there are no samples.
   Totals *totals;
@@ -109,14 +117,13 @@ typedef struct {
   GArray *steps;        // Step, each on one thread; the first is the baseline
   GArray *thread_steps; // Step: a back end on all cores, over itself on one; without profiles
 
-  GArray *facts;        // Fact: machine, compiler and so on
-  Trial *trial;         // of every contender in every way
-  GPtrArray *series;    // Trial *: the back ends on the generated workload at growing scales
-  char *noise;          // a warning of a busy machine, or NULL
-  double start_seconds; // to start and end a linker that does nothing
-  Recording gprof;      // of the baseline
-  double counted_scale; // of the generated workload on which each step's work is counted
-  char *uncounted;      // why some work is not known, or NULL
+  GArray *facts;         // Fact: machine, compiler and so on
+  Trial *trial;          // of every contender in every way
+  GPtrArray *series;     // Trial *: the back ends on the generated workload at growing scales
+  char *noise;           // a warning of a busy machine, or NULL
+  Totals *gprof;         // of the baseline, or NULL
+  double counted_scale;  // of the generated workload on which each step's work is counted
+  const char *uncounted; // why some work is not known, or NULL
 
   // What every back end that finished wrote; NULL if none did.
   const Timing *witness;
@@ -126,11 +133,16 @@ typedef struct {
   GArray *disagreements; // Disagreement, the widest first
 } Study;
 
-// valgrind is slow, so work is counted on a small link: of this scale, or the study's if less.
+// valgrind is slow, so work is counted on a small link: of this scale at most.
 #define COUNTED_SCALE 0.1
 
 // The two functions that the kit is named after, and NULL.
-extern const char *const lookups[];
+#define LOOKUPS (operations[QUESTION_LOOKUP].functions)
+
+// After a step's name, these give the files of its profiles.
+#define TRACE_SUFFIX ".json"
+#define SAMPLE_SUFFIX "-sample.json"
+#define GPROF_SUFFIX "-gprof.json"
 
 // Exits on a wrong call.
 Request ParseRequest(int argc, char **argv);
@@ -161,9 +173,6 @@ GStrv ProfiledCommand(const Step *step, const char *mode, const Link *link, cons
 // too.
 Profile *TraceLink(const Study *study, const Step *step, const Link *link, char **checksum,
                    GError **error);
-
-// Pointers to the recordings that did not time out.
-GPtrArray *ListRecordings(const Study *study);
 
 void DrawConclusions(Study *study);
 
@@ -196,12 +205,20 @@ static inline Step *Baseline(const Study *study) {
   return &g_array_index(study->steps, Step, 0);
 }
 
+static inline const Step *LastStep(const Study *study) {
+  return Baseline(study) + study->steps->len - 1;
+}
+
 static inline bool IsNoisy(const Study *study) {
   return study->noise != NULL;
 }
 
 static inline bool IsMeasured(const Step *step) {
   return step->timing->status == STATUS_MEASURED;
+}
+
+static inline bool WasRunTogether(const Step *step) {
+  return step->together.rounds > 0;
 }
 
 static inline bool IsBackEnd(const Step *step) {

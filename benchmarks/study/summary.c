@@ -1,14 +1,15 @@
-// summary.json: the study's figures for scripts. docs/study.md describes the keys.
+// summary.json: the study's figures for scripts. docs/formats.md describes the keys.
 #include <math.h>
 
 #include "benchmarks/study/results.h"
+#include "benchmarks/study/words.h"
 #include "benchmarks/trials/export.h"
 #include "profiles/support/arrays.h"
 
-enum { SUMMARY_FORMAT_VERSION = 1 };
+enum { SUMMARY_FORMAT_VERSION = 2 };
 
-static json_t *FileJson(const Recording *recording) {
-  return JsonText(recording->totals != NULL ? recording->file_name : NULL);
+static json_t *FileJson(const Step *step, const char *suffix, const Totals *totals) {
+  return JsonText(totals != NULL ? SAY("%s%s", step->name, suffix) : NULL);
 }
 
 static json_t *HotFunctionsJson(const Totals *totals) {
@@ -25,9 +26,11 @@ static json_t *HotFunctionsJson(const Totals *totals) {
   return list;
 }
 
-static json_t *ProfileJson(const Recording *recording, const Totals *totals) {
+static json_t *ProfileJson(const Step *step) {
+  const Totals *totals = step->totals;
   double seconds = totals != NULL ? totals->profile->total_seconds : NAN;
-  return json_pack("{sososososo}", "profile", FileJson(recording), "profile_seconds",
+  return json_pack("{sosososososo}", "trace_profile", FileJson(step, TRACE_SUFFIX, step->trace),
+                   "profile", FileJson(step, SAMPLE_SUFFIX, totals), "profile_seconds",
                    JsonNumber(seconds), "lookup_seconds", JsonNumber(LookupSeconds(totals)),
                    "lookup_share", JsonNumber(LookupShare(totals)), "hot_functions",
                    HotFunctionsJson(totals));
@@ -64,34 +67,31 @@ static json_t *WorkJson(Work work) {
 }
 
 static void SetWork(json_t *object, const Work *work) {
-  json_object_set_new(object, "lookup_instructions",
-                      JsonNumber(work[QUESTION_LOOKUP].instructions));
-  json_object_set_new(object, "lookup_reads", JsonNumber(work[QUESTION_LOOKUP].reads));
-  json_object_set_new(object, "work",
-                      json_pack("{sososo}", "lookup", WorkJson(work[QUESTION_LOOKUP]), "position",
-                                WorkJson(work[QUESTION_POSITION]), "cut",
-                                WorkJson(work[QUESTION_CUT])));
+  json_t *questions = json_object();
+  for (Question question = 0; question < QUESTION_COUNT; question++)
+    json_object_set_new(questions, operations[question].label, WorkJson(work[question]));
+  json_object_set_new(object, "work", questions);
 }
 
 static json_t *StepJson(const Step *step) {
   json_t *object = TimingJson(step->timing);
   json_object_set_new(object, "description", JsonText(step->description));
   SetGain(object, "speed_up", "speed_up", step->speed_up);
-  json_object_update_new(object, ProfileJson(&step->trace, step->trace.totals));
-  json_object_set_new(object, "sampled", ProfileJson(&step->sample, step->totals));
+  json_object_update_new(object, ProfileJson(step));
   json_object_set_new(object, "previous",
                       JsonText(step->previous != NULL ? step->previous->name : NULL));
   SetWork(object, step->work);
   SetPrediction(object, step);
   SetGain(object, "measured_gain", "gain", step->gain);
+  json_object_set_new(object, "gain_rounds", JsonCount(step->gain.rounds));
+  json_object_set_new(object, "gain_together", json_boolean(WasRunTogether(step)));
   return object;
 }
 
-static json_t *StepsJson(const GArray *steps, bool back_ends_only) {
+static json_t *StepsJson(const GArray *steps) {
   json_t *list = json_array();
   FOR_EACH (Step, step, steps)
-    if (!back_ends_only || IsBackEnd(step))
-      json_array_append_new(list, StepJson(step));
+    json_array_append_new(list, StepJson(step));
   return list;
 }
 
@@ -115,8 +115,8 @@ static json_t *CallersJson(const Study *study) {
                                           "gprof_share", JsonNumber(disagreement->gprof_share),
                                           "trace_share", JsonNumber(disagreement->trace_share),
                                           "sample_share", JsonNumber(disagreement->sample_share)));
-  return json_pack("{sososo}", "gprof_profile", FileJson(&study->gprof), "sample_profile",
-                   FileJson(&Baseline(study)->sample), "disagreements", list);
+  return json_pack("{soso}", "gprof_profile", FileJson(Baseline(study), GPROF_SUFFIX, study->gprof),
+                   "disagreements", list);
 }
 
 GString *WriteSummary(const Study *study, const Check *check) {
@@ -127,13 +127,12 @@ GString *WriteSummary(const Study *study, const Check *check) {
   json_object_set_new(summary, "timeout_seconds", JsonNumber(study->request->plan.timeout_seconds));
   json_object_set_new(summary, "sha256",
                       JsonText(study->witness != NULL ? study->witness->checksum : NULL));
-  json_object_set_new(summary, "start_seconds", JsonNumber(study->start_seconds));
+  json_object_set_new(summary, "start_seconds", JsonNumber(study->trial->start_seconds));
   json_object_set_new(summary, "warnings",
                       IsNoisy(study) ? json_pack("[o]", JsonText(study->noise)) : json_array());
   json_object_set_new(summary, "counted_scale", JsonNumber(study->counted_scale));
-  json_object_set_new(summary, "back_ends", StepsJson(study->steps, true));
-  json_object_set_new(summary, "steps", StepsJson(study->steps, false));
-  json_object_set_new(summary, "threads", StepsJson(study->thread_steps, false));
+  json_object_set_new(summary, "steps", StepsJson(study->steps));
+  json_object_set_new(summary, "threads", StepsJson(study->thread_steps));
   json_object_set_new(summary, "grid", GridJson(study));
   json_object_set_new(summary, "callers", CallersJson(study));
   json_object_set_new(summary, "growth", SeriesJson(study->series));

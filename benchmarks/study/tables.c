@@ -9,20 +9,8 @@
 
 enum { MOST_FEATURED = 3, LEADERS = 6 };
 
-// A time that rests on fewer samples can be off by half, and is not shown.
+// A time that rests on fewer samples can be off by half, so only its limit is shown.
 enum { FEWEST_SAMPLES = 15 };
-
-// What every back end does. The questions come first, in their order.
-static const struct {
-  const char *label;
-  const char *functions[3];
-} operations[] = {
-    {"lookup", {"FindRelocAtPos", "FindSymbolAtPos"}},
-    {"position", {"GetRelocPosition", "GetTargetPosition"}},
-    {"cut", {"CutRange"}},
-    {"insertion", {"InsertReloc", "InsertSymbol"}},
-    {"segment search", {"FindSegmentAtPos"}},
-};
 
 GPtrArray *ListFeatured(const Study *study) {
   GPtrArray *steps = g_ptr_array_new();
@@ -49,24 +37,39 @@ IndexName IndexOf(const Step *step) {
   return (IndexName){step->name, step->name};
 }
 
-// Its functions with their callees, as one row.
-static Row SumOperation(const Totals *totals, size_t operation) {
-  Row sum = {.calls = UNKNOWN_COUNT, .total_seconds = totals != NULL ? 0 : NAN};
-  for (const char *const *name = operations[operation].functions; totals && *name; name++) {
-    const Row *row = FindFunction(totals, *name);
-    sum.total_seconds += row != NULL ? row->total_seconds : 0;
-    sum.calls = AddCounts(sum.calls, row != NULL ? row->calls : UNKNOWN_COUNT);
+Cost CostOf(const Step *step, size_t operation) {
+  Cost cost = {.calls = UNKNOWN_COUNT, .seconds = {NAN, NAN, NAN}};
+  if (step->totals == NULL)
+    return cost;
+  double share = 0;
+  for (const char *const *name = operations[operation].functions; *name != NULL; name++) {
+    const Row *row = FindFunction(step->totals, *name);
+    share += InclusiveShare(step->totals, *name);
+    cost.calls = AddCounts(cost.calls, row != NULL ? row->calls : UNKNOWN_COUNT);
   }
-  if (totals != NULL &&
-      ShareOf(totals->profile, sum.total_seconds) * (double)totals->profile->samples <
-          FEWEST_SAMPLES)
-    sum.total_seconds = NAN;
-  return sum;
+  double samples = (double)step->totals->profile->samples;
+  double whole = step->totals->profile->total_seconds;
+  Estimate part = EstimateShare(share, samples);
+  cost.seconds = (Estimate){share * whole, part.low * whole, part.high * whole};
+  cost.is_rough = share * samples < FEWEST_SAMPLES;
+  return cost;
 }
 
-double TimeQuestion(const Step *step, Question question) {
-  Row sum = SumOperation(step->totals, question);
-  return TimeACall(sum.total_seconds, sum.calls);
+const char *StateCost(Cost cost) {
+  return cost.is_rough ? SAY("under %s", SECONDS(cost.seconds.high)) : SECONDS(cost.seconds.median);
+}
+
+Cost CostOfOneCall(const Step *step, Question question) {
+  Cost cost = CostOf(step, question);
+  cost.seconds =
+      (Estimate){TimeACall(cost.seconds.median, cost.calls),
+                 TimeACall(cost.seconds.low, cost.calls), TimeACall(cost.seconds.high, cost.calls)};
+  cost.is_rough &= !isnan(cost.seconds.high);
+  return cost;
+}
+
+static void AddCostCell(Table *table, Cost cost) {
+  AddFigureCell(table, cost.seconds.median, g_strdup(StateCost(cost)));
 }
 
 const char *FormatMean(double mean) {
@@ -161,30 +164,44 @@ Table *NewWorkTable(const GPtrArray *steps) {
       Work work = step->work[question];
       double means[] = {work.instructions, work.reads, work.misses, work.wrong_branches};
       AddTextCell(table, SAY("%s in %s", operations[question].label, IndexOf(step).phrase));
-      AddTimeCell(table, TimeQuestion(step, question), "seconds");
+      AddCostCell(table, CostOfOneCall(step, question));
       for (size_t i = 0; i < G_N_ELEMENTS(means); i++)
         AddFigureCell(table, means[i], g_strdup(FormatMean(means[i])));
     }
   return table;
 }
 
+static void AddTotalRow(Table *table, const char *label, double first, double second) {
+  AddTextCell(table, label);
+  AddCountCell(table, UNKNOWN_COUNT);
+  AddTimeCell(table, first, "seconds");
+  AddTimeCell(table, second, "seconds");
+  AddTextCell(table, "");
+}
+
 Table *NewRivalTable(const Step *first, const Step *second) {
   Table *table = NewTable();
   const Step *rivals[] = {first, second};
-  AddColumn(table, "time in each kind of call", COLUMN_TEXT);
+  AddColumn(table, "kind of call", COLUMN_TEXT);
   AddColumn(table, "calls", COLUMN_FIGURE);
   for (size_t i = 0; i < G_N_ELEMENTS(rivals); i++)
     AddColumn(table, IndexOf(rivals[i]).label, COLUMN_FIGURE);
-  for (size_t operation = 0; operation < G_N_ELEMENTS(operations); operation++) {
+  AddColumn(table, "quicker", COLUMN_TEXT);
+  double rest[] = {first->timing->time.median, second->timing->time.median};
+  for (size_t operation = 0; operation < OPERATION_COUNT; operation++) {
+    Cost costs[] = {CostOf(first, operation), CostOf(second, operation)};
     AddTextCell(table, operations[operation].label);
-    AddCountCell(table, SumOperation(first->totals, operation).calls);
-    for (size_t i = 0; i < G_N_ELEMENTS(rivals); i++)
-      AddTimeCell(table, SumOperation(rivals[i]->totals, operation).total_seconds, "seconds");
+    AddCountCell(table, costs[0].calls);
+    for (size_t i = 0; i < G_N_ELEMENTS(rivals); i++) {
+      AddCostCell(table, costs[i]);
+      rest[i] -= costs[i].seconds.median;
+    }
+    AddTextCell(table, IsCheaper(costs[0], costs[1])   ? first->name
+                       : IsCheaper(costs[1], costs[0]) ? second->name
+                                                       : "unclear");
   }
-  AddTextCell(table, "the whole link");
-  AddCountCell(table, UNKNOWN_COUNT);
-  for (size_t i = 0; i < G_N_ELEMENTS(rivals); i++)
-    AddTimeCell(table, rivals[i]->timing->time.median, "seconds");
+  AddTotalRow(table, "all other code", rest[0], rest[1]);
+  AddTotalRow(table, "the whole link", first->timing->time.median, second->timing->time.median);
   SetRowTone(table, TONE_GROUP);
   return table;
 }

@@ -16,8 +16,19 @@ typedef struct {
 } IndexName;
 IndexName IndexOf(const Step *step);
 
-// The mean time of one call, in the study's own link; NAN if too few samples fell into it.
-double TimeQuestion(const Step *step, Question question);
+// What an operation takes in the study's own link, with its callees. NAN without a profile.
+typedef struct {
+  uint64_t calls;
+  Estimate seconds; // with the interval that the samples allow
+  bool is_rough;    // so few samples fell into it that only its upper limit is worth stating
+} Cost;
+Cost CostOf(const Step *step, size_t operation);
+Cost CostOfOneCall(const Step *step, Question question);
+const char *StateCost(Cost cost); // "3.20 ms", "under 90.0 µs"
+
+static inline bool IsCheaper(Cost cost, Cost other) {
+  return cost.seconds.high < other.seconds.low;
+}
 
 // A mean count: "0.04", "3.1", "1,250".
 const char *FormatMean(double mean);

@@ -4,11 +4,14 @@
 #include <math.h>
 
 #include "benchmarks/study/results.h"
+#include "benchmarks/study/statements.h"
 #include "benchmarks/study/words.h"
 #include "benchmarks/trials/cells.h"
 #include "profiles/support/arrays.h"
 #include "profiles/support/files.h"
 #include "profiles/support/text.h"
+
+enum { MOST_HOT = 3 };
 
 static void AppendSentence(GString *out, const char *sentence) {
   if (sentence != NULL && *sentence != '\0')
@@ -47,13 +50,6 @@ Table *NewStepTable(const Study *study) {
   return table;
 }
 
-static const char *ExplainUnclear(const Study *study) {
-  FOR_EACH (Step, step, study->steps)
-    if (step->gain.difference == DIFFERENCE_UNDETECTED)
-      return "An unclear gain has 1 in its interval. A larger link, or more rounds, may show one.";
-  return "";
-}
-
 static const char *StateReads(const Study *study) {
   g_autoptr(GPtrArray) figures = g_ptr_array_new();
   FOR_EACH (Step, step, study->steps) {
@@ -68,7 +64,21 @@ static const char *StateReads(const Study *study) {
              study->counted_scale, JoinWords(figures));
 }
 
+// Where to look next.
+static const char *StateHot(const Step *step) {
+  g_autoptr(GPtrArray) ranking = RankFunctions(step->totals);
+  g_autoptr(GPtrArray) leaders = g_ptr_array_new();
+  for (guint i = 0; i < ranking->len && leaders->len < MOST_HOT; i++) {
+    const Row *row = ranking->pdata[i];
+    double share = ShareOf(step->totals->profile, row->self_seconds);
+    if (row->is_hot)
+      g_ptr_array_add(leaders, (char *)SAY("%s (%s)", row->name, SHARE(share)));
+  }
+  return leaders->len > 0 ? SAY("Still hot in %s: %s.", step->name, JoinWords(leaders)) : "";
+}
+
 static void AppendFindings(GString *out, const Study *study, bool colour) {
+  AppendParagraph(out, "%s", StateLookups(study));
   AppendParagraph(out, "%s.", StateSpeed(study));
   g_string_append_c(out, '\n');
   g_autoptr(Table) table = NewStepTable(study);
@@ -77,11 +87,14 @@ static void AppendFindings(GString *out, const Study *study, bool colour) {
   AppendParagraph(out,
                   "A gain is the median of the rounds' ratios, and not the ratio of two times.");
   AppendSentence(out, StateFewRuns(study));
-  AppendSentence(out, ExplainUnclear(study));
+  AppendSentence(out, StateUnclear(study));
   AppendSentence(out, StateReads(study));
-  FOR_EACH (Step, step, study->steps)
+  FOR_EACH (Step, step, study->steps) {
     if (*step->prediction.explanation != '\0')
       AppendParagraph(out, "%s: %s", step->name, step->prediction.explanation);
+    if (IsBackEnd(step) && (!IsInCourse(step->linker) || step == LastStep(study)))
+      AppendSentence(out, StateHot(step));
+  }
   AppendSentence(out, StateSameBytes(study));
 }
 

@@ -3,7 +3,9 @@
 #ifndef BENCHMARKS_STUDY_WORDS_H
 #define BENCHMARKS_STUDY_WORDS_H
 
-#include "benchmarks/study/study.h"
+#include <glib.h>
+
+#include "profiles/analysis/paired.h"
 #include "profiles/report/units.h"
 
 // Frees `text`.
@@ -28,11 +30,5 @@ const char *StateRange(double low, double high);
 const char *ClaimAsFigure(Gain gain);
 // After "is": "780× as fast as naive".
 const char *ClaimInWords(Gain gain, const char *other);
-
-// What every form of the study says. A sentence with nothing to say is empty.
-const char *StateSpeed(const Study *study); // a headline, with no full stop
-const char *StateSameBytes(const Study *study);
-const char *StateFewRuns(const Study *study);
-const char *StateNoise(const Study *study);
 
 #endif

@@ -34,7 +34,7 @@ void AddSpreadColumns(Table *table) {
 
 void AddSpreadCells(Table *table, const Timing *timing) {
   AddFigureCell(table, timing->time.low, FormatInterval(timing->time));
-  AddCountCell(table, timing->status == STATUS_MEASURED ? timing->seconds->len : UNKNOWN_COUNT);
+  AddCountCell(table, timing->status == STATUS_MEASURED ? timing->runs->len : UNKNOWN_COUNT);
 }
 
 char *FormatRange(Range range) {

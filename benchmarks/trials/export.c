@@ -1,4 +1,4 @@
-// Builds JSON values. docs/study.md describes their keys.
+// Builds JSON values. docs/formats.md describes their keys.
 #include "benchmarks/trials/export.h"
 
 #include "profiles/analysis/profile.h"
@@ -13,8 +13,8 @@ json_t *FactsJson(const GArray *facts) {
 
 json_t *TimingJson(const Timing *timing) {
   json_t *runs = json_array();
-  FOR_EACH (double, seconds, timing->seconds)
-    json_array_append_new(runs, JsonNumber(*seconds));
+  FOR_EACH (Run, run, timing->runs)
+    json_array_append_new(runs, JsonNumber(run->outcome.wall_seconds));
 
   json_t *object = json_object();
   json_object_set_new(object, "name", JsonText(timing->linker->name));

@@ -24,6 +24,10 @@ static int PlaceInCourse(const Linker *linker) {
   return (int)place;
 }
 
+bool IsInCourse(const Linker *linker) {
+  return PlaceInCourse(linker) < (int)G_N_ELEMENTS(course_order);
+}
+
 static int CompareBackEnds(const void *left, const void *right) {
   int order = PlaceInCourse(left) - PlaceInCourse(right);
   return order != 0 ? order : strcmp(((const Linker *)left)->name, ((const Linker *)right)->name);

@@ -15,6 +15,9 @@ typedef struct {
 // order in which it teaches them, and the rest by name.
 GArray *FindBackEnds(GError **error);
 
+// False for a user's own back end.
+bool IsInCourse(const Linker *linker);
+
 void AddPeers(GArray *linkers);
 
 const char *LinkerProgram(const Linker *linker, const Toolchain *toolchain);

@@ -7,7 +7,6 @@
 #include "benchmarks/trials/elf_file.h"
 #include "profiles/analysis/profile.h"
 #include "profiles/run/rounds.h"
-#include "profiles/run/runner.h"
 #include "profiles/support/arrays.h"
 #include "profiles/support/error.h"
 #include "profiles/support/process.h"
@@ -36,17 +35,16 @@ static void Fail(Timing *timing, const GError *error) {
   timing->failure = g_strdup(error->message);
 }
 
-static void KeepRun(Timing *timing, Run run) {
-  g_array_append_val(timing->seconds, run.outcome.wall_seconds);
-  g_array_append_val(timing->runs, run);
+static GStrv ReadyCommand(const Trial *trial, const Timing *timing, const char *output) {
+  // Overwriting a file and making one cost different amounts, and linkers differ in which they do.
+  unlink(output);
+  const char *program = LinkerProgram(timing->linker, trial->link.toolchain);
+  return LinkCommand(&trial->link, program, timing->linker->options, output);
 }
 
 // Changes the status if the link does not succeed.
 static Run LinkOnce(const Trial *trial, Timing *timing, const char *output) {
-  // Overwriting a file and making one cost different amounts, and linkers differ in which they do.
-  unlink(output);
-  const char *program = LinkerProgram(timing->linker, trial->link.toolchain);
-  g_auto(GStrv) words = LinkCommand(&trial->link, program, timing->linker->options, output);
+  g_auto(GStrv) words = ReadyCommand(trial, timing, output);
   Runner runner = {.timeout_seconds = trial->plan.timeout_seconds};
   Run run;
   g_autoptr(GError) error = NULL;
@@ -60,8 +58,14 @@ static Run LinkOnce(const Trial *trial, Timing *timing, const char *output) {
   return run;
 }
 
-static bool Execute(const Link *link, Timing *timing, GError **error) {
-  if (link->expected_output == NULL || !IsInstalled(link->toolchain->emulator))
+static bool Execute(const Trial *trial, Timing *timing, GError **error) {
+  const Link *link = &trial->link;
+  // The same bytes need not be run twice.
+  FOR_EACH (Timing, earlier, trial->timings)
+    timing->was_executed |=
+        earlier->was_executed && g_str_equal(earlier->checksum, timing->checksum);
+  if (timing->was_executed || link->expected_output == NULL ||
+      !IsInstalled(link->toolchain->emulator))
     return true;
   g_autofree char *folder = ScratchPath(".");
   Job job = {.arguments = (const char *[]){link->toolchain->emulator, timing->output, NULL},
@@ -87,11 +91,11 @@ static void WarmUp(const Trial *trial, Timing *timing) {
   g_autoptr(GError) error = NULL;
   timing->code_bytes = ReadElfFacts(timing->output).code_bytes;
   timing->checksum = ChecksumProgram(timing->output, &error);
-  if (timing->checksum == NULL || !Execute(&trial->link, timing, &error))
+  if (timing->checksum == NULL || !Execute(trial, timing, &error))
     Fail(timing, error);
   // Cold caches are nothing to so long a run, so it counts as the first round.
   if (run.outcome.wall_seconds >= trial->plan.budget_seconds)
-    KeepRun(timing, run);
+    g_array_append_val(timing->runs, run);
 }
 
 static Status StatusAtStart(const Link *link, const Linker *linker, const Timing *smaller) {
@@ -110,7 +114,6 @@ Trial *StartTrial(const Link *link, const GArray *linkers, Plan plan, const Tria
     Timing timing = {
         .linker = linker,
         .status = StatusAtStart(link, linker, smaller != NULL ? TimingAt(smaller, i) : NULL),
-        .seconds = NEW_GARRAY(double),
         .runs = NEW_GARRAY(Run),
         .most_runs = plan.runs,
         .output = ScratchPath("linked-by-%s", linker->name),
@@ -123,7 +126,7 @@ Trial *StartTrial(const Link *link, const GArray *linkers, Plan plan, const Tria
 }
 
 static bool RunsInRound(const Timing *timing, Plan plan, unsigned round) {
-  return timing->status == STATUS_MEASURED && timing->seconds->len == round &&
+  return timing->status == STATUS_MEASURED && timing->runs->len == round &&
          round < timing->most_runs &&
          (round < plan.least_runs || timing->spent_seconds < plan.budget_seconds);
 }
@@ -148,7 +151,8 @@ static bool TakeTurn(void *trials, size_t linker, size_t round, G_GNUC_UNUSED GE
   if (timing != NULL && RunsInRound(timing, trial->plan, own_round)) {
     ShowProgress("%s: timing %s, round %u", trial->link.name, timing->linker->name, own_round + 1);
     g_autofree char *output = ScratchPath("timed");
-    KeepRun(timing, LinkOnce(trial, timing, output));
+    Run run = LinkOnce(trial, timing, output);
+    g_array_append_val(timing->runs, run);
   }
   return true;
 }
@@ -172,7 +176,6 @@ static Usage TypicalUsage(const GArray *runs) {
 static void EstimateTimes(const Trial *trial) {
   FOR_EACH (Timing, timing, trial->timings) {
     if (timing->status != STATUS_MEASURED) {
-      g_array_set_size(timing->seconds, 0);
       g_array_set_size(timing->runs, 0);
       timing->peak_bytes = timing->code_bytes = UNKNOWN_COUNT;
     }
@@ -221,8 +224,46 @@ const Timing *FindMeasured(const Trial *trial, const char *name) {
 Gain CompareTimings(const Timing *before, const Timing *after) {
   if (before == NULL || after == NULL)
     return JudgePairs(NULL, NULL, 0);
-  return JudgePairs((double *)(void *)before->seconds->data, (double *)(void *)after->seconds->data,
-                    MIN(before->seconds->len, after->seconds->len));
+  return JudgeRuns(before->runs, after->runs, false);
+}
+
+typedef struct {
+  const Trial *trial;
+  const Timing *timings[2];
+  GArray *runs[2];
+  double spent_seconds;
+} Duet;
+
+static bool WantsDuet(void *context, size_t round) {
+  const Duet *duet = context;
+  Plan plan = duet->trial->plan;
+  return round < FEWEST_FOR_INTERVAL ||
+         (round < plan.runs && duet->spent_seconds < plan.budget_seconds);
+}
+
+static bool PlayDuet(void *context, G_GNUC_UNUSED size_t contestant, size_t round, GError **error) {
+  Duet *duet = context;
+  ShowProgress("%s: timing %s and %s together, round %zu", duet->trial->link.name,
+               duet->timings[0]->linker->name, duet->timings[1]->linker->name, round + 1);
+  g_auto(GStrv) first = ReadyCommand(duet->trial, duet->timings[0], duet->timings[0]->output);
+  g_auto(GStrv) second = ReadyCommand(duet->trial, duet->timings[1], duet->timings[1]->output);
+  Task tasks[] = {{.words = (const char **)first}, {.words = (const char **)second}};
+  Runner runner = {.timeout_seconds = duet->trial->plan.timeout_seconds};
+  Run runs[2];
+  if (!TimeTogether(&runner, tasks, 2, runs, error))
+    return false;
+  for (size_t side = 0; side < 2; side++)
+    g_array_append_val(duet->runs[side], runs[side]);
+  duet->spent_seconds += runs[0].outcome.wall_seconds;
+  return true;
+}
+
+Gain CompareTogether(const Trial *trial, const Timing *before, const Timing *after) {
+  g_autoptr(GArray) old = NEW_GARRAY(Run);
+  g_autoptr(GArray) new = NEW_GARRAY(Run);
+  Duet duet = {trial, {before, after}, {old, new}, 0};
+  return RunRounds(&(Rounds){1, &duet, WantsDuet, PlayDuet}, NULL) ? JudgeRuns(old, new, true)
+                                                                   : CompareTimings(NULL, NULL);
 }
 
 // The standard error of the median as a share of it, from its interval if there is one.
@@ -238,9 +279,11 @@ Guess GuessGrowth(const GPtrArray *series, const char *name) {
   for (guint i = 0; i < series->len; i++) {
     const Trial *trial = TrialAt(series, i);
     const Timing *timing = FindMeasured(trial, name);
-    if (timing != NULL)
-      points[count++] = (GrowthPoint){
-          .size = trial->link.size, .cost = timing->time.median, .noise = RelativeError(timing)};
+    double cost = timing != NULL ? timing->time.median - trial->start_seconds : NAN;
+    if (cost > 0)
+      points[count++] = (GrowthPoint){.size = trial->link.size,
+                                      .cost = cost,
+                                      .noise = RelativeError(timing) * timing->time.median / cost};
   }
   return FitGrowth(points, count).exponent;
 }

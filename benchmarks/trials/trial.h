@@ -10,6 +10,7 @@
 #include "benchmarks/trials/linkers.h"
 #include "profiles/analysis/paired.h"
 #include "profiles/growth/fit.h"
+#include "profiles/run/runner.h"
 
 typedef struct {
   unsigned runs;          // at most
@@ -38,9 +39,8 @@ typedef struct {
   const Linker *linker;
   Status status;
   char *failure;        // with STATUS_FAILED: what went wrong
-  GArray *seconds;      // double: the wall time of each run, by round
-  Estimate time;        // of those
   GArray *runs;         // Run, by round
+  Estimate time;        // of those, by the clock
   Usage usage;          // of a typical run
   unsigned most_runs;   // the plan's, unless the caller lowers it
   double spent_seconds; // of the budget
@@ -54,7 +54,8 @@ typedef struct {
 typedef struct {
   Link link;
   Plan plan;
-  GArray *timings; // Timing, in the linkers' order
+  GArray *timings;      // Timing, in the linkers' order
+  double start_seconds; // that any link takes to start and end; 0 unless the caller measures it
 } Trial;
 
 // Makes the warm-ups. `smaller` is the previous trial of a series, or NULL. Needs the scratch
@@ -76,8 +77,12 @@ const Timing *FindMeasured(const Trial *trial, const char *name);
 // From the rounds in which both ran. Unknown if either is NULL or was not measured.
 Gain CompareTimings(const Timing *before, const Timing *after);
 
-// How a linker's time grows over a series, an array of Trial pointers, leaving out a fixed start-up
-// cost; NAN of fewer than two sizes.
+// The same from new rounds, in which the two run at once on one core, by their CPU times. That
+// shows a far smaller gain. But they share a cache, so it is only for linkers that are much alike.
+Gain CompareTogether(const Trial *trial, const Timing *before, const Timing *after);
+
+// How a linker's time grows over a series, an array of Trial pointers, leaving out each one's
+// `start_seconds`; NAN of fewer than two sizes.
 Guess GuessGrowth(const GPtrArray *series, const char *name);
 
 static inline double GrowthExponent(const GPtrArray *series, const char *name) {

@@ -7,6 +7,7 @@
 #include <cmocka.h>
 
 #include "benchmarks/study/check.h"
+#include "benchmarks/study/statements.h"
 #include "benchmarks/study/words.h"
 #include "benchmarks/trials/noise.h"
 #include "tests/study/timings.h"
@@ -16,7 +17,7 @@
 
 enum { RUNS = 7, TIMEOUT = 30, SAMPLES = 2500, MOST_STEPS = 4 };
 
-#define LOOKUPS "FindRelocAtPos FindSymbolAtPos"
+#define BOTH "FindRelocAtPos FindSymbolAtPos"
 
 // Self times under main -> FixCode, except for MergeSections, which main calls. A hundredth of
 // `symbol` is in a callee.
@@ -79,7 +80,7 @@ static Step *AddStep(Study *study, const char *name, const char *fixes, Costs co
                .builds_on = count > 0 ? Baseline(study)[count - 1].name : NULL,
                .totals = runs > 0 ? NewTotals(costs) : NULL};
   step.linker = step.timing->linker;
-  step.sample.totals = step.trace.totals = step.totals;
+  step.trace = step.totals;
   g_array_append_val(study->steps, step);
   return Baseline(study) + count;
 }
@@ -96,7 +97,7 @@ static const Step *TakeStep(Study *study, const char *fixes, Costs costs) {
 static void CeilingComesFromTheDeclaredFunctionsWithTheirCallees(void **state) {
   (void)state;
   Study study;
-  const Step *step = TakeStep(&study, LOOKUPS, (Costs){0.125, 0.125, 0.75, 0.25});
+  const Step *step = TakeStep(&study, BOTH, (Costs){0.125, 0.125, 0.75, 0.25});
   ASSERT_NEAR(step->prediction.ceiling.median, 10);
   ASSERT_NEAR(step->gain.low, 8);
   ASSERT_NEAR(LookupSeconds(step->totals), 0.25);
@@ -108,15 +109,27 @@ static void CeilingComesFromTheDeclaredFunctionsWithTheirCallees(void **state) {
 static void CeilingIsBlindToTheResult(void **state) {
   (void)state;
   Study study;
-  ASSERT_NEAR(TakeStep(&study, LOOKUPS, (Costs){0, 0, 0.01, 0.25})->prediction.ceiling.median, 10);
-  ASSERT_NEAR(TakeStep(&study, LOOKUPS, (Costs){10, 9, 0.75, 0.25})->prediction.ceiling.median, 10);
+  ASSERT_NEAR(TakeStep(&study, BOTH, (Costs){0, 0, 0.01, 0.25})->prediction.ceiling.median, 10);
+  ASSERT_NEAR(TakeStep(&study, BOTH, (Costs){10, 9, 0.75, 0.25})->prediction.ceiling.median, 10);
 }
 
-static void NestedAndUnknownFunctionsAddNothing(void **state) {
+static void NestedFunctionsAddNothing(void **state) {
   (void)state;
   Study study;
-  const Step *step = TakeStep(&study, "FixCode CutRange Absent", naive_costs);
+  const Step *step = TakeStep(&study, "FixCode CutRange", naive_costs);
   ASSERT_NEAR(step->prediction.ceiling.median, 40);
+}
+
+static void GrowthLeavesOutTheStartOfAProcess(void **state) {
+  (void)state;
+  g_autoptr(GPtrArray) series = g_ptr_array_new();
+  for (int size = 1; size <= 8; size *= 2) {
+    Trial trial = {.link.size = size, .timings = NEW_GARRAY(Timing), .start_seconds = 0.002};
+    double seconds = trial.start_seconds + 0.0002 * size;
+    g_array_append_vals(trial.timings, NewTiming("flat", &seconds, &seconds, 1), 1);
+    g_ptr_array_add(series, g_memdup2(&trial, sizeof trial));
+  }
+  assert_true(fabs(GrowthExponent(series, "flat") - 1) < 0.02);
 }
 
 static void StepThatDeclaresNothingHasNoCeiling(void **state) {
@@ -139,16 +152,15 @@ static void GainOffItsCeilingIsExplainedFromTheData(void **state) {
   };
   Study study;
   for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
-    ASSERT_SAYS(TakeStep(&study, LOOKUPS, cases[i].costs)->prediction.explanation, cases[i].words);
+    ASSERT_SAYS(TakeStep(&study, BOTH, cases[i].costs)->prediction.explanation, cases[i].words);
   // 10.5 is over the ceiling of 10, but within its interval.
-  assert_string_equal(TakeStep(&study, LOOKUPS, (Costs){0, 0, 0.7, 0.25})->prediction.explanation,
-                      "");
+  assert_string_equal(TakeStep(&study, BOTH, (Costs){0, 0, 0.7, 0.25})->prediction.explanation, "");
 }
 
 static void SlowerStepIsNotCalledAGain(void **state) {
   (void)state;
   Study study;
-  const Step *step = TakeStep(&study, LOOKUPS, (Costs){10, 9, 0.75, 0.25});
+  const Step *step = TakeStep(&study, BOTH, (Costs){10, 9, 0.75, 0.25});
   ASSERT_SAYS(ClaimInWords(step->gain, "naive"), "slower than naive, and takes 2.00× as long");
   assert_string_equal(StateSpeed(&study),
                       "naive links it in 10.00 s, and no step is detectably faster");
@@ -158,7 +170,7 @@ static void GainFromOneRoundHasNoIntervalAndSaysSo(void **state) {
   (void)state;
   Study study = NewStudy();
   AddStep(&study, "naive", "", naive_costs, 1);
-  const Step *step = AddStep(&study, "hash", LOOKUPS, (Costs){0, 0, 0.25, 0.25}, RUNS);
+  const Step *step = AddStep(&study, "hash", BOTH, (Costs){0, 0, 0.25, 0.25}, RUNS);
   DrawConclusions(&study);
   assert_true(isnan(step->gain.low) && step->gain.difference == DIFFERENCE_UNTESTED);
   assert_string_equal(step->prediction.explanation, "");
@@ -180,7 +192,7 @@ static void TimeoutIsNeverTurnedIntoAFigure(void **state) {
   (void)state;
   Study study = NewStudy();
   AddStep(&study, "naive", "", naive_costs, 0);
-  const Step *step = AddStep(&study, "hash", LOOKUPS, (Costs){0.25, 0.25, 0.25, 0.25}, RUNS);
+  const Step *step = AddStep(&study, "hash", BOTH, (Costs){0.25, 0.25, 0.25, 0.25}, RUNS);
   DrawConclusions(&study);
   assert_true(isnan(step->speed_up.ratio) && isnan(step->prediction.ceiling.median));
   assert_string_equal(StateSpeed(&study),
@@ -191,7 +203,7 @@ static void StepBehindATimeoutIsComparedWithTheLastThatFinished(void **state) {
   (void)state;
   Study study = NewStudy();
   AddStep(&study, "naive", "", naive_costs, RUNS);
-  AddStep(&study, "cursor", LOOKUPS, naive_costs, 0);
+  AddStep(&study, "cursor", BOTH, naive_costs, 0);
   const Step *step = AddStep(&study, "hash", "CutRange", (Costs){0, 0, 1, 1}, RUNS);
   DrawConclusions(&study);
   ASSERT_NEAR(step->gain.ratio, 5);
@@ -201,7 +213,7 @@ static void StepBehindATimeoutIsComparedWithTheLastThatFinished(void **state) {
 static Study StudyWithGprof(Costs estimate) {
   Study study = NewStudy();
   AddStep(&study, "naive", "", naive_costs, RUNS);
-  study.gprof.totals = NewTotals(estimate);
+  study.gprof = NewTotals(estimate);
   DrawConclusions(&study);
   return study;
 }
@@ -257,7 +269,8 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(CeilingComesFromTheDeclaredFunctionsWithTheirCallees),
       cmocka_unit_test(CeilingIsBlindToTheResult),
-      cmocka_unit_test(NestedAndUnknownFunctionsAddNothing),
+      cmocka_unit_test(NestedFunctionsAddNothing),
+      cmocka_unit_test(GrowthLeavesOutTheStartOfAProcess),
       cmocka_unit_test(StepThatDeclaresNothingHasNoCeiling),
       cmocka_unit_test(GainOffItsCeilingIsExplainedFromTheData),
       cmocka_unit_test(SlowerStepIsNotCalledAGain),

@@ -74,16 +74,15 @@ static void MakeUpProfiles(Step *step) {
   for (PathId id = 0; id < profile->paths->len; id++) {
     CallPath *path = PathAt(profile, id);
     const char *name = FunctionAt(profile, path->function)->name;
-    is_lookup[id] = g_str_equal(name, lookups[0]) || g_str_equal(name, lookups[1]) ||
+    is_lookup[id] = g_str_equal(name, LOOKUPS[0]) || g_str_equal(name, LOOKUPS[1]) ||
                     (path->parent != NO_PATH && is_lookup[path->parent]);
     path->self_seconds *= (is_lookup[id] ? wanted / share : (1 - wanted) / (1 - share)) *
                           versions[version].seconds / profile->total_seconds;
   }
   profile->total_seconds = versions[version].seconds;
-  step->trace.totals = SumProfile(Load(versions[version].name, ""));
-  JoinCalls(profile, step->trace.totals->profile, "the trace", NULL);
+  step->trace = SumProfile(Load(versions[version].name, ""));
+  JoinCalls(profile, step->trace->profile, "the trace", NULL);
   step->totals = SumProfile(profile);
-  step->sample = (Recording){"samples.json", step->totals};
 }
 
 int main(int argc, char **argv) {
@@ -111,7 +110,7 @@ int main(int argc, char **argv) {
       MakeUpProfiles(step);
   }
   if (IsReplay(&study) && IsMeasured(Baseline(&study)))
-    study.gprof.totals = SumProfile(Load("naive", "-gprof"));
+    study.gprof = SumProfile(Load("naive", "-gprof"));
   DrawConclusions(&study);
   return g_file_set_contents("report.html", WritePage(&study)->str, -1, NULL) &&
                  g_file_set_contents("study.svg", DrawLookupsAlone(&study), -1, NULL)

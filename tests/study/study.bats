@@ -7,7 +7,7 @@ load ../kit
 setup_file() {
   cd "$BATS_FILE_TMPDIR" || return
   make_kit naive cursor hash tree btree flat
-  atpos study --scale 0.08 --seed 7 --runs 2 --fact commit=abc123 --out "résumé d'étude" >printed
+  atpos study --scale 0.05 --seed 7 --runs 2 --fact commit=abc123 --out "résumé d'étude" >printed
   ln -s "résumé d'étude" out
 }
 
@@ -16,7 +16,8 @@ setup() {
 }
 
 @test "every back end is timed, in the course's order, and all wrote the program that is kept" {
-  jq -e '[.back_ends[].name] == ["naive", "cursor", "hash", "tree", "btree", "flat"]' out/summary.json
+  jq -e '.format_version == 2 and [.steps[].name] - ["btree+pending"]
+    == ["naive", "cursor", "hash", "tree", "btree", "flat"]' out/summary.json
   jq -e --arg sum "$(sha256sum <out/program | cut -c1-64)" '
     .sha256 == $sum and all(.steps[], .threads[], .grid[]; .sha256 == $sum and .executed)
   ' out/summary.json
@@ -32,7 +33,7 @@ setup() {
 
 @test "the grid has every back end under both schedules" {
   jq -e '[.grid[] | select(.seconds > 0) | [.back_end, .schedule]]
-    == [.back_ends[].name | [., "sweep"], [., "pending"]]' out/summary.json
+    == [.steps[].name | select(. != "btree+pending") | [., "sweep"], [., "pending"]]' out/summary.json
 }
 
 @test "a gain comes from the rounds' ratios, and from two rounds it has no interval" {
@@ -44,13 +45,13 @@ setup() {
   grep -F 'naive had only 2 timed runs' printed
 }
 
-@test "a lookup reads over a thousand words in the list and tens in the others" {
-  jq -e '.counted_scale == 0.08 and (INDEX(.steps[]; .name) | .naive.lookup_reads > 1000
-    and all(.cursor, .hash, .tree, .btree; .lookup_reads | . > 5 and . < 100)
-    and .flat.work.lookup.calls == 0 and .flat.lookup_reads == null
+@test "a lookup reads hundreds of words in the list and tens in the others" {
+  jq -e '.counted_scale == 0.05 and (INDEX(.steps[]; .name) | .naive.work.lookup.reads > 500
+    and all(.cursor, .hash, .tree, .btree; .work.lookup.reads | . > 5 and . < 100)
+    and .flat.work.lookup.calls == 0 and .flat.work.lookup.reads == null
     and all(.[].work; .position.reads > 0 and .cut.instructions > .cut.reads))' out/summary.json
   atpos-prof report --format json out/tree.json >tree-report.json
-  jq -e --slurpfile report tree-report.json '.back_ends[3].work.cut.calls
+  jq -e --slurpfile report tree-report.json '.steps[3].work.cut.calls
     == ($report[0].functions[] | select(.name == "CutRange").calls)' out/summary.json
 }
 
@@ -59,7 +60,7 @@ setup() {
 }
 
 @test "a step's shares are of its one timed total, and the kernel's part is counted" {
-  jq -e '.steps[0] | .seconds as $total | .sampled.hot_functions
+  jq -e '.steps[0] | .seconds as $total | .hot_functions
     | (map(.share) | add) >= 0.8 and all((.self_seconds / .share / $total - 1 | fabs) < 1e-6)
   ' out/summary.json
   jq -e 'all(.steps[]; .page_faults > 0 and .peak_bytes > 0 and .cpu_seconds > 0
@@ -67,23 +68,42 @@ setup() {
 }
 
 @test "the lookups' seconds are those of the saved profile" {
-  atpos-prof report --format json out/naive.json >naive-report.json
+  atpos-prof report --format json out/naive-sample.json >naive-report.json
   jq -e --slurpfile report naive-report.json '
     ([$report[0].functions[] | select(.name | test("^Find(Reloc|Symbol)AtPos$")).total_seconds]
-      | add) / .back_ends[0].lookup_seconds - 1 | fabs < 1e-6' out/summary.json
+      | add) / .steps[0].lookup_seconds - 1 | fabs < 1e-6' out/summary.json
+}
+
+@test "in each step's profile, lines and system time are within their path, and paths make the link" {
+  local step
+  for step in naive cursor hash tree btree btree+pending flat; do
+    jq -e --arg step "$step" --slurpfile summary out/summary.json '
+      def within($whole): . <= $whole * 1.001 + 1e-8;
+      .paths as $paths | ($summary[0].steps[] | select(.name == $step)) as $row
+      | (([$paths[][3]] | add) / $row.seconds - 1 | fabs < 1e-3)
+      and ($row.lookup_seconds | within($row.seconds))
+      and all(.line_times | group_by(.[0])[]; $paths[.[0][0]][3] as $own | map(.[3]) | add | within($own))
+    ' "out/$step-sample.json"
+    atpos-prof report --format json "out/$step-sample.json" >report.json
+    jq -e '.functions | length > 0 and all(.system_seconds <= .self_seconds * 1.001 + 1e-8)' report.json
+  done
+}
+
+@test "the terminal leads with the lookups in the three indexes, and no trace asks for samples" {
+  tr -s '\n ' ' ' <printed | grep -E '^The two lookups take .* a list, .* a hash table and .* interval tree'
+  run ! grep -l 'sample another' out/*.json
 }
 
 @test "the ceiling comes from the declared functions and the earlier step's samples" {
   for name in naive cursor hash tree btree flat; do
     jq -e --arg name "$name" --arg declared "$("atpos-ld-$name" --describe=fixed-functions)" '
-      .back_ends[] | select(.name == $name).fixed_functions | join(" ") == $declared
+      .steps[] | select(.name == $name).fixed_functions | join(" ") == $declared
     ' out/summary.json
   done
   atpos-prof report --format json out/naive-sample.json >naive-samples.json
-  jq -e --slurpfile report naive-samples.json '(1 - .start_seconds / .steps[0].seconds) as $sampled
-    | .steps[1] | .fixed_functions as $fixed
+  jq -e --slurpfile report naive-samples.json '.steps[1] | .fixed_functions as $fixed
     | ([$report[0].functions[] | select(.name | IN($fixed[])).total_seconds] | add
-      / $report[0].total_seconds * $sampled) as $share
+      / $report[0].total_seconds) as $share
     | (.fixed_share - $share | fabs) < 1e-6 and (1 / .predicted_ceiling + $share - 1 | fabs) < 1e-6
   ' out/summary.json
 }
@@ -121,7 +141,7 @@ setup() {
   for section in background indexes try rivals steps results growth original method reference; do
     grep -q "<h2 id=\"$section\">" out/report.html
   done
-  grep -q 'atpos study --scale 0.08 --seed 7' out/report.html
+  grep -q 'atpos study --scale 0.05 --seed 7' out/report.html
   grep -q "$(jq -r .sha256 out/summary.json)" out/report.html
   run ! grep -E '\{\{\w+\}\}|[ >-](nan|inf)\b|\(null\)' out/report.html
 }
@@ -142,12 +162,21 @@ setup() {
   grep -F 'MISSED hash: outputs unlike the recorded' <<<"$output"
 }
 
-@test "--check opens a folder of version 0.1.0, and the summary has all the keys that it had" {
+@test "--check opens a folder of version 0.1.0" {
   cd "$BATS_TEST_TMPDIR"
   skip_counting
   old=$BATS_TEST_DIRNAME/data/version-1
   run atpos study --scale 0.01 --runs 1 --back-ends flat --check "$old"
   grep -E '^MISSED flat: call counts unlike the recorded.*: [0-9]+,' <<<"$output"
-  jq -se 'map([paths | map(strings) | join(".")]) | .[0] - .[1] | map(select(test("disagreements.")
-    | not)) == []' "$old/summary.json" atpos-study/summary.json
+}
+
+@test "--check never writes over the study that it checks" {
+  cd "$BATS_TEST_TMPDIR"
+  skip_counting
+  cp -rL "$BATS_FILE_TMPDIR/out" atpos-study
+  atpos study --scale 0.01 --runs 1 --back-ends flat --check atpos-study/
+  jq -e '.goals | length > 0' atpos-check/summary.json
+  ln -s atpos-study alias
+  run -2 atpos study --check atpos-study --out alias
+  diff -r "$BATS_FILE_TMPDIR/out/" atpos-study
 }

@@ -47,7 +47,7 @@ study() {
   spoil bin/atpos-ld-flat 'exec sleep 600'
   run -0 study --timeout 0.1
   grep -E '^flat +timed out at 0.1 s' <<<"$output"
-  jq -e '.back_ends[0] | .status == "timed out" and .seconds == null and .profile == null
+  jq -e '.steps[0] | .status == "timed out" and .seconds == null and .profile == null
     and .speed_up == null' out/summary.json
   jq -e '.growth.points[1].linkers[0].status == "not run"' out/summary.json
   [[ ! -e out/flat.json ]]
@@ -67,15 +67,38 @@ study() {
 @test "without valgrind the work is unknown, and the study says why" {
   run -0 study --back-ends tree
   [[ $output == *"The work of tree was not counted"*valgrind* ]]
-  jq -e '.steps[0] | .seconds > 0 and .lookup_reads == null' out/summary.json
+  jq -e '.steps[0] | .seconds > 0 and .work.lookup.reads == null' out/summary.json
+}
+
+@test "a misspelt function is named, and gives no ceiling" {
+  make_kit cursor hash
+  rm kit/bin/atpos-ld-hash
+  printf '#!/bin/sh\n[ "$1" != --describe=fixed-functions ] || exec echo CutRange JoinSectons
+    exec %q "$@"' "$ATPOS_BUILD/bin/atpos-ld-hash" >kit/bin/atpos-ld-hash
+  chmod +x kit/bin/atpos-ld-hash
+  run -0 study
+  [[ $output == *"names JoinSectons,"* ]]
+  jq -e '.steps[1].predicted_ceiling == null' out/summary.json
+}
+
+@test "a gain that is unclear in turns is measured again, with the two on one core" {
+  make_kit hash
+  add_back_end twin hash
+  # By the clock, hash is faster and slower by turns.
+  spoil bin/atpos-ld-hash "[[ \$* != *=sweep*/workload/* ]] || rm '$PWD/a' 2>/dev/null || { touch '$PWD/a'; sleep 0.1; }"
+  spoil bin/atpos-ld-twin "[[ \$* != *=sweep*/workload/* ]] || sleep 0.05"
+  run -0 study --runs 6
+  jq -e '.steps[1] | .gain_together and .gain_rounds == 6' out/summary.json
+  [[ $output == *"twin with hash ran together"* ]]
 }
 
 @test "a student's back end joins after the course's, and its name stays text" {
   make_kit flat
   name='a<i>'\''`touch ran`"'
   add_back_end "$name" hash
-  study
-  jq -e --arg name "$name" '[.back_ends[].name] == ["flat", $name]' out/summary.json
+  run -0 study
+  [[ $output == *"Still hot in $name: "* ]]
+  jq -e --arg name "$name" '[.steps[].name] == ["flat", $name]' out/summary.json
   grep -qF 'a&lt;i' out/study.svg
   run ! grep -F 'a<i>' out/report.html out/study.svg
   [[ ! -e ran ]]
@@ -144,6 +167,8 @@ study() {
     (.steps[1].fixed_functions | contains(["CutRange", "FindRelocAtPos"])) and
     (.steps[2].fixed_functions | contains(["InsertReloc", "JoinSections", "FindSegmentAtPos"]))
   ' out/summary.json
+  study --back-ends tree,flat
+  jq -e '.steps[2].predicted_ceiling >= 1' out/summary.json
   study --back-ends tree,hash
   jq -e '.steps[1] | .previous == "tree" and .predicted_ceiling == null' out/summary.json
 }

@@ -19,7 +19,7 @@ int main(void) { printf("%g\n", sqrt(Side()) + EXTRA); }
 C
   atpos study --runs 1 --back-ends hash,flat -lm -I"my héaders" -DEXTRA=1 -- "-root \$x.c" libside.a
   [[ $(qemu-riscv64 atpos-study/program) == 8 ]]
-  jq -e '.facts.target == "riscv64" and all(.back_ends[]; .executed | not)' atpos-study/summary.json
+  jq -e '.facts.target == "riscv64" and all(.steps[]; .executed | not)' atpos-study/summary.json
   run ! grep -q 'id="original"' atpos-study/report.html
 }
 
