@@ -32,7 +32,7 @@ static Gate RunGate(const BenchEntry *entry, const Linker *linker, const char *f
   }
   ShowProgress("%s: fitting the functions of %s", entry->workload->name, linker->name);
   g_autofree char *profiler = InstalledPath("bin/atpos-prof");
-  // Counting instructions is slow, and without it a cache could raise an alarm.
+  // Counting instructions is slow, and without it the gate may be unable to tell.
   g_autofree char *budget = g_strdup_printf("%g", 10 * LargestTrial(entry)->plan.budget_seconds);
   g_autofree char *output = ScratchPath("gated");
   g_autofree char *inputs = g_strdup_printf("@%s-{n}/link.rsp", entry->workload->name);
@@ -44,7 +44,7 @@ static Gate RunGate(const BenchEntry *entry, const Linker *linker, const char *f
              .directory = folder,
              .captures = true};
 
-  // A missed gate exits with 1, and still gives its answer.
+  // A gate that is missed, or cannot tell, fails but still gives its answer.
   g_auto(Outcome) outcome = {0};
   g_autoptr(GError) error = NULL;
   json_auto_t *answer = RunJob(&job, &outcome, &error) ? json_loads(outcome.output, 0, NULL) : NULL;

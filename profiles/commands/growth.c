@@ -10,6 +10,7 @@
 #include "profiles/growth/formats.h"
 #include "profiles/growth/wording.h"
 #include "profiles/record/record.h"
+#include "profiles/support/dispatch.h"
 #include "profiles/support/error.h"
 #include "profiles/support/text.h"
 
@@ -43,10 +44,10 @@ typedef struct {
 
 static const struct argp_option option_table[] = {
     {"sizes", OPTION_SIZES, "A,B,C...", 0, "Three or more sizes, each about twice the last", 0},
-    {"prepare", OPTION_PREPARE, "SHELL", 0, "Make a size's input with this, untimed", 0},
+    {"prepare", OPTION_PREPARE, "SHELL", 0, "Make a size's input before each run, untimed", 0},
     {"predict", OPTION_PREDICT, "N", 0, "The size to predict (default: ten times the largest)", 0},
     {"max-exponent", OPTION_MAX_EXPONENT, "E", 0,
-     "Exit 1 if a function that matters grows faster than n^E", 0},
+     "Exit 1 if a function that matters grows faster than n^E, and 3 if the runs cannot tell", 0},
     {"budget", OPTION_BUDGET, "SECONDS", 0,
      "Stop by then, and end a run that takes as long (default: " G_STRINGIFY(
          USUAL_BUDGET_SECONDS) ", and " G_STRINGIFY(GATE_BUDGET_SECONDS) " with --max-exponent)",
@@ -133,13 +134,13 @@ static const struct argp parser = {
     .options = option_table,
     .parser = ParseOption,
     .args_doc = "--sizes A,B,C... -- COMMAND...",
-    .doc = "Sample a command at a few small sizes, find how each function's time grows, and "
-           "predict which will lead at a large one. {n} stands for the size, in the command and in "
-           "the text that prepares its input. Where the times leave doubt, valgrind counts the "
-           "instructions.\v"
-           "Examples:\n"
-           "  atpos-prof growth --sizes 1000,2000,4000 --predict 100000 -- ./demo {n}\n"
-           "  atpos-prof growth --sizes 1e5,2e5,4e5 --prepare 'seq {n} >in' -- ./demo in",
+    .doc =
+        "Count and sample a command at a few small sizes, find how each function's cost grows, and "
+        "predict which will lead at a large one. {n} stands for the size, in the command and in "
+        "the text that prepares its input.\v"
+        "Examples:\n"
+        "  atpos-prof growth --sizes 1000,2000,4000 --predict 100000 -- ./demo {n}\n"
+        "  atpos-prof growth --sizes 1e5,2e5,4e5 --prepare 'seq {n} >in' -- ./demo in",
 };
 
 static void CheckExperiment(const Experiment *experiment) {
@@ -161,10 +162,25 @@ static int ApplyGate(const Forecast *forecast) {
     return EXIT_SUCCESS;
   g_autofree char *finding = DescribeFinding(forecast);
   g_autofree char *line = PrintableText(finding);
-  bool is_over = forecast->verdict == VERDICT_OVER;
-  fprintf(stderr, "%s: %s --max-exponent %g: %s\n", program_invocation_name,
-          is_over ? "over" : "warning: passed without proof of", forecast->limit, line);
-  return is_over ? EXIT_FAILURE : EXIT_SUCCESS;
+  if (forecast->verdict == VERDICT_OVER) {
+    fprintf(stderr, "%s: over --max-exponent %g: %s\n", program_invocation_name, forecast->limit,
+            line);
+    return EXIT_FAILURE;
+  }
+  g_autofree char *remedy = DescribeRemedy(forecast);
+  g_autofree char *advice = PrintableText(remedy);
+  fprintf(stderr, "%s: cannot tell for --max-exponent %g: %s %s\n", program_invocation_name,
+          forecast->limit, line, advice);
+  return EXIT_UNDECIDED;
+}
+
+static bool CheckOutput(const Experiment *experiment, const char *path, GError **error) {
+  for (size_t i = 0; path != NULL && i < experiment->size_count; i++) {
+    g_auto(GStrv) words = CommandOfSize(experiment, &experiment->sizes[i]);
+    if (!CheckOutputPath(path, &(Job){.arguments = (const char *const *)words}, error))
+      return false;
+  }
+  return true;
 }
 
 int RunGrowth(int argc, char **argv) {
@@ -176,8 +192,7 @@ int RunGrowth(int argc, char **argv) {
   if (isnan(experiment->budget_seconds))
     experiment->budget_seconds = request.is_gate ? GATE_BUDGET_SECONDS : USUAL_BUDGET_SECONDS;
   g_autoptr(GError) error = NULL;
-  if (request.common.output != NULL &&
-      !CheckOutputPath(request.common.output, &(Job){.arguments = experiment->command}, &error))
+  if (!CheckOutput(experiment, request.common.output, &error))
     return ReportError(error);
 
   g_autoptr(Series) series = RunExperiment(experiment, &error);

@@ -1,38 +1,60 @@
-// Passes samples up the tree of paths, and instructions up the calls, until a function keeps them.
+// Passes costs up the calls until a function keeps them.
 #include "profiles/growth/charges.h"
 
 #include <math.h>
 
+#include "profiles/analysis/library.h"
 #include "profiles/support/arrays.h"
 
-enum { MOST_CALLERS = 16 };  // that are looked at above a path
-enum { MOST_CALLS_UP = 64 }; // that instructions are passed
+enum { MOST_CALLS_UP = 64 }; // that a cost is passed
+
+// The instructions or the samples, by function.
+typedef struct {
+  GArray *links;        // CallLink, each with a caller
+  BySize *own, *called; // by FunctionId; the second is the sum of the links to it
+  size_t largest;       // the last size that it has
+  double least;         // that a function needs there
+} Graph;
 
 typedef struct {
   const Series *series;
-  const Profile *tree;
-  FunctionId other; // the place of the last charge
-  double least_samples;
-  Charge *charges;
-  bool *is_helper; // by FunctionId
-  Costs *gathered; // by PathId: its own samples, and those that were passed up to it
+  FunctionId other;        // the place of the last charge
+  bool *is_helper, *keeps; // by FunctionId
 } Ledger;
 
-static bool IsInLibrary(const Function *function) {
-  static const char *const prefixes[] = {"libc.so",      "libm.so",     "libpthread.so", "ld-linux",
-                                         "libstdc++.so", "libgcc_s.so", "libatpos",      "[vdso]"};
-  for (size_t i = 0; function->object != NULL && i < G_N_ELEMENTS(prefixes); i++)
-    if (g_str_has_prefix(function->object, prefixes[i]))
-      return true;
-  return function->module != NULL && strstr(function->module, "/include/c++/") != NULL;
+static Graph OpenGraph(const Ledger *ledger, GHashTable *links, size_t largest,
+                       double least_share) {
+  Graph graph = {NEW_GARRAY(CallLink), NEW_ZEROED(BySize, ledger->other),
+                 NEW_ZEROED(BySize, ledger->other), largest, 0};
+  GHashTableIter iterator;
+  g_hash_table_iter_init(&iterator, links);
+  for (void *key; g_hash_table_iter_next(&iterator, &key, NULL);) {
+    const CallLink *link = key;
+    if (link->caller == NO_FUNCTION) {
+      graph.own[link->callee] = link->cost;
+      graph.least += least_share * link->cost.at[largest];
+    } else {
+      AddBySize(&graph.called[link->callee], &link->cost);
+      g_array_append_val(graph.links, *link);
+    }
+  }
+  return graph;
 }
+
+static void ClearGraph(Graph *graph) {
+  g_array_unref(graph->links);
+  g_free(graph->own);
+  g_free(graph->called);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Graph, ClearGraph)
 
 // A function's host is the one into which it is inlined.
 static void FindHelpers(const Profile *tree, bool *is_helper) {
   g_autofree FunctionId *path_hosts = NEW_ZEROED(FunctionId, tree->paths->len);
   g_autofree FunctionId *hosts = NEW_ZEROED(FunctionId, tree->functions->len);
   for (FunctionId id = 0; id < tree->functions->len; id++) {
-    is_helper[id] = IsInLibrary(FunctionAt(tree, id));
+    is_helper[id] = IsLibraryFunction(FunctionAt(tree, id)) ||
+                    g_str_equal(FunctionAt(tree, id)->symbol, "_start");
     hosts[id] = NO_FUNCTION;
   }
   for (PathId id = 0; id < tree->paths->len; id++) {
@@ -47,40 +69,18 @@ static void FindHelpers(const Profile *tree, bool *is_helper) {
   }
 }
 
-static bool ReachesAtSomeSize(const BySize *samples, double least) {
-  for (size_t size = 0; size < MOST_SIZES; size++)
-    if (samples->at[size] >= least)
-      return true;
-  return false;
+static bool IsCounted(const Series *series) {
+  return series->counted_sizes >= LEAST_SIZES;
 }
 
-// A function keeps a path's samples if there are enough of them, or if the pass before this one
-// gave it enough on all its paths together.
-static void PassSamplesUp(Ledger *ledger, double least) {
-  g_autofree bool *had_enough = NEW_ZEROED(bool, ledger->other + 1);
-  for (FunctionId id = 0; id <= ledger->other; id++) {
-    had_enough[id] = ReachesAtSomeSize(&ledger->charges[id].costs.samples, least);
-    ledger->charges[id] = (Charge){.caller = NO_FUNCTION, .callee = NO_FUNCTION};
-  }
-  for (PathId id = 0; id < ledger->tree->paths->len; id++)
-    ledger->gathered[id] = *CostsAt(ledger->series, id);
-
-  for (PathId id = ledger->tree->paths->len; id-- > 0;) {
-    const CallPath *path = PathAt(ledger->tree, id);
-    const Costs *costs = &ledger->gathered[id];
-    bool keeps = !ledger->is_helper[path->function] &&
-                 (had_enough[path->function] || ReachesAtSomeSize(&costs->samples, least));
-    Costs *next = keeps                     ? &ledger->charges[path->function].costs
-                  : path->parent != NO_PATH ? &ledger->gathered[path->parent]
-                                            : &ledger->charges[ledger->other].costs;
-    AddBySize(&next->samples, &costs->samples);
-    AddBySize(&next->kernel_samples, &costs->kernel_samples);
-    AddBySize(&ledger->charges[path->function].costs.calls, &costs->calls);
-  }
-}
-
-static bool KeepsCosts(const Ledger *ledger, FunctionId id) {
-  return SumOfSizes(&ledger->charges[id].costs.samples) > 0;
+// For counts, the mean slope: a curve would give a mixture the exponent of its steepest part.
+static Guess FitExponent(const Series *series, const BySize *cost) {
+  if (!IsCounted(series))
+    return FitTimes(series, cost).exponent;
+  size_t last = series->counted_sizes - 1;
+  double slope =
+      log(cost->at[last] / cost->at[last - 2]) / log(series->sizes[last] / series->sizes[last - 2]);
+  return isfinite(slope) ? (Guess){slope, slope, slope} : (Guess){NAN, NAN, NAN};
 }
 
 // Whether the part of a function under one caller may be over the limit, though the whole is not. A
@@ -93,106 +93,125 @@ static bool HidesGrowth(const Series *series, const BySize *whole, const BySize 
     rest.at[size] = fmax(whole->at[size] - part->at[size], 0);
   if (SumOfSizes(&rest) < SumOfSizes(part) / 2)
     return false;
-  Guess of_whole = FitTimes(series, whole).exponent;
-  Guess of_part = FitTimes(series, part).exponent;
+  Guess of_whole = FitExponent(series, whole);
+  Guess of_part = FitExponent(series, part);
   return of_whole.value <= limit && of_part.value > limit && of_part.low > of_whole.value &&
-         !(fabs(of_whole.value - 1) < nearly &&
-           FitTimes(series, &rest).exponent.value < 1 - nearly);
+         !(fabs(of_whole.value - 1) < nearly && FitExponent(series, &rest).value < 1 - nearly);
 }
 
-// The samples that one function shares with another.
-typedef struct {
-  double as_caller, as_callee; // a direct one, at the largest size
-  BySize under;                // with the other anywhere above it
-  PathId last_path;            // that was added
-} Neighbour;
-
-// Finds a function's caller and callee. True if it turns out to be a helper.
-static bool LookAtNeighbours(Ledger *ledger, FunctionId function, double limit) {
-  Charge *charge = &ledger->charges[function];
-  size_t largest = LargestIndex(ledger->series);
-  g_autofree Neighbour *neighbours = NEW_ZEROED(Neighbour, ledger->other);
-  for (PathId id = 0; id < ledger->tree->paths->len; id++) {
-    FunctionId own = PathAt(ledger->tree, id)->function;
-    PathId above = PathAt(ledger->tree, id)->parent;
-    const BySize *samples = &ledger->gathered[id].samples;
-    if (above != NO_PATH && PathAt(ledger->tree, above)->function == function &&
-        ledger->is_helper[own])
-      neighbours[own].as_callee += samples->at[largest];
-    for (int depth = 0; own == function && above != NO_PATH && depth < MOST_CALLERS;
-         above = PathAt(ledger->tree, above)->parent) {
-      FunctionId caller = PathAt(ledger->tree, above)->function;
-      if (caller == function || ledger->is_helper[caller] || neighbours[caller].last_path == id)
+// What such a function calls hides the same growth.
+static void FindHiders(const Ledger *ledger, const Graph *graph, double limit) {
+  g_autofree bool *hides = NEW_ZEROED(bool, ledger->other);
+  for (bool has_found = true; has_found;) {
+    has_found = false;
+    FOR_EACH (CallLink, link, graph->links) {
+      const BySize *whole = &graph->called[link->callee];
+      if (hides[link->callee] || link->cost.at[graph->largest] < graph->least)
         continue;
-      neighbours[caller].last_path = id;
-      neighbours[caller].as_caller += depth++ == 0 ? samples->at[largest] : 0;
-      AddBySize(&neighbours[caller].under, samples);
+      hides[link->callee] = hides[link->caller]
+                                ? FitExponent(ledger->series, whole).value <= limit
+                                : !ledger->is_helper[link->callee] &&
+                                      HidesGrowth(ledger->series, whole, &link->cost, limit);
+      ledger->is_helper[link->callee] |= hides[link->callee];
+      has_found |= hides[link->callee];
     }
   }
-  double most = 0;
-  for (FunctionId id = 0; id < ledger->other; id++) {
-    charge->caller = neighbours[id].as_caller > most ? id : charge->caller;
-    most = fmax(most, neighbours[id].as_caller);
-    if (neighbours[id].as_callee > charge->costs.samples.at[largest] / 2)
-      charge->callee = id;
-    if (neighbours[id].under.at[largest] >= ledger->least_samples)
-      ledger->is_helper[function] |=
-          HidesGrowth(ledger->series, &charge->costs.samples, &neighbours[id].under, limit);
-  }
-  return ledger->is_helper[function];
 }
 
-// Gives instructions to the innermost function of a path that keeps its costs. If there is none,
-// they wait with the outermost for its callers.
-static void Give(const Ledger *ledger, PathId id, size_t size, double amount, double *waiting) {
-  const CallPath *path = PathAt(ledger->tree, id);
-  while (!KeepsCosts(ledger, path->function) && path->parent != NO_PATH)
-    path = PathAt(ledger->tree, path->parent);
-  *(KeepsCosts(ledger, path->function)
-        ? &ledger->charges[path->function].costs.instructions.at[size]
-        : &waiting[path->function]) += amount;
-}
-
-// What waits with a function is shared among the calls to it, by what each of them cost.
-static void PassInstructionsUp(const Ledger *ledger, size_t size) {
-  g_autofree double *waiting = NEW_ZEROED(double, ledger->other);
-  g_autofree double *called = NEW_ZEROED(double, ledger->other);
-  g_autoptr(GArray) calls = NEW_GARRAY(CallSite);
-  for (PathId id = 0; id < ledger->tree->paths->len; id++)
-    Give(ledger, id, size, CostsAt(ledger->series, id)->instructions.at[size], waiting);
-  FOR_EACH (CallSite, call, ledger->series->call_sites)
-    if (call->size == size) {
-      called[call->callee] += call->instructions;
-      g_array_append_val(calls, *call);
-    }
-  for (int step = 0; step < MOST_CALLS_UP; step++) {
-    g_autofree double *passed = g_memdup2(waiting, ledger->other * sizeof *waiting);
-    for (FunctionId id = 0; id < ledger->other; id++)
-      waiting[id] = called[id] > 0 ? 0 : waiting[id];
-    FOR_EACH (CallSite, call, calls)
-      if (passed[call->callee] * call->instructions > 0)
-        Give(ledger, call->from, size,
-             passed[call->callee] * call->instructions / called[call->callee], waiting);
-  }
+// Gives what each function keeps at one size. What it does not keep is shared among the calls to
+// it, by what each of them cost. One through which `least` passes keeps its costs from then on.
+static double *PassUp(const Ledger *ledger, const Graph *graph, size_t size, double least) {
+  double *kept = NEW_ZEROED(double, ledger->other + 1);
+  g_autofree double *passed = NEW_ZEROED(double, ledger->other);
+  g_autofree double *arriving = NEW_ZEROED(double, ledger->other);
+  g_autofree double *leaving = NEW_ZEROED(double, ledger->other);
   for (FunctionId id = 0; id < ledger->other; id++)
-    ledger->charges[ledger->other].costs.instructions.at[size] += waiting[id];
+    arriving[id] = graph->own[id].at[size];
+  for (int step = 0; step <= MOST_CALLS_UP; step++) {
+    for (FunctionId id = 0; id < ledger->other; id++) {
+      passed[id] += arriving[id];
+      ledger->keeps[id] |= !ledger->is_helper[id] && passed[id] >= least;
+      bool goes_on = !ledger->keeps[id] && graph->called[id].at[size] > 0 && step < MOST_CALLS_UP;
+      leaving[id] = goes_on ? arriving[id] / graph->called[id].at[size] : 0;
+      kept[ledger->keeps[id] ? id : ledger->other] += goes_on ? 0 : arriving[id];
+      arriving[id] = 0;
+    }
+    FOR_EACH (CallLink, link, graph->links)
+      arriving[link->caller] += leaving[link->callee] * link->cost.at[size];
+  }
+  return kept;
 }
 
-Charge *ChargeCosts(const Series *series, double least_samples, double limit) {
+// A sample has its whole stack, so it needs no sharing.
+static void ChargeSamples(const Ledger *ledger, Charge *charges) {
+  const Profile *tree = ledger->series->tree;
+  g_autofree FunctionId *keepers = NEW_ZEROED(FunctionId, tree->paths->len);
+  for (PathId id = 0; id < tree->paths->len; id++) {
+    const CallPath *path = PathAt(tree, id);
+    const Costs *costs = CostsAt(ledger->series, id);
+    keepers[id] = ledger->keeps[path->function] ? path->function
+                  : path->parent != NO_PATH     ? keepers[path->parent]
+                                                : ledger->other;
+    AddBySize(&charges[keepers[id]].costs.samples, &costs->samples);
+    AddBySize(&charges[keepers[id]].costs.kernel_samples, &costs->kernel_samples);
+    AddBySize(&charges[path->function].costs.calls, &costs->calls);
+  }
+}
+
+// A caller that is a helper stands for its own.
+static void NameNeighbours(const Ledger *ledger, const Graph *graph, Charge *charges) {
+  g_autofree double *most = NEW_ZEROED(double, ledger->other);
+  FOR_EACH (CallLink, link, graph->links) {
+    double cost = link->cost.at[graph->largest];
+    const Charge *caller = &charges[link->caller];
+    const BySize *charged =
+        IsCounted(ledger->series) ? &caller->instructions : &caller->costs.samples;
+    if (cost > most[link->callee])
+      charges[link->callee].caller = link->caller;
+    most[link->callee] = fmax(most[link->callee], cost);
+    if (ledger->is_helper[link->callee] && cost > charged->at[graph->largest] / 2 &&
+        cost <= charged->at[graph->largest])
+      charges[link->caller].callee = link->callee;
+  }
+  for (FunctionId id = 0; id < ledger->other; id++) {
+    FunctionId *caller = &charges[id].caller;
+    for (int step = 0; *caller != NO_FUNCTION && ledger->is_helper[*caller]; step++)
+      *caller = step < MOST_CALLS_UP ? charges[*caller].caller : NO_FUNCTION;
+  }
+}
+
+Charge *ChargeCosts(const Series *series, double least_share, double limit) {
   FunctionId other = series->tree->functions->len;
   g_autofree bool *is_helper = NEW_ZEROED(bool, other);
-  g_autofree Costs *gathered = NEW_ZEROED(Costs, series->tree->paths->len);
-  Ledger ledger = {series,    series->tree, other, least_samples, NEW_ZEROED(Charge, other + 1),
-                   is_helper, gathered};
+  g_autofree bool *keeps = NEW_ZEROED(bool, other);
+  Ledger ledger = {series, other, is_helper, keeps};
+  g_autoptr(GHashTable) sampled = NewCallGraph();
+  for (PathId id = 0; id < series->tree->paths->len; id++)
+    if (SumOfSizes(&CostsAt(series, id)->samples) > 0)
+      AddAlongPath(sampled, series->tree, id, &CostsAt(series, id)->samples, true);
+  g_auto(Graph) samples = OpenGraph(&ledger, sampled, LargestIndex(series), least_share);
+  g_auto(Graph) counts =
+      OpenGraph(&ledger, series->instructions, MAX(series->counted_sizes, 1) - 1, least_share);
+  samples.least = fmax(samples.least, FEWEST_SAMPLES);
+  const Graph *best = IsCounted(series) ? &counts : &samples;
+
+  // What does not run at the smallest size has taken over some work of its caller's.
   FindHelpers(series->tree, is_helper);
-  for (bool has_new_helper = true; has_new_helper;) {
-    PassSamplesUp(&ledger, 0);
-    PassSamplesUp(&ledger, least_samples);
-    has_new_helper = false;
-    for (FunctionId id = 0; id < other; id++)
-      has_new_helper |= KeepsCosts(&ledger, id) && LookAtNeighbours(&ledger, id, limit);
+  for (FunctionId id = 0; id < other; id++)
+    is_helper[id] |= counts.called[id].at[0] == 0 && counts.called[id].at[counts.largest] > 0;
+  FindHiders(&ledger, best, limit);
+  g_free(PassUp(&ledger, best, best->largest, best->least));
+  g_free(PassUp(&ledger, &samples, samples.largest, samples.least));
+
+  Charge *charges = NEW_ZEROED(Charge, other + 1);
+  for (FunctionId id = 0; id <= other; id++)
+    charges[id].caller = charges[id].callee = NO_FUNCTION;
+  ChargeSamples(&ledger, charges);
+  for (size_t size = 0; size < series->counted_sizes; size++) {
+    g_autofree double *kept = PassUp(&ledger, &counts, size, INFINITY);
+    for (FunctionId id = 0; id <= other; id++)
+      charges[id].instructions.at[size] = kept[id];
   }
-  for (size_t size = 0; size < series->counted_sizes; size++)
-    PassInstructionsUp(&ledger, size);
-  return ledger.charges;
+  NameNeighbours(&ledger, best, charges);
+  return charges;
 }

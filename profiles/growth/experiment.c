@@ -1,53 +1,40 @@
-// Prepares the inputs, runs the rounds, and decides what to do next.
+// Decides what to run next, and when to stop.
 #include "profiles/growth/experiment.h"
 
-#include <errno.h>
 #include <math.h>
-#include <stdio.h>
 
-#include "profiles/record/record.h"
+#include "profiles/run/rounds.h"
+#include "profiles/run/runner.h"
 #include "profiles/support/error.h"
 #include "profiles/support/progress.h"
 
-// In a round, a size is run for as long as the slowest size takes, but for no longer than this.
+// In a round, a size is run for as long as the largest takes, but for no longer than this.
 #define LONGEST_TURN_SECONDS 1.0
 
 // A run is taken to hang after the whole budget, but never sooner than this.
 #define LEAST_TIMEOUT_SECONDS 10.0
 
+#define COUNTING_SHARE 0.75        // of the budget, at most
 #define VALGRIND_START_SECONDS 2.0 // at most
+
+// Once the verdict is clear, rounds that only narrow the ranges get this long.
+#define POLISHING_SECONDS 2.0
 
 // Fitting takes time too, so the evidence is weighed only when it has grown by this factor.
 #define GROWTH_BETWEEN_LOOKS 1.2
 
-// Runs that would not bring this many samples of the largest size in the whole budget are given up.
-#define HOPELESS_SAMPLES 100
-#define PATIENCE_SECONDS 2.0
-
 typedef struct {
   const Experiment *experiment;
   Series *series;
-  Recorder *recorder;
-  bool shares_input;      // all sizes may write their input to one place
-  size_t prepared;        // the size whose input was made last
-  double prepare_seconds; // the longest that making one took
+  Task tasks[MOST_SIZES];
+  Runner runner;
+  Recorder recorder;
   double start;
-  unsigned rounds;
+  double counted, round_start, next_look; // in seconds from the start
 } Session;
 
-static double ReadSeconds(void) {
-  return (double)g_get_monotonic_time() / G_USEC_PER_SEC;
-}
-
-static double SecondsLeft(const Session *session) {
-  return session->start + session->experiment->budget_seconds - ReadSeconds();
-}
-
-// A terminal always shows what is being waited for. A log is told of each thing once.
-static void Announce(const char *doing, const Size *size, bool is_new) {
-  ShowProgress("%s n = %s", doing, size->text);
-  if (is_new && !CanShowProgress())
-    fprintf(stderr, "%s: %s n = %s\n", program_invocation_name, doing, size->text);
+static double Elapsed(const Session *session) {
+  return ReadSeconds() - session->start;
 }
 
 static char *PutSize(const char *text, const Size *size) {
@@ -56,62 +43,30 @@ static char *PutSize(const char *text, const Size *size) {
   return g_string_free(result, false);
 }
 
-static GStrv CommandFor(const Experiment *experiment, const Size *size) {
-  g_autoptr(GStrvBuilder) words = g_strv_builder_new();
-  for (const char *const *word = experiment->command; *word != NULL; word++) {
-    g_autofree char *text = PutSize(*word, size);
-    g_strv_builder_add(words, text);
-  }
-  return g_strv_builder_end(words);
+GStrv CommandOfSize(const Experiment *experiment, const Size *size) {
+  GStrv words = g_new0(char *, g_strv_length((GStrv)experiment->command) + 1);
+  for (size_t i = 0; experiment->command[i] != NULL; i++)
+    words[i] = PutSize(experiment->command[i], size);
+  return words;
 }
 
-// A command that reads in-{n}.txt or {n}/input has an input for each size.
-static bool NamesInputBySize(const char *const *command) {
-  for (; *command != NULL; command++)
-    if (g_regex_match_simple("(/|\\w[\\w.-])\\{n\\}|\\{n\\}(/|[._-][[:alpha:]])", *command,
-                             G_REGEX_RAW, 0))
-      return true;
-  return false;
-}
-
-static bool Prepare(Session *session, size_t index, GError **error) {
-  const Size *size = &session->experiment->sizes[index];
-  Announce("preparing", size, session->rounds == 0);
-  double start = ReadSeconds();
-  g_autofree char *script = PutSize(session->experiment->prepare, size);
-  Job job = {.arguments = (const char *[]){"/bin/sh", "-c", script, NULL}};
-  g_autofree char *output = ReadJobOutput(&job, error);
-  if (output == NULL)
-    g_prefix_error(error, "--prepare failed at n = %s: ", size->text);
-  session->prepared = index;
-  session->prepare_seconds = fmax(session->prepare_seconds, ReadSeconds() - start);
-  return output != NULL;
-}
-
-static bool HasInput(Session *session, size_t index, GError **error) {
-  return !session->shares_input || session->prepared == index || Prepare(session, index, error);
-}
-
-static bool RecordRun(Session *session, size_t index, GError **error) {
-  const Size *size = &session->experiment->sizes[index];
+static bool SampleSize(Session *session, size_t index, GError **error) {
+  const char *size = session->experiment->sizes[index].text;
   Series *series = session->series;
   bool is_first = series->runs.at[index] == 0;
-  Announce("running", size, is_first);
-  g_auto(GStrv) words = CommandFor(session->experiment, size);
-  Job job = {.arguments = (const char *const *)words,
-             .timeout_seconds = fmax(session->experiment->budget_seconds, LEAST_TIMEOUT_SECONDS),
-             .captures = true};
+  Announce("running n = %s", size);
+  session->runner.timeout_seconds =
+      fmax(session->experiment->budget_seconds, LEAST_TIMEOUT_SECONDS);
   g_autoptr(GError) fault = NULL;
-  g_autoptr(Profile) profile = RecordWith(session->recorder, &job, &fault);
+  g_autoptr(Profile) profile = SampleTask(&session->runner, &session->tasks[index], &fault);
   if (g_error_matches(fault, PROCESS_ERROR, PROCESS_ERROR_TIMEOUT))
-    return SetError(error,
-                    "n = %s did not end within %g s; give smaller sizes or a larger --budget",
-                    size->text, job.timeout_seconds);
-  if (profile == NULL)
-    return SetError(error, "cannot record n = %s%s: %s", size->text,
-                    is_first ? ""
-                             : " when it was run again (it must leave its input as it finds it)",
+    return SetError(error, "at n = %s, %s; give smaller sizes or a larger --budget", size,
                     fault->message);
+  if (profile == NULL)
+    return SetError(
+        error, "cannot record n = %s%s: %s", size,
+        is_first ? "" : " when it was run again (if it uses up its input, make that in --prepare)",
+        fault->message);
   AddRun(series, index, profile);
 
   // All runs warn alike, and the largest has the most to warn of.
@@ -120,131 +75,96 @@ static bool RecordRun(Session *session, size_t index, GError **error) {
   return true;
 }
 
-// A round gives every size a turn, so that a slow spell of the machine hits them all alike. Rounds
-// go up and down in turn, so that a machine that is slowing down favours no size.
-static bool RunRound(Session *session, Need need, GError **error) {
+static bool TakeTurn(void *context, size_t index, size_t round, GError **error) {
+  Session *session = context;
   const Series *series = session->series;
   size_t largest = LargestIndex(series);
-  double slowest = series->wall_seconds.at[largest] / fmax(series->runs.at[largest], 1);
-  double turn = fmax(fmin(slowest, LONGEST_TURN_SECONDS),
-                     session->shares_input && session->rounds > 0 ? session->prepare_seconds : 0);
-  for (size_t step = 0; step <= largest; step++) {
-    size_t index = session->rounds % 2 == 0 ? step : largest - step;
-    if (need == NEED_LARGEST_SIZE && index != largest)
-      continue;
-    if (!HasInput(session, index, error))
+  double turn = fmin(series->wall_seconds.at[largest] / fmax(series->runs.at[largest], 1),
+                     LONGEST_TURN_SECONDS);
+  double start = ReadSeconds();
+  for (int runs = 0; runs == 0 || (round > 0 && (ReadSeconds() - start) * (1 + 0.5 / runs) < turn);
+       runs++)
+    if (!SampleSize(session, index, error))
       return false;
-    double start = ReadSeconds();
-    for (int runs = 0; runs == 0 || (ReadSeconds() - start) * (1 + 0.5 / runs) < turn; runs++)
-      if (!RecordRun(session, index, error))
-        return false;
-  }
-  session->rounds++;
   return true;
 }
 
-// It takes all the counts to tell a steep power from none, or from a quadratic that leaves the
-// cache.
-static bool IsProvenOver(const Session *session) {
-  const double steep = 2.5;
-  g_autoptr(Forecast) forecast = MakeForecast(session->series, session->experiment->question);
-  return forecast->verdict == VERDICT_OVER && forecast->subject->is_confirmed &&
-         (forecast->subject->fit.is_explosive || forecast->subject->fit.exponent.value < steep);
-}
-
-// Counts from the smallest size on. The largest takes the longest by far, and is left out if the
-// others have already borne the times out, or if it would outlast the budget.
-static bool CountSizes(Session *session, GError **error) {
+// Counts from the smallest size on, and does not start one that would outlast the budget.
+static void CountSizes(Session *session) {
   Series *series = session->series;
   double expected_seconds = 0;
-  for (size_t index = 0; index < series->size_count && !IsProvenOver(session); index++) {
-    const Size *size = &session->experiment->sizes[index];
-    if (!HasInput(session, index, error))
-      return false;
-    g_auto(GStrv) words = CommandFor(session->experiment, size);
-    Job job = {.arguments = (const char *const *)words,
-               .timeout_seconds = SecondsLeft(session),
-               .captures = true};
-    if (job.timeout_seconds <= expected_seconds)
-      return SetError(error, "the --budget is too small for n = %s", size->text);
-    Announce("counting the instructions of", size, true);
+  for (size_t index = 0; index < series->size_count; index++) {
+    const char *size = session->experiment->sizes[index].text;
+    double start = Elapsed(session);
+    session->runner.timeout_seconds = COUNTING_SHARE * session->experiment->budget_seconds - start;
+    Announce("counting the instructions of n = %s", size);
+    g_autoptr(GError) fault = NULL;
     g_autoptr(Counts) counts =
-        CountJob(&job, (Counting){.follows_calls = true, .keeps_sites = true}, NULL, error);
-    if (counts == NULL)
-      return false;
-    double spent = job.timeout_seconds - SecondsLeft(session) - VALGRIND_START_SECONDS;
-    expected_seconds = fmax(spent, 0) *
+        session->runner.timeout_seconds <= expected_seconds
+            ? NULL
+            : CountTask(&session->runner, &session->tasks[index],
+                        (Counting){.follows_calls = true, .keeps_sites = true}, &fault);
+    if (counts == NULL) {
+      series->uncounted =
+          fault == NULL || g_error_matches(fault, PROCESS_ERROR, PROCESS_ERROR_TIMEOUT)
+              ? g_strdup_printf("n = %s needs a larger --budget, or give smaller sizes.", size)
+              : g_strdup_printf("that of n = %s failed: %s", size, fault->message);
+      return;
+    }
+    expected_seconds = fmax(Elapsed(session) - start - VALGRIND_START_SECONDS, 0) *
                        MeasureTime(series, NULL, MIN(index + 1, LargestIndex(series))).cost /
                        MeasureTime(series, NULL, index).cost;
-    AddCountedRun(series, counts, session->recorder->object_files);
+    AddCountedRun(series, counts, session->recorder.object_files);
   }
-  return true;
 }
 
-static void TryToCount(Session *session) {
-  g_autoptr(GError) fault = NULL;
-  if (!CountSizes(session, &fault))
-    AddWarning(session->series->tree, "%s: %s",
-               session->series->counted_sizes >= LEAST_SIZES
-                   ? "valgrind counted the instructions of only the smaller sizes"
-                   : "valgrind could not count enough, so the verdict rests on times, which can "
-                     "take data that leave the cache for growth",
-               fault->message);
-}
-
-static bool IsHopeless(const Session *session) {
-  const Series *series = session->series;
-  double seconds = ReadSeconds() - session->start;
-  double pace = series->samples.at[LargestIndex(series)] / seconds;
-  return seconds > PATIENCE_SECONDS && session->rounds > series->size_count &&
-         pace * session->experiment->budget_seconds < HOPELESS_SAMPLES;
-}
-
-static bool RunRounds(Session *session, GError **error) {
-  bool has_tried_counting = false;
-  session->start = ReadSeconds();
-  for (Need need = NEED_ALL_SIZES; need != NEED_NOTHING;) {
-    double next_look = session->start + (ReadSeconds() - session->start) * GROWTH_BETWEEN_LOOKS;
-    double round_seconds;
-    do {
-      double start = ReadSeconds();
-      if (!RunRound(session, need, error))
-        return false;
-      round_seconds = ReadSeconds() - start;
-    } while (ReadSeconds() < next_look && round_seconds < SecondsLeft(session));
-
-    g_autoptr(Forecast) forecast = MakeForecast(session->series, session->experiment->question);
-    bool is_last = IsHopeless(session) || round_seconds > SecondsLeft(session);
-    bool is_ripe =
-        !forecast->is_early || is_last || SecondsLeft(session) < ReadSeconds() - session->start;
-    if (forecast->has_suspect && is_ripe && !has_tried_counting) {
-      has_tried_counting = true;
-      TryToCount(session);
-      FreeForecast(forecast);
-      forecast = MakeForecast(session->series, session->experiment->question);
-    }
-    need = is_last || round_seconds > SecondsLeft(session) ? NEED_NOTHING : forecast->need;
+// The first round shows that every size works, and how long it takes. Then come the counts.
+static bool WantsRound(void *context, size_t round) {
+  Session *session = context;
+  if (round == 0)
+    return true;
+  double round_seconds = Elapsed(session) - session->round_start;
+  if (round == 1) {
+    CountSizes(session);
+    session->counted = Elapsed(session);
   }
-  session->series->elapsed_seconds = ReadSeconds() - session->start;
-  return true;
+  double now = session->round_start = Elapsed(session);
+  bool has_time = now + round_seconds < session->experiment->budget_seconds;
+  if (has_time && now < session->next_look)
+    return true;
+  session->next_look = session->counted + (now - session->counted) * GROWTH_BETWEEN_LOOKS;
+  g_autoptr(Forecast) forecast = MakeForecast(session->series, session->experiment->question);
+  bool wants_more =
+      forecast->needs_runs || (forecast->is_rough && now < session->counted + POLISHING_SECONDS);
+  session->series->is_cut_short = wants_more && !has_time;
+  return wants_more && has_time;
 }
 
 Series *RunExperiment(const Experiment *experiment, GError **error) {
+  size_t count = experiment->size_count;
+  Session session = {experiment, .start = ReadSeconds(),
+                     .recorder = {.prefers_light = true, .omits_lines = true, .is_pooled = true}};
+  session.runner.recorder = &session.recorder;
   double sizes[MOST_SIZES];
-  for (size_t i = 0; i < experiment->size_count; i++)
-    sizes[i] = experiment->sizes[i].value;
-  g_autoptr(Series) series = NewSeries(sizes, experiment->size_count);
+  for (size_t i = 0; i < count; i++) {
+    const Size *size = &experiment->sizes[i];
+    sizes[i] = size->value;
+    session.tasks[i].words = (const char *const *)CommandOfSize(experiment, size);
+    session.tasks[i].prepare =
+        experiment->prepare != NULL ? PutSize(experiment->prepare, size) : NULL;
+  }
+  g_autoptr(Series) series = session.series = NewSeries(sizes, count);
   g_autofree char *command = g_strjoinv(" ", (char **)experiment->command);
   SetFact(series->tree, "command", command);
 
-  g_auto(Recorder) recorder = {.prefers_light = true, .omits_lines = true, .is_pooled = true};
-  bool prepares_once = experiment->prepare != NULL && NamesInputBySize(experiment->command);
-  Session session = {experiment, series, &recorder, .prepared = SIZE_MAX,
-                     .shares_input = experiment->prepare != NULL && !prepares_once};
-  bool succeeded = true;
-  for (size_t i = 0; prepares_once && succeeded && i < experiment->size_count; i++)
-    succeeded = Prepare(&session, i, error);
-  succeeded = succeeded && RunRounds(&session, error);
+  bool succeeded = OpenRunner(&session.runner, session.tasks, count, error) &&
+                   RunRounds(&(Rounds){count, &session, WantsRound, TakeTurn}, error);
+  series->elapsed_seconds = Elapsed(&session);
   ClearProgress();
+  ClearRecorder(&session.recorder);
+  for (size_t i = 0; i < count; i++) {
+    g_strfreev((GStrv)session.tasks[i].words);
+    g_free((char *)session.tasks[i].prepare);
+  }
   return succeeded ? g_steal_pointer(&series) : NULL;
 }

@@ -1,5 +1,5 @@
-// Samples a command at each size, round after round, and counts its instructions if that leaves a
-// suspect. It stops when the growth is clear or the time is up.
+// Counts the instructions of a command at each size, and then samples it, round after round, until
+// the growth is clear or the time is up.
 #ifndef PROFILES_GROWTH_EXPERIMENT_H
 #define PROFILES_GROWTH_EXPERIMENT_H
 
@@ -21,6 +21,9 @@ typedef struct {
   Question question;
   double budget_seconds; // no round starts that would end after this, but for the first
 } Experiment;
+
+// The caller frees it.
+GStrv CommandOfSize(const Experiment *experiment, const Size *size);
 
 // Shows its progress on standard error. The tree of the result has the fact "command".
 Series *RunExperiment(const Experiment *experiment, GError **error);

@@ -2,6 +2,7 @@
 // on the trends that are over the limit.
 #include "profiles/growth/forecast.h"
 
+#include <float.h>
 #include <math.h>
 
 #include "profiles/growth/charges.h"
@@ -21,63 +22,102 @@
 
 // Samples at the largest size.
 enum {
-  FEWEST_FOR_TREND = 6,      // with fewer, a function's time always goes to its caller
-  PLENTY_FOR_TREND = 60,     // and with this many, never
-  PLENTY_FOR_EXPONENT = 200, // of the leader, where no counts give it
-  FEWEST_FOR_SIZE = 150,     // before any verdict
-  PLENTY_FOR_SIZE = 1000,    // more are not waited for
+  PLENTY_FOR_SHARE = 40,     // of the function that decides the verdict
+  PLENTY_FOR_EXPONENT = 200, // of that function, where no counts give it
+  FEWEST_FOR_SIZE = 150,
+  PLENTY_FOR_SIZE = 1000, // more are waited for only to settle a doubt,
+  MOST_FOR_SIZE = 10000,  // and then no more than these
 };
 
-enum { FEWEST_RUNS = 3 };
+enum { FEWEST_RUNS = 3, PLENTY_OF_RUNS = 10 };
 
 static const Function other_time = {.name = "[other]", .symbol = "[other]"};
 
-static GrowthFit FitCounts(const Series *series, const BySize *counts, size_t size_count) {
-  GrowthPoint points[MOST_SIZES];
-  for (size_t size = 0; size < size_count; size++)
-    points[size] = (GrowthPoint){.size = series->sizes[size], .cost = counts->at[size]};
-  return FitGrowth(points, size_count);
-}
+// What all charges have together, at the largest size.
+typedef struct {
+  double instruction_seconds; // the mean time of one
+  double least_alone;         // the kernel's samples that a function needs for a curve of its own
+  BySize pool;                // the kernel's samples of all with fewer
+} Whole;
 
-// The same curve, through the trend's time at the largest size.
-static GrowthFit InSeconds(const Series *series, const Trend *trend, GrowthFit fit) {
-  double unit =
-      trend->times.at[LargestIndex(series)] / CostAt(&fit, LargestSize(series), fit.exponent.value);
+// The same curve, through this time at the largest size.
+static GrowthFit InSeconds(const Series *series, GrowthFit fit, double seconds) {
+  double unit = seconds / CostAt(&fit, LargestSize(series), fit.exponent.value);
   fit.base *= unit;
   fit.scale *= unit;
   return fit;
 }
 
 // Which function pays the kernel for a page depends on which touches it first. So those that have a
-// small part of the kernel's time share one curve. This gives its samples.
-static BySize PoolKernelSamples(const Series *series, const Charge *charges, double *least_alone) {
+// small part of the kernel's time share one curve.
+static Whole SumCharges(const Series *series, const Charge *charges) {
   size_t largest = LargestIndex(series);
+  BySize instructions = {0};
+  double kernel = 0;
+  for (FunctionId id = 0; id <= series->tree->functions->len; id++) {
+    AddBySize(&instructions, &charges[id].instructions);
+    kernel += charges[id].costs.kernel_samples.at[largest];
+  }
+  GrowthFit fit = FitCounts(series, &instructions, series->counted_sizes);
+  double seconds = MeasureTime(series, &series->samples, largest).cost *
+                   (1 - kernel / fmax(series->samples.at[largest], 1));
+  Whole whole = {seconds / CostAt(&fit, LargestSize(series), fit.exponent.value),
+                 .least_alone = kernel / 4};
   for (FunctionId id = 0; id <= series->tree->functions->len; id++)
-    *least_alone += charges[id].costs.kernel_samples.at[largest] / 4;
-  BySize pool = {0};
-  for (FunctionId id = 0; id <= series->tree->functions->len; id++)
-    if (charges[id].costs.kernel_samples.at[largest] < *least_alone)
-      AddBySize(&pool, &charges[id].costs.kernel_samples);
-  return pool;
+    if (charges[id].costs.kernel_samples.at[largest] < whole.least_alone)
+      AddBySize(&whole.pool, &charges[id].costs.kernel_samples);
+  return whole;
 }
 
-// Instructions decide, unless they leave out most of the time. And the count of a thread that
-// spins, or shares its work, differs from run to run: a ragged count cannot overrule a harmless
-// time.
-static void UseInstructions(const Forecast *forecast, Trend *trend, const Costs *costs,
-                            bool is_in_kernel) {
+// Instructions decide, unless they leave out most of the time. Those of only the smaller sizes need
+// the times to agree. And the count of a thread that spins, or shares its work, differs from run to
+// run: a ragged count cannot overrule a harmless time.
+static void UseInstructions(const Forecast *forecast, Trend *trend, const Charge *charge,
+                            const Whole *whole, bool is_in_kernel) {
   const Series *series = forecast->series;
-  GrowthFit fit = FitCounts(series, &costs->instructions, series->counted_sizes);
+  GrowthFit fit = FitCounts(series, &charge->instructions, series->counted_sizes);
   double instructions = CostAt(&fit, LargestSize(series), fit.exponent.value);
-  trend->is_confirmed = fit.exponent.low > forecast->limit;
-  bool is_ragged = fit.exponent.high - fit.exponent.low > RAGGED_INTERVAL;
-  if (series->counted_sizes < LEAST_SIZES || (is_in_kernel && !trend->is_confirmed) ||
-      instructions * SLOWEST_INSTRUCTION_SECONDS < trend->times.at[LargestIndex(series)] ||
-      (is_ragged && trend->time_exponent.value <= forecast->limit))
+  double seconds = trend->times.at[LargestIndex(series)];
+  bool is_over = fit.exponent.value > forecast->limit;
+  bool do_times_agree = is_over == (trend->time_exponent.value > forecast->limit);
+  bool is_ragged = fit.exponent.high - fit.exponent.low > RAGGED_INTERVAL && !fit.is_explosive;
+  bool is_partial = series->counted_sizes < series->size_count;
+  bool misses_time = is_in_kernel || instructions * SLOWEST_INSTRUCTION_SECONDS < seconds;
+  if (instructions == 0 || (!is_over && (misses_time || series->counted_sizes < LEAST_SIZES)) ||
+      (!do_times_agree && trend->samples >= FEWEST_SAMPLES &&
+       (is_partial || (is_ragged && is_over))))
     return;
-  trend->fit = InSeconds(series, trend, fit);
+  double usual_seconds = fmax(instructions * whole->instruction_seconds, DBL_MIN);
+  seconds = trend->samples < FEWEST_SAMPLES ? fmax(seconds, usual_seconds) : seconds;
+  trend->fit = InSeconds(series, fit, seconds);
+  trend->weight = fmax(1, usual_seconds / seconds);
   trend->is_counted = true;
-  trend->leaves_cache = trend->time_exponent.low > fit.exponent.high;
+  trend->leaves_cache = trend->time_exponent.low > fit.exponent.high + EXPONENT_FALL;
+}
+
+// More runs would not move a count, so it needs no margin to be within the limit. A time that is
+// over it may only be leaving the cache. That leaves work in the kernel, which nothing can count:
+// it must be over by more than a cache would explain.
+static Verdict JudgeTrend(const Trend *trend, bool is_in_kernel, double limit) {
+  Guess exponent = trend->fit.exponent;
+  if (trend->is_counted ? exponent.low > limit
+                        : is_in_kernel && exponent.low > limit + EXPONENT_RISE)
+    return VERDICT_OVER;
+  return (trend->is_counted ? exponent.value : exponent.high) > limit ? VERDICT_UNCLEAR
+                                                                      : VERDICT_WITHIN;
+}
+
+// Starting and ending a process take a time that no sample sees, and that does not grow.
+static void AddUnseenTime(const Series *series, Trend *trend) {
+  double unseen = 0;
+  for (size_t size = 0; size < series->size_count; size++) {
+    unseen = fmax(
+        MeasureTime(series, NULL, size).cost - MeasureTime(series, &series->samples, size).cost, 0);
+    trend->times.at[size] += unseen;
+  }
+  if (isnan(trend->fit.exponent.value))
+    trend->fit = (GrowthFit){.size = LargestSize(series)};
+  trend->fit.base += unseen;
 }
 
 static const Function *FunctionOr(const Series *series, FunctionId id, const Function *otherwise) {
@@ -85,39 +125,31 @@ static const Function *FunctionOr(const Series *series, FunctionId id, const Fun
 }
 
 static Trend MakeTrend(const Forecast *forecast, FunctionId id, const Charge *charge,
-                       const BySize *pool) {
+                       const Whole *whole) {
   const Series *series = forecast->series;
   size_t largest = LargestIndex(series);
   Trend trend = {FunctionOr(series, id, &other_time), FunctionOr(series, charge->caller, NULL),
                  FunctionOr(series, charge->callee, NULL),
-                 .samples = charge->costs.samples.at[largest]};
+                 .samples = charge->costs.samples.at[largest], .weight = 1};
   GrowthPoint points[MOST_SIZES];
   BySize calls = {0};
   for (size_t size = 0; size < series->size_count; size++) {
     points[size] = MeasureTime(series, &charge->costs.samples, size);
-    if (trend.function == &other_time)
-      points[size].cost += MeasureTime(series, NULL, size).cost -
-                           fmin(MeasureTime(series, &series->samples, size).cost,
-                                MeasureTime(series, NULL, size).cost);
     trend.times.at[size] = points[size].cost;
     calls.at[size] = charge->costs.calls.at[size] / series->runs.at[size];
   }
-  trend.share = trend.times.at[largest] / MeasureTime(series, NULL, largest).cost;
   trend.calls_exponent = FitCounts(series, &calls, series->size_count).exponent.value;
   trend.fit = FitGrowth(points, series->size_count);
   trend.time_exponent = trend.fit.exponent;
-  bool is_in_kernel = charge->costs.kernel_samples.at[largest] > trend.samples / 2;
-  if (is_in_kernel && pool != NULL)
-    trend.fit = InSeconds(series, &trend, FitTimes(series, pool));
-  if (trend.share > 0)
-    UseInstructions(forecast, &trend, &charge->costs, is_in_kernel);
-
-  // More runs would not move a count, so it needs no margin to be within the limit.
-  Guess exponent = trend.fit.exponent;
-  bool may_be_over = (trend.is_counted ? exponent.value : exponent.high) > forecast->limit;
-  trend.verdict = exponent.low > forecast->limit ? VERDICT_OVER
-                  : may_be_over                  ? VERDICT_UNCLEAR
-                                                 : VERDICT_WITHIN;
+  double kernel = charge->costs.kernel_samples.at[largest];
+  bool is_in_kernel = kernel > trend.samples / 2;
+  if (is_in_kernel && kernel < whole->least_alone)
+    trend.fit = InSeconds(series, FitTimes(series, &whole->pool), trend.times.at[largest]);
+  UseInstructions(forecast, &trend, charge, whole, is_in_kernel);
+  if (trend.function == &other_time)
+    AddUnseenTime(series, &trend);
+  trend.share = trend.times.at[largest] / MeasureTime(series, NULL, largest).cost;
+  trend.verdict = JudgeTrend(&trend, is_in_kernel, forecast->limit);
   return trend;
 }
 
@@ -195,42 +227,42 @@ static const Trend *FindFirst(const Forecast *forecast, Verdict verdict) {
 // What matters is judged at `size`, by the part of each trend that grows.
 static void Judge(Forecast *forecast, double size) {
   const Series *series = forecast->series;
+  bool is_counted = series->counted_sizes >= LEAST_SIZES;
   double matters = SHARE_THAT_MATTERS * PredictSeconds(forecast, NULL, size).value;
   double stakes[VERDICT_OVER + 1] = {0};
-  double uncounted_stake = 0;
+  double timed_doubt = 0;
   FOR_EACH (Trend, trend, forecast->trends) {
-    // Until there are counts, one that is unclear is feared to be quadratic.
+    // Without counts, one that is unclear is feared to be quadratic.
     Guess exponent = trend->fit.exponent;
-    bool is_feared = trend->verdict == VERDICT_UNCLEAR && series->counted_sizes < LEAST_SIZES;
+    bool is_feared = trend->verdict == VERDICT_UNCLEAR && !is_counted;
     double power = is_feared ? CLAMP(2, exponent.value, exponent.high) : exponent.value;
-    double stake = trend->fit.scale * pow(size / trend->fit.size, power);
-    stakes[trend->verdict] +=
-        trend->fit.is_explosive ? PredictTrend(series, trend, size).value : stake;
-    uncounted_stake += trend->verdict == VERDICT_UNCLEAR && !trend->is_counted ? stake : 0;
+    double stake = trend->fit.is_explosive
+                       ? PredictTrend(series, trend, size).value
+                       : trend->weight * trend->fit.scale * pow(size / trend->fit.size, power);
+    stakes[trend->verdict] += isnan(stake) ? 0 : stake;
+    timed_doubt += trend->verdict == VERDICT_UNCLEAR && !trend->is_counted ? stake : 0;
   }
   forecast->has_suspect = stakes[VERDICT_OVER] + stakes[VERDICT_UNCLEAR] >= matters;
 
-  // A quadratic could matter, and yet have too few samples for a trend.
-  double samples = series->samples.at[LargestIndex(series)];
-  double unseen = MeasureTime(series, NULL, LargestIndex(series)).cost * FEWEST_FOR_TREND / samples;
-  bool wants_samples = samples < PLENTY_FOR_SIZE;
-  bool may_miss = wants_samples && unseen * pow(size / LargestSize(series), 2) >= matters;
+  // Without counts, a quadratic could matter and yet have too few samples to be seen.
+  size_t largest = LargestIndex(series);
+  double samples = series->samples.at[largest];
+  bool may_miss = !is_counted && samples < PLENTY_FOR_SIZE;
   forecast->verdict = stakes[VERDICT_OVER] >= matters     ? VERDICT_OVER
                       : forecast->has_suspect || may_miss ? VERDICT_UNCLEAR
                                                           : VERDICT_WITHIN;
+  forecast->needs_runs =
+      forecast->verdict == VERDICT_UNCLEAR &&
+      (may_miss ||
+       (timed_doubt > 0 && (samples < MOST_FOR_SIZE || series->runs.at[largest] < PLENTY_OF_RUNS)));
+}
 
-  // An exponent takes samples at all sizes. A share takes them only at the largest.
-  const Trend *leader = TrendAt(forecast, 0);
-  bool is_in_doubt = forecast->verdict == VERDICT_UNCLEAR && uncounted_stake >= matters / 2;
-  bool is_leader_rough =
-      wants_samples &&
-      leader->samples < (leader->is_counted ? PLENTY_FOR_TREND : PLENTY_FOR_EXPONENT);
-  forecast->is_early = samples < FEWEST_FOR_SIZE || series->runs.at[0] < FEWEST_RUNS;
-  if (forecast->is_early || (may_miss && samples < 2 * FEWEST_FOR_SIZE) ||
-      (is_in_doubt && samples < 3 * PLENTY_FOR_SIZE) || (is_leader_rough && !leader->is_counted))
-    forecast->need = NEED_ALL_SIZES;
-  else if (may_miss || is_leader_rough)
-    forecast->need = NEED_LARGEST_SIZE;
+static bool IsRough(const Forecast *forecast) {
+  const Series *series = forecast->series;
+  double samples = series->samples.at[LargestIndex(series)];
+  double plenty = forecast->subject->is_counted ? PLENTY_FOR_SHARE : PLENTY_FOR_EXPONENT;
+  return series->runs.at[LargestIndex(series)] < FEWEST_RUNS || samples < FEWEST_FOR_SIZE ||
+         (samples < PLENTY_FOR_SIZE && forecast->subject->samples < plenty);
 }
 
 Forecast *MakeForecast(const Series *series, Question question) {
@@ -239,15 +271,12 @@ Forecast *MakeForecast(const Series *series, Question question) {
   double size = isnan(question.size) ? USUAL_REACH * LargestSize(series) : question.size;
   double reach = fmax(1, size / LargestSize(series));
 
-  // With less than this, not even a quadratic in a linear run will matter.
-  double least_samples = series->samples.at[LargestIndex(series)] * SHARE_THAT_MATTERS / reach;
+  // With a smaller share than this, not even a quadratic in a linear run will matter.
   g_autofree Charge *charges =
-      ChargeCosts(series, CLAMP(least_samples, FEWEST_FOR_TREND, PLENTY_FOR_TREND), question.limit);
-  double least_alone = 0;
-  BySize pool = PoolKernelSamples(series, charges, &least_alone);
+      ChargeCosts(series, SHARE_THAT_MATTERS / fmax(reach, USUAL_REACH), question.limit);
+  Whole whole = SumCharges(series, charges);
   for (FunctionId id = 0; id <= series->tree->functions->len; id++) {
-    bool is_pooled = charges[id].costs.kernel_samples.at[LargestIndex(series)] < least_alone;
-    Trend trend = MakeTrend(forecast, id, &charges[id], is_pooled ? &pool : NULL);
+    Trend trend = MakeTrend(forecast, id, &charges[id], &whole);
     if (!isnan(trend.fit.exponent.value) || !isnan(trend.calls_exponent))
       g_array_append_val(forecast->trends, trend);
   }
@@ -260,6 +289,7 @@ Forecast *MakeForecast(const Series *series, Question question) {
     Rank(forecast, USUAL_REACH * size);
   forecast->subject = forecast->verdict == VERDICT_WITHIN ? TrendAt(forecast, 0)
                                                           : FindFirst(forecast, forecast->verdict);
+  forecast->is_rough = IsRough(forecast);
   return forecast;
 }
 

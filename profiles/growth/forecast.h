@@ -14,9 +14,6 @@ typedef struct {
 
 typedef enum { VERDICT_WITHIN, VERDICT_UNCLEAR, VERDICT_OVER } Verdict;
 
-// What would give a better answer.
-typedef enum { NEED_NOTHING, NEED_ALL_SIZES, NEED_LARGEST_SIZE } Need;
-
 typedef struct {
   const Function *function;
   const Function *caller, *callee; // as in a Charge, or NULL
@@ -27,7 +24,7 @@ typedef struct {
   // The exponents are NAN for a function that has calls, but whose time is counted in its callers.
   GrowthFit fit; // of its instructions if `is_counted`, or else of its time; in seconds either way
   bool is_counted;
-  bool is_confirmed; // its instructions are over the limit, if only between the first two sizes
+  double weight;     // how many times its time it counts for, if it has more of the instructions
   bool leaves_cache; // its time grows faster than its instructions
   Guess time_exponent;
   double calls_exponent; // or NAN
@@ -46,8 +43,8 @@ typedef struct {
   Verdict verdict;      // of all that matters, taken together
   const Trend *subject; // the trend that decides it, or else the first
   bool has_suspect;     // whether some trends that matter are over the limit, or may be
-  bool is_early;        // whether there are too few samples to go by that
-  Need need;
+  bool is_rough;        // whether more runs would narrow the ranges by much
+  bool needs_runs;      // whether they could settle a verdict that is unclear
 } Forecast;
 
 Forecast *MakeForecast(const Series *series, Question question);

@@ -20,14 +20,15 @@ Series *NewSeries(const double *sizes, size_t count) {
   memcpy(series->sizes, sizes, count * sizeof *sizes);
   series->tree = NewProfile("sample");
   series->costs = NEW_GARRAY(Costs);
-  series->call_sites = NEW_GARRAY(CallSite);
+  series->instructions = NewCallGraph();
   return series;
 }
 
 void FreeSeries(Series *series) {
   FreeProfile(series->tree);
   g_array_unref(series->costs);
-  g_array_unref(series->call_sites);
+  g_hash_table_unref(series->instructions);
+  g_free(series->uncounted);
   g_free(series);
 }
 
@@ -41,6 +42,37 @@ double SumOfSizes(const BySize *figures) {
   for (size_t size = 0; size < MOST_SIZES; size++)
     sum += figures->at[size];
   return sum;
+}
+
+static guint HashLink(const void *key) {
+  const CallLink *link = key;
+  return link->caller * 65599 + link->callee;
+}
+
+static gboolean AreSameLink(const void *left, const void *right) {
+  return memcmp(left, right, offsetof(CallLink, cost)) == 0;
+}
+
+GHashTable *NewCallGraph(void) {
+  return g_hash_table_new_full(HashLink, AreSameLink, g_free, NULL);
+}
+
+static void AddToLink(GHashTable *graph, FunctionId caller, FunctionId callee, const BySize *cost) {
+  CallLink link = {caller, callee, *cost};
+  CallLink *known = g_hash_table_lookup(graph, &link);
+  if (known != NULL)
+    AddBySize(&known->cost, cost);
+  else if (caller != callee)
+    g_hash_table_add(graph, g_memdup2(&link, sizeof link));
+}
+
+void AddAlongPath(GHashTable *graph, const Profile *tree, PathId path, const BySize *cost,
+                  bool is_own) {
+  const CallPath *step = PathAt(tree, path);
+  if (is_own)
+    AddToLink(graph, NO_FUNCTION, step->function, cost);
+  for (; step->parent != NO_PATH; step = PathAt(tree, step->parent))
+    AddToLink(graph, PathAt(tree, step->parent)->function, step->function, cost);
 }
 
 static PathId Extend(Series *series, PathId parent, const Function *function, bool is_inlined) {
@@ -96,6 +128,12 @@ static ObjectFile *FindFile(GHashTable *files, GHashTable *cache, const char *pa
   return g_hash_table_lookup(files, path);
 }
 
+static FunctionId OutermostFunction(const Profile *tree, PathId path) {
+  while (PathAt(tree, path)->parent != NO_PATH)
+    path = PathAt(tree, path)->parent;
+  return PathAt(tree, path)->function;
+}
+
 void AddCountedRun(Series *series, const Counts *counts, GHashTable *object_files) {
   size_t size = series->counted_sizes++;
   g_autoptr(Profile) names = NewProfile("sample");
@@ -104,17 +142,17 @@ void AddCountedRun(Series *series, const Counts *counts, GHashTable *object_file
   FOR_EACH (CountedSite, site, counts->sites) {
     PathId path = PathOfAddress(series, &resolver, FindFile(files, object_files, site->object),
                                 site->address);
-    if (site->callee_object == NULL) {
-      CostsAt(series, path)->instructions.at[size] += site->instructions;
-      continue;
+    BySize cost = {0};
+    cost.at[size] = site->instructions;
+    if (site->callee_object != NULL) {
+      ObjectFile *file = FindFile(files, object_files, site->callee_object);
+      FunctionId callee = OutermostFunction(
+          series->tree, PathOfAddress(series, &resolver, file, site->callee_address));
+      if (callee == OutermostFunction(series->tree, path))
+        continue; // a jump that valgrind took for a call
+      path = Extend(series, path, FunctionAt(series->tree, callee), false);
     }
-    PathId entry =
-        PathOfAddress(series, &resolver, FindFile(files, object_files, site->callee_object),
-                      site->callee_address);
-    while (PathAt(series->tree, entry)->parent != NO_PATH)
-      entry = PathAt(series->tree, entry)->parent;
-    CallSite call = {path, PathAt(series->tree, entry)->function, size, site->instructions};
-    g_array_append_val(series->call_sites, call);
+    AddAlongPath(series->instructions, series->tree, path, &cost, site->callee_object == NULL);
   }
 }
 
@@ -140,7 +178,8 @@ GrowthPoint MeasureTime(const Series *series, const BySize *samples, size_t size
   if (samples == NULL)
     return (GrowthPoint){series->sizes[size], mean, 0, noise};
   double all = series->samples.at[size];
-  double sample_cost = fmax(mean - MeasureOverhead(series), mean / 2) / fmax(all, 1);
+  double least_seen = all < FEWEST_SAMPLES ? mean / 2 : 0; // the gap may be chance
+  double sample_cost = fmax(mean - MeasureOverhead(series), least_seen) / fmax(all, 1);
   double others = (all - samples->at[size] + 1) / (all + 1);
   return (GrowthPoint){series->sizes[size], sample_cost * samples->at[size], sample_cost * others,
                        hypot(noise, others * TICK_BIAS / fmax(all / runs, 1))};
@@ -151,4 +190,11 @@ GrowthFit FitTimes(const Series *series, const BySize *samples) {
   for (size_t size = 0; size < series->size_count; size++)
     points[size] = MeasureTime(series, samples, size);
   return FitGrowth(points, series->size_count);
+}
+
+GrowthFit FitCounts(const Series *series, const BySize *counts, size_t size_count) {
+  GrowthPoint points[MOST_SIZES];
+  for (size_t size = 0; size < size_count; size++)
+    points[size] = (GrowthPoint){.size = series->sizes[size], .cost = counts->at[size]};
+  return FitGrowth(points, size_count);
 }

@@ -139,12 +139,15 @@ GArray *SuggestSizes(const Forecast *forecast) {
   return sizes;
 }
 
-static char *DescribeRemedy(const Forecast *forecast) {
+char *DescribeRemedy(const Forecast *forecast) {
+  if (forecast->series->uncounted != NULL)
+    return g_strdup_printf("A count of the instructions would tell, but %s",
+                           forecast->series->uncounted);
   GString *text = g_string_new("Larger sizes would tell more: try --sizes");
   g_autoptr(GArray) sizes = SuggestSizes(forecast);
   for (guint i = 0; i < sizes->len; i++)
     g_string_append_printf(text, "%c%.15g", i == 0 ? ' ' : ',', g_array_index(sizes, double, i));
-  g_string_append(text, forecast->need != NEED_NOTHING
+  g_string_append(text, forecast->series->is_cut_short
                             ? " or a larger --budget."
                             : " (more runs of these sizes would not help).");
   return g_string_free(text, false);
@@ -183,13 +186,16 @@ GPtrArray *ListWarnings(const Forecast *forecast) {
   GPtrArray *warnings = g_ptr_array_new_with_free_func(g_free);
   for (guint i = 0; i < series->tree->warnings->len; i++)
     g_ptr_array_add(warnings, g_strdup(series->tree->warnings->pdata[i]));
+  if (series->uncounted != NULL)
+    g_ptr_array_add(warnings,
+                    g_strdup_printf("valgrind could not count every size: %s", series->uncounted));
   double cpu_share = series->cpu_seconds.at[largest] / series->wall_seconds.at[largest];
   if (cpu_share < 0.5)
     g_ptr_array_add(
         warnings, g_strdup_printf("the largest size was on the CPU for %.0f%% of its time; what it "
                                   "spent waiting, or on a busy machine, is not counted",
                                   100 * cpu_share));
-  if (forecast->need != NEED_NOTHING && forecast->verdict != VERDICT_UNCLEAR)
+  if (series->is_cut_short && forecast->verdict != VERDICT_UNCLEAR)
     g_ptr_array_add(warnings,
                     g_strdup("the time ran out; a larger --budget would narrow the ranges"));
   return warnings;

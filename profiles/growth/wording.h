@@ -12,6 +12,9 @@ double RoundExponent(double exponent); // to two decimals
 // Which function will lead, and the verdict.
 char *DescribeFinding(const Forecast *forecast);
 
+// What would settle an unclear verdict.
+char *DescribeRemedy(const Forecast *forecast);
+
 // Sentences on the cause, the whole run, and which sizes would settle what is unclear.
 GPtrArray *ListDetails(const Forecast *forecast);
 

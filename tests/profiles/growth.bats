@@ -31,32 +31,40 @@ once() {
   atpos-prof growth --budget 0 "$@"
 }
 
-# The times only raise the suspicion. The verdict needs the instructions of strlen to reach Count.
+# The verdict needs the instructions of strlen to reach Count.
 @test "the gate counts a library's instructions for its inlined caller, and fails on the quadratic" {
   write_counter
   sed -i 's/^KEPT size_t Count/__attribute__((always_inline)) static inline size_t Count/' program.c
   cc -O1 -g -I"$ATPOS_SOURCE/include" -o program program.c
   run -1 --separate-stderr atpos-prof growth --sizes 10000,20000,40000 --predict 1e6 \
     --max-exponent 1.3 --format json -o growth.json -- ./program '{n}'
-  [[ $stderr == *'running n = 40000'*'counting the instructions of n = 20000'* ]]
   [[ $stderr == *'over --max-exponent 1.3: Count, called by main, grows as n^'* ]]
   [ -z "$output" ]
   jq -en 'input | .verdict == "over" and .predicted_size == 1000000
     and .predicted_low < .predicted_seconds and .predicted_seconds < .predicted_high
     and (.functions | map(.predicted_seconds) | . == (sort | reverse))
-    and (.functions[0] | .name == "Count" and .caller == "main" and .calls_exponent == null)' growth.json
+    and (.functions[0] | .name == "Count" and .caller == "main" and .calls_exponent == null
+      and (.instructions_exponent - 2 | fabs) < 0.1)' growth.json
 }
 
-@test "where valgrind cannot count, a warning says why" {
+@test "the gate passes a linear program that is over within a millisecond or two" {
+  write_counter
+  sed -i 's/i < strlen(text)/text[i] != 0/' program.c
+  cc -O1 -I"$ATPOS_SOURCE/include" -o program program.c
+  atpos-prof growth --sizes 20000,40000,80000 --max-exponent 1.2 --format json -- ./program '{n}' |
+    jq -en 'input | .verdict == "within"'
+}
+
+@test "where valgrind cannot count, the gate cannot tell of a quadratic, and says why" {
   mkdir bin
-  printf '#!/bin/sh\nexit 1\n' >bin/valgrind
-  chmod +x bin/valgrind
+  ln -s /bin/false bin/valgrind
   write_counter
   cc -O1 -I"$ATPOS_SOURCE/include" -o program program.c
-  PATH=$PWD/bin:$PATH atpos-prof growth --sizes 1000,8000,64000 --budget 1 --format json \
-    -- ./program '{n}' >growth.json
+  PATH=$PWD/bin:$PATH run -3 --separate-stderr atpos-prof growth --sizes 1000,8000,64000 --budget 1 \
+    --max-exponent 1.5 --format json -- ./program '{n}'
+  [[ $stderr == *'cannot tell'*'A count of the instructions would tell'* ]]
   jq -en 'input | (.warnings | any(test("valgrind could not count")))
-    and .functions[0].instructions_exponent == null' growth.json
+    and .verdict == "unclear" and .functions[0].instructions_exponent == null' <<<"$output"
 }
 
 @test "on a build with hooks the exact calls get an exponent too" {
@@ -68,25 +76,17 @@ once() {
       | .IsEven == 10 and .Count == 0)' growth.json
 }
 
-@test "runs that cannot tell say so, name larger sizes, and pass the gate" {
-  run -0 --separate-stderr once --sizes 1,2,4 --max-exponent 1.5 -- true '{n}'
-  [[ $output == 'These runs cannot tell'*'try --sizes 1,2,4,'[0-9]* ]]
-  [[ $stderr == *'passed without proof'* ]]
+@test "runs that cannot tell say what would, and do not pass the gate" {
+  run -3 --separate-stderr once --sizes 1,2,4 --max-exponent 1.5 -- true '{n}'
+  [[ $output == 'These runs cannot tell'* && $stderr == *'cannot tell'*'a larger --budget'* ]]
   once --sizes 1,2,4 --format json -- true '{n}' |
     jq -en 'input | .verdict == "unclear" and .suggested_sizes[-1] >= 16'
 }
 
-@test "sizes take turns, and an input that is named by its size is prepared once" {
-  atpos-prof growth --budget 0.5 --sizes 1,2.50,1e3 --prepare 'echo {n} | tee -a made >in-{n}.txt' \
-    -- sh -c 'cat in-{n}.txt >>ran'
-  [ "$(paste -sd' ' made)" = '1 2.50 1000' ]
-  [[ $(uniq ran | paste -sd' ') =~ ^'1 2.50 1000'($|' 2.50 1') ]]
-}
-
-@test "an input that the sizes share is prepared again whenever the size changes" {
-  atpos-prof growth --budget 0.5 --sizes 1,2,3 --prepare 'echo {n} >input' -- grep -x '{n}' input
-  once --sizes 1,2,3 --prepare 'echo {n} >input' -- sh -c 'cat input >>ran'
-  [ "$(paste -sd' ' ran)" = '1 2 3' ]
+@test "every run has a fresh input of its own size, whatever the command's words look like" {
+  atpos-prof growth --budget 0.5 --sizes 1,2.50,1e3 --prepare 'echo {n} >input' \
+    -- sh -c 'cat input >>out-{n}.txt && rm input'
+  [ "$(sort -u out-1.txt) $(sort -u out-2.50.txt) $(sort -u out-1000.txt)" = '1 2.50 1000' ]
 }
 
 @test "what prepares is not recorded" {
@@ -124,27 +124,30 @@ once() {
     [[ $output == *$1* && $(<result) == old ]]
   }
   fails 'cannot record n = 2*status 7*no luck' -- sh -c '[ {n} != 2 ] || { echo no luck >&2; exit 7; }'
-  fails '--prepare failed at n = 3*status 1' --prepare '[ {n} != 3 ]' -- true
+  fails 'n = 3: --prepare*status 1' --prepare '[ {n} != 3 ]' -- true
   fails 'cannot run ./absent' -- ./absent '{n}'
-  fails 'n = 3 when it was run again' --prepare 'touch in-{n}' -- rm 'in-{n}'
+  touch in-1 in-2 in-3
+  run -1 atpos-prof growth --sizes 1,2,3 -o in-2 -- cat 'in-{n}'
+  [[ $output == *in-2* && ! -s in-2 ]]
+  fails 'when it was run again' -- rm 'in-{n}'
   run -1 atpos-prof growth --sizes 1,2,3 -o absent/result -- touch ran '{n}'
   [[ $output == *absent/result* && ! -e ran ]]
 }
 
 @test "a run that hangs is named, and ended" {
   run -1 once --sizes 1,2,4 -- sh -c '[ {n} != 2 ] || exec sleep 1000'
-  [[ $output == *'running n = 2'*'n = 2 did not end within 10 s'* ]]
+  [[ $output == *'at n = 2, sh was stopped after 10 s'* ]]
 }
 
 @test "Ctrl-C ends the command, and leaves the old output" {
   echo old >result
   env --default-signal=INT atpos-prof growth --sizes 1,2,3 -o result \
-    -- sh -c 'echo $$ >started-{n}; exec sleep 100' &
-  eventually test -s started-1
+    -- sh -c 'echo $$ >started; exec sleep 100' '{n}' &
+  eventually test -s started
   kill -INT $!
   wait $! || status=$?
   [ "$status" = 130 ]
-  eventually is_gone "$(<started-1)"
+  eventually is_gone "$(<started)"
   [ "$(echo result*) $(<result)" = 'result old' ]
 }
 

@@ -1,5 +1,5 @@
-// Forecasts for made-up programs, which are "sampled" with seeded noise until the forecast has had
-// enough. The sizes are 1/4, 1/2 and 1.
+// Forecasts for made-up programs, which are "counted", and "sampled" with seeded noise until the
+// forecast has had enough. The sizes are 1/4, 1/2 and 1.
 #include "profiles/growth/forecast.h"
 
 #include <setjmp.h>
@@ -16,7 +16,8 @@
 
 // A path that takes `seconds` * size^power, in `size^calls_power` thousand calls if that is not 0.
 // Its stack is the names from the outermost on. One that starts with "str" is the C library's, one
-// with "in_" is inlined, and one with "sys_" spends its time in the kernel.
+// with "in_" is inlined, and one with "sys_" spends its time in the kernel. The instructions of
+// that one, and of one with "cache_", are linear.
 typedef struct {
   const char *stack;
   double seconds;
@@ -49,12 +50,17 @@ static CallPath *AddStack(Profile *profile, const char *stack) {
   return PathAt(profile, path);
 }
 
+// An infinite power stands for an exponential.
+static double Grow(double size, double power) {
+  return isinf(power) ? exp(20 * (size - 1)) : pow(size, power);
+}
+
 static Profile *MakeRun(const Cost *costs, double size, double slowness, GRand *random) {
   Profile *profile = NewProfile("sample");
   profile->cpu_seconds = 0;
   profile->samples = 0;
   for (const Cost *cost = costs; cost->stack != NULL; cost++) {
-    double seconds = cost->seconds * pow(size, cost->power) * slowness;
+    double seconds = cost->seconds * Grow(size, cost->power) * slowness;
     double samples = RandomCount(random, seconds / TICK);
     CallPath *path = AddStack(profile, cost->stack);
     path->self_seconds = samples * TICK;
@@ -81,32 +87,43 @@ static void MakeRound(Series *series, const Cost *costs, GRand *random) {
     }
 }
 
-#define SIMULATE(seed, size, ...) Simulate(seed, size, (const Cost[]){__VA_ARGS__, {0}})
+// An instruction takes a nanosecond.
+static void Count(Series *series, const Cost *costs, size_t counted_sizes) {
+  series->counted_sizes = counted_sizes;
+  for (const Cost *cost = costs; cost->stack != NULL; cost++) {
+    bool is_linear = strstr(cost->stack, "sys_") != NULL || strstr(cost->stack, "cache_") != NULL;
+    BySize counts = {0};
+    for (size_t size = 0; size < counted_sizes; size++)
+      counts.at[size] =
+          1e9 * cost->seconds * Grow(series->sizes[size], is_linear ? 1 : cost->power);
+    for (PathId id = 0; id < series->tree->paths->len; id++) {
+      g_autoptr(GString) stack = g_string_new(NULL);
+      for (PathId up = id; up != NO_PATH; up = PathAt(series->tree, up)->parent) {
+        g_string_prepend(stack, FunctionAt(series->tree, PathAt(series->tree, up)->function)->name);
+        g_string_prepend_c(stack, ' ');
+      }
+      if (g_str_equal(stack->str + 1, cost->stack))
+        AddAlongPath(series->instructions, series->tree, id, &counts, true);
+    }
+  }
+}
 
-static Result Simulate(guint32 seed, double size, const Cost *costs) {
+#define SIMULATE(seed, size, ...) Simulate(seed, size, 3, (const Cost[]){__VA_ARGS__, {0}})
+#define SIMULATE_COUNTING(sizes, ...) Simulate(1, 8, sizes, (const Cost[]){__VA_ARGS__, {0}})
+
+static Result Simulate(guint32 seed, double size, size_t counted_sizes, const Cost *costs) {
   g_autoptr(GRand) random = g_rand_new_with_seed(seed);
   Series *series = NewSeries((double[]){0.25, 0.5, 1}, 3);
+  MakeRound(series, costs, random);
+  Count(series, costs, counted_sizes);
   for (double next_look = 2;; next_look *= 1.5) {
     while (series->elapsed_seconds < fmin(next_look, BUDGET_SECONDS))
       MakeRound(series, costs, random);
     Forecast *forecast = MakeForecast(series, (Question){size, USUAL_LIMIT});
-    if (forecast->need == NEED_NOTHING || next_look >= BUDGET_SECONDS)
+    if (!(forecast->needs_runs || forecast->is_rough) || next_look >= BUDGET_SECONDS)
       return (Result){series, forecast};
     FreeForecast(forecast);
   }
-}
-
-// Gives a function 10^8 * size^power instructions, and forecasts again.
-static void Count(Result *result, const char *name, double power) {
-  Series *series = result->series;
-  for (PathId id = 0; id < series->tree->paths->len; id++)
-    if (g_str_equal(FunctionAt(series->tree, PathAt(series->tree, id)->function)->name, name))
-      for (size_t size = 0; size < series->size_count; size++)
-        CostsAt(series, id)->instructions.at[size] = 1e8 * pow(series->sizes[size], power);
-  series->counted_sizes = series->size_count;
-  Question question = {result->forecast->size, USUAL_LIMIT};
-  FreeForecast(result->forecast);
-  result->forecast = MakeForecast(series, question);
 }
 
 static const Trend *Leader(const Result *result) {
@@ -123,7 +140,6 @@ static void SmallQuadraticComesFirstWithItsTakeoverAndCaller(void **state) {
   for (guint32 seed = 0; seed < 5; seed++) {
     g_auto(Result) result = SIMULATE(seed, 32, {"main load", 0.06, 0, 0},
                                      {"main parse", 0.124, 1, 0}, {"main check find", 0.016, 2, 0});
-    Count(&result, "find", 2);
     const Trend *leader = Leader(&result);
     assert_int_equal(result.forecast->verdict, VERDICT_OVER);
     assert_ptr_equal(result.forecast->subject, leader);
@@ -153,8 +169,8 @@ static void ManyLinearFunctionsRaiseNoAlarm(void **state) {
     costs[i] = (Cost){names[i], 0.06 / (i + 1), i % 2 ? 1 : 1.1, 0};
   }
   for (guint32 seed = 0; seed < 3; seed++) {
-    g_auto(Result) result = Simulate(seed, NAN, costs);
-    assert_int_not_equal(result.forecast->verdict, VERDICT_OVER);
+    g_auto(Result) result = Simulate(seed, NAN, 3, costs);
+    assert_int_equal(result.forecast->verdict, VERDICT_WITHIN);
     AssertWithinFactor(result.forecast->seconds.value,
                        11 * MeasureTime(result.series, NULL, 2).cost, 1.3);
   }
@@ -180,19 +196,42 @@ static void HelperThatIsInlinedTwiceCountsAsItsCallers(void **state) {
 
 static void InstructionsTellTheCacheFromAQuadratic(void **state) {
   (void)state;
-  g_auto(Result) result = SIMULATE(1, 2, {"main read", 0.08, 1, 0}, {"main look_up", 0.05, 2, 0});
-  Count(&result, "look_up", 2);
-  assert_int_equal(result.forecast->verdict, VERDICT_OVER);
-  Count(&result, "look_up", 1);
+  g_auto(Result) result =
+      SIMULATE(1, 2, {"main read", 0.08, 1, 0}, {"main cache_find", 0.05, 2, 0});
   assert_int_equal(result.forecast->verdict, VERDICT_WITHIN);
   g_autoptr(GPtrArray) details = ListDetails(result.forecast);
-  assert_true(g_str_has_prefix(details->pdata[0], "look_up is leaving the cache"));
+  assert_true(g_str_has_prefix(details->pdata[0], "cache_find is leaving the cache"));
+}
+
+static void TimesAloneCanPassButNotFail(void **state) {
+  (void)state;
+  g_auto(Result) linear = SIMULATE_COUNTING(0, {"main read", 0.2, 1, 0});
+  g_auto(Result) quadratic = SIMULATE_COUNTING(0, {"main find", 0.2, 2, 0});
+  g_auto(Result) hidden =
+      SIMULATE_COUNTING(0, {"main load hash", 0.17, 1, 0}, {"main pair hash", 0.03, 2, 0});
+  assert_int_equal(linear.forecast->verdict, VERDICT_WITHIN);
+  assert_int_equal(quadratic.forecast->verdict, VERDICT_UNCLEAR);
+  assert_int_equal(hidden.forecast->verdict, VERDICT_UNCLEAR);
+}
+
+static void CountsOfTheSmallerSizesNeedTheTimesToAgree(void **state) {
+  (void)state;
+  g_auto(Result) quadratic = SIMULATE_COUNTING(2, {"main find", 0.2, 2, 0});
+  g_auto(Result) cached = SIMULATE_COUNTING(2, {"main cache_find", 0.2, 2, 0});
+  assert_int_equal(quadratic.forecast->verdict, VERDICT_OVER);
+  assert_int_equal(cached.forecast->verdict, VERDICT_UNCLEAR);
+}
+
+static void CountsFindAQuadraticThatNoSampleSees(void **state) {
+  (void)state;
+  g_auto(Result) result = SIMULATE(1, 1e5, {"main parse", 0.2, 1, 0}, {"main find", 1e-5, 2, 0});
+  assert_int_equal(result.forecast->verdict, VERDICT_OVER);
+  assert_string_equal(result.forecast->subject->function->name, "find");
 }
 
 static void TimesJudgeWorkInTheKernel(void **state) {
   (void)state;
   g_auto(Result) result = SIMULATE(1, 10, {"main read", 0.08, 1, 0}, {"main sys_map", 0.05, 2, 0});
-  Count(&result, "sys_map", 1);
   assert_int_equal(result.forecast->verdict, VERDICT_OVER);
 }
 
@@ -206,10 +245,7 @@ static void PagesThatAnotherFunctionPaysForAreNoGrowth(void **state) {
 
 static void ExplosionIsOverAndGetsNoPrediction(void **state) {
   (void)state;
-  g_auto(Result) result = SIMULATE(1, 10, {"main search", 0.2, 8, 0});
-  for (size_t size = 0; size < 3; size++)
-    CostsAt(result.series, 1)->instructions.at[size] = exp(20 * result.series->sizes[size]);
-  Count(&result, "", 0);
+  g_auto(Result) result = SIMULATE(1, 10, {"main search", 0.2, INFINITY, 0});
   g_autofree char *finding = DescribeFinding(result.forecast);
   assert_int_equal(result.forecast->verdict, VERDICT_OVER);
   assert_true(isinf(result.forecast->seconds.value));
@@ -220,7 +256,6 @@ static void ExplosionIsOverAndGetsNoPrediction(void **state) {
 static void FindingStartsWithTheLeaderWhoeverDecidesTheVerdict(void **state) {
   (void)state;
   g_auto(Result) result = SIMULATE(1, 4, {"main parse", 0.2, 1, 0}, {"main find", 0.02, 2, 0});
-  Count(&result, "find", 2);
   g_autofree char *finding = DescribeFinding(result.forecast);
   assert_int_equal(result.forecast->verdict, VERDICT_OVER);
   assert_true(
@@ -252,7 +287,7 @@ static void CostSpreadOverManyFunctionsIsFound(void **state) {
     g_snprintf(names[i], sizeof names[i], "main compare rule%d", i);
     costs[i + 1] = (Cost){names[i], 0.001, 2, 0};
   }
-  g_auto(Result) result = Simulate(1, 8, costs);
+  g_auto(Result) result = Simulate(1, 8, 3, costs);
   assert_int_equal(result.forecast->verdict, VERDICT_OVER);
   assert_string_equal(result.forecast->subject->function->name, "compare");
   AssertWithinFactor(result.forecast->seconds.value, 0.16 * 8 + 0.04 * 64, 1.5);
@@ -276,7 +311,7 @@ static void CallsTellMoreCallsFromDearerCalls(void **state) {
 
 static void ExponentAtTheLimitIsUnclearAndGetsLargerSizes(void **state) {
   (void)state;
-  g_auto(Result) result = SIMULATE(1, 8, {"main sieve", 0.2, USUAL_LIMIT, 0});
+  g_auto(Result) result = SIMULATE_COUNTING(0, {"main sieve", 0.2, USUAL_LIMIT, 0});
   g_autofree char *finding = DescribeFinding(result.forecast);
   g_autoptr(GPtrArray) details = ListDetails(result.forecast);
   assert_int_equal(result.forecast->verdict, VERDICT_UNCLEAR);
@@ -292,6 +327,9 @@ int main(void) {
       cmocka_unit_test(LibrarysTimeGoesToItsCaller),
       cmocka_unit_test(HelperThatIsInlinedTwiceCountsAsItsCallers),
       cmocka_unit_test(InstructionsTellTheCacheFromAQuadratic),
+      cmocka_unit_test(TimesAloneCanPassButNotFail),
+      cmocka_unit_test(CountsOfTheSmallerSizesNeedTheTimesToAgree),
+      cmocka_unit_test(CountsFindAQuadraticThatNoSampleSees),
       cmocka_unit_test(TimesJudgeWorkInTheKernel),
       cmocka_unit_test(PagesThatAnotherFunctionPaysForAreNoGrowth),
       cmocka_unit_test(ExplosionIsOverAndGetsNoPrediction),
