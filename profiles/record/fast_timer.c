@@ -30,8 +30,11 @@ void NotePlainRun(Recorder *recorder, const Job *job, const Outcome *outcome) {
 
 GBytes *ChooseTimer(Recording *recording) {
   Region *region = recording->region;
-  region->wants_fast_timer = (recording->is_undecided || recording->mode->build == BUILD_SAMPLE) &&
+  bool has_other_build =
+      region->seen[BUILD_HOOKS] || region->seen[BUILD_GPROF] || region->seen[BUILD_LINES];
+  region->wants_fast_timer = MayRecord(recording, BUILD_SAMPLE) && !has_other_build &&
                              *FindHabit(recording->recorder, recording->job) == HABIT_AWAKE;
+  region->has_cut_call = false;
   size_t count = region->wants_fast_timer ? MIN(region->last_frame, MAX_SAMPLED_FRAMES) + 1 : 0;
   return g_bytes_new(region->frames, count * sizeof(SharedFrame));
 }
@@ -41,10 +44,11 @@ bool ReviewTimer(Recording *recording, GBytes *earlier_frames, const Outcome *ou
   if (region->has_slept)
     *FindHabit(recording->recorder, recording->job) = HABIT_SLEEPS;
   NotePlainRun(recording->recorder, recording->job, outcome);
-  if (!region->wants_fast_timer || !region->has_cut_call || outcome->interruption)
+  size_t bytes = g_bytes_get_size(earlier_frames);
+  if (bytes == 0 || !region->has_cut_call || recording->mode->build != BUILD_SAMPLE ||
+      outcome->interruption)
     return true;
 
-  size_t bytes = g_bytes_get_size(earlier_frames);
   memcpy(region->frames, g_bytes_get_data(earlier_frames, NULL), bytes);
   region->last_frame = (uint32_t)(bytes / sizeof(SharedFrame) - 1);
   region->wants_fast_timer = false;

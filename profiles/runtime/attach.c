@@ -94,6 +94,8 @@ bool AtposAttach(BuildKind build) {
   Region *region = MapRegion();
   if (region)
     region->seen[build] = true;
+  if (region && build != BUILD_SAMPLE)
+    region->wants_fast_timer = false; // its samples would only add to this build's times
   if (region && (region->wanted == build || region->wants_any_build)) {
     atpos_region = region;
     char path[PATH_MAX] = "";

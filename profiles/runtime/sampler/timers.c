@@ -78,6 +78,10 @@ static void StartFastTimer(uint64_t sample_nanoseconds) {
   timer_settime(timers[FAST_TIMER], 0, &(struct itimerspec){period, pause}, NULL);
 }
 
+static bool IsFastTimerWanted(void) {
+  return atpos_region->wants_fast_timer && !atpos_region->has_slept;
+}
+
 static bool CreateTimer(clockid_t clock) {
   struct sigevent event = {.sigev_notify = SIGEV_THREAD_ID,
                            .sigev_signo = SAMPLE_SIGNAL,
@@ -95,8 +99,7 @@ bool AtposStartTimer(void) {
   random_state = (unsigned)ReadClock(CLOCK_MONOTONIC);
   if (!CreateTimer(CLOCK_THREAD_CPUTIME_ID))
     return false;
-  is_fast =
-      atpos_region->wants_fast_timer && !atpos_region->has_slept && CreateTimer(CLOCK_MONOTONIC);
+  is_fast = IsFastTimerWanted() && CreateTimer(CLOCK_MONOTONIC);
   previous = ReadUsage();
   cpu_at_waking = previous.cpu;
   if (is_fast)
@@ -167,7 +170,7 @@ void AtposTakeSample(const siginfo_t *signal, const ucontext_t *context) {
   bool has_slept = now.sleeps != previous.sleeps;
   if (is_fast && MayHaveCutCall(context, has_slept))
     atpos_region->has_cut_call = atpos_region->has_slept = true;
-  if (is_fast && (has_slept || atpos_region->has_slept)) {
+  if (is_fast && (has_slept || !IsFastTimerWanted())) {
     StartTick();
     return;
   }
