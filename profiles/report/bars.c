@@ -40,6 +40,10 @@ typedef struct {
   GPtrArray *functions; // their names, in the order of `colours`
 } Picture;
 
+static char *FormatLength(const BarChart *chart, double seconds) {
+  return chart->is_counted ? FormatTime(round(seconds), "instructions") : FormatSeconds(seconds);
+}
+
 // The part of a bar that lies in the functions of this name.
 static double SecondsIn(const BarChart *chart, const Bar *bar, const char *function) {
   if (bar->totals == NULL || !(bar->totals->profile->total_seconds > 0))
@@ -130,10 +134,10 @@ static char *DescribeGain(const Gain *gain) {
   return g_strdup_printf(gain->ratio > 1 ? "a gain of %s" : "slower, by %s", factor);
 }
 
-static void AppendPart(GString *out, const char *name, const char *colour, double start,
-                       double seconds, double scale) {
+static void AppendPart(GString *out, const BarChart *chart, const char *name, const char *colour,
+                       double start, double seconds, double scale) {
   g_autofree char *printable = PrintableText(name);
-  g_autofree char *time = FormatSeconds(seconds);
+  g_autofree char *time = FormatLength(chart, seconds);
   AppendHtml(out, "<rect x=\"%s%%\" width=\"%s%%\" height=\"100%%\" fill=\"%s\">",
              NUMBER(100 * start / scale), NUMBER(100 * seconds / scale), colour);
   AppendHtml(out, "<title>%s: %s</title></rect>", printable, time);
@@ -147,10 +151,12 @@ static double AppendParts(GString *out, const Picture *picture, const Bar *bar, 
   double start = 0;
   for (guint i = 0; i < picture->functions->len; i++) {
     double seconds = SecondsIn(picture->chart, bar, picture->functions->pdata[i]);
-    AppendPart(out, picture->functions->pdata[i], colours[i], start, seconds, scale);
+    AppendPart(out, picture->chart, picture->functions->pdata[i], colours[i], start, seconds,
+               scale);
     start += seconds;
   }
-  AppendPart(out, "the rest", REST_COLOUR, start, MAX(0, bar->seconds - start), scale);
+  AppendPart(out, picture->chart, "the rest", REST_COLOUR, start, MAX(0, bar->seconds - start),
+             scale);
   return start;
 }
 
@@ -160,7 +166,8 @@ static double AppendRow(GString *out, const Picture *picture, const Bar *bar, do
   g_autoptr(GString) parts = g_string_new(NULL);
   bool has_time = bar->seconds > 0;
   double in_functions = has_time ? AppendParts(parts, picture, bar, scale) : 0;
-  g_autofree char *whole = has_time ? FormatSeconds(bar->seconds) : g_strdup(bar->absence);
+  g_autofree char *whole =
+      has_time ? FormatLength(picture->chart, bar->seconds) : g_strdup(bar->absence);
   g_autofree char *sum = FormatSeconds(in_functions);
   bool states_sum = picture->chart->functions != NULL && in_functions > 0;
   g_autofree char *remark =
@@ -207,7 +214,7 @@ static double AppendPanel(GString *out, const Picture *picture, double limit, do
   for (const Bar *bar = chart->bars; bar < chart->bars + chart->count; bar++)
     if (isinf(limit) || bar->seconds <= limit)
       y += AppendRow(out, picture, bar, scale, y);
-  if (scale > 0)
+  if (scale > 0 && !chart->is_counted)
     AppendAxis(out, scale, y);
   return y + LINE_HEIGHT;
 }

@@ -27,6 +27,8 @@ typedef struct {
   // them.
   const char *const *functions;
   const char *functions_noun; // for that sum, as in "16.9 ms in lookups"
+
+  bool is_counted; // its "seconds" are instructions
 } BarChart;
 
 // Appends an <svg> that holds its own style and fills any width. Returns its height in ems.

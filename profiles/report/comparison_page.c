@@ -84,7 +84,8 @@ static void AppendLadderBars(GString *out, Ladder ladder, char **labels) {
                        .gain = rung > 0 ? &gains[rung] : NULL};
   }
   AppendBars(out, &(BarChart){bars, ladder.count + 1,
-                              .label = "The time of each step, split by function"});
+                              .label = "The cost of each step, split by function",
+                              .is_counted = ladder.steps->pairing->method == METHOD_INSTRUCTIONS});
 }
 
 static char *DescribeWhole(Ladder ladder, char **labels) {
