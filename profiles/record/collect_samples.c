@@ -27,25 +27,24 @@ typedef struct {
   LineSums *line_sums;
 } Collection;
 
-// The stack that ends in a frame, outermost first. The sampler's stand-in for a function of libc is
-// left out.
+// The stack that ends in a frame, outermost first.
 static GArray *ReadStack(Collection *collection, uint32_t index) {
   GArray *places = NEW_GARRAY(Place);
   for (int depth = 0; index > 0 && depth < MAX_SAMPLE_DEPTH; depth++) {
     SharedFrame frame = collection->region->frames[index];
     Place place = {FindObjectFile(&collection->resolver, frame.object), frame.address};
     index = frame.parent < index ? frame.parent : 0;
-    if (!g_str_equal(place.file->name, SAMPLER_NAME))
-      g_array_prepend_val(places, place);
+    g_array_prepend_val(places, place);
   }
   return places;
 }
 
-// The sampler brings some libraries along, and the loader runs their constructors and destructors.
+// The loader runs the constructors and destructors of the sampler, and of what that brings along.
 // Parts of those have no unwind tables, and so no caller.
 static bool IsSamplersOwn(const GArray *stack) {
-  static const char *const libraries[] = {"libprofiler.so", "libunwind",   "liblzma.so",
-                                          "libstdc++.so",   "libgcc_s.so", "libm.so"};
+  static const char *const libraries[] = {SAMPLER_NAME, "libprofiler.so", "libunwind",
+                                          "liblzma.so", "libstdc++.so",   "libgcc_s.so",
+                                          "libm.so"};
   bool is_called_by_loader = stack->len < MAX_SAMPLE_DEPTH / 2; // or else it may have been cut
   FOR_EACH (Place, place, stack) {
     for (size_t i = 0; is_called_by_loader && i < G_N_ELEMENTS(libraries); i++)
@@ -53,7 +52,14 @@ static bool IsSamplersOwn(const GArray *stack) {
         return true;
     is_called_by_loader = g_str_has_prefix(place->file->name, "ld-linux");
   }
-  return stack->len == 0;
+  return false;
+}
+
+// The sampler's stand-in for a function of libc is no function of the program's.
+static void DropStandIns(GArray *stack) {
+  for (guint i = stack->len; i-- > 0 && stack->len > 1;)
+    if (g_str_equal(g_array_index(stack, Place, i).file->name, SAMPLER_NAME))
+      g_array_remove_index(stack, i);
 }
 
 // Outside main, or a thread's function, there is only _start and libc's start-up code.
@@ -179,6 +185,7 @@ bool CollectSamples(Recording *recording, Profile *profile, GError **error) {
     g_autoptr(GArray) stack = ReadStack(&collection, index);
     if (IsSamplersOwn(stack))
       continue;
+    DropStandIns(stack);
     DropStartUp(stack);
     AddStack(&collection, stack, seconds,
              no_system_time + (double)MIN(frame.time.system, frame.time.all) / 1e9);

@@ -1,9 +1,9 @@
 // The library that the recorder preloads into a program to sample it.
 //
-// Each thread has a timer. The timer's signal handler has gperftools walk the
-// stack, and counts that stack straight into the shared region. There is nothing to write at the
-// end, so no way of ending loses a sample. gperftools' own timer and file would not do: that timer
-// outlives exec and kills the new program, and the file is written only by exit().
+// Each thread has a timer (timers.c). The timer's signal handler has gperftools walk the stack, and
+// counts that stack straight into the shared region. There is nothing to write at the end, so no
+// way of ending loses a sample. gperftools' own timer and file would not do: that timer outlives
+// exec and kills the new program, and the file is written only by exit().
 //
 // The program must end as it would have without us. So a sample uses nothing of the program's:
 //

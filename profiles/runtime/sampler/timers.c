@@ -69,11 +69,12 @@ static void StartTick(void) {
 }
 
 // Each sample sets it anew. The pause is random, so that it cannot fall into step with a loop. The
-// period matters only if a signal gets lost, while libc has its own handler back.
+// first may be as short as nothing, for a thread's first moments to have their chance. The period
+// matters only if a signal gets lost, while libc has its own handler back.
 static void StartFastTimer(uint64_t sample_nanoseconds) {
   long mean = (long)MIN(MAX(FAST_TIMER_NANOSECONDS, REST_PER_WORK * sample_nanoseconds),
                         atpos_region->tick_nanoseconds);
-  struct timespec pause = {.tv_nsec = mean / 2 + rand_r(&random_state) % mean};
+  struct timespec pause = {.tv_nsec = (has_sample ? mean / 2 : 1) + rand_r(&random_state) % mean};
   struct timespec period = {.tv_nsec = 2 * (long)atpos_region->tick_nanoseconds};
   timer_settime(timers[FAST_TIMER], 0, &(struct itimerspec){period, pause}, NULL);
 }
@@ -95,7 +96,7 @@ static bool CreateTimer(clockid_t clock) {
 
 bool AtposStartTimer(void) {
   timer_count = 0;
-  is_fast = false;
+  is_fast = has_sample = false;
   random_state = (unsigned)ReadClock(CLOCK_MONOTONIC);
   if (!CreateTimer(CLOCK_THREAD_CPUTIME_ID))
     return false;
@@ -142,13 +143,15 @@ static CpuTime WeighTick(Usage now) {
   return weight;
 }
 
-// Between two ticks, only the registers say whether the signal found the thread in the kernel.
+// A first sample counts as a whole pause here too. Between two ticks, only the registers say
+// whether the signal found the thread in the kernel.
 static CpuTime WeighFastSample(Usage now, const ucontext_t *context) {
   bool was_in_kernel = IsAfterSystemCall(context) ||
                        (IsAfterPageFault(context) && now.page_faults > previous.page_faults);
   if (!SHOWS_PAGE_FAULTS)
     atpos_region->lacks_system_time = true;
-  return (CpuTime){now.cpu - previous.cpu, was_in_kernel ? now.cpu - previous.cpu : 0};
+  uint64_t all = MAX(now.cpu - previous.cpu, has_sample ? 0 : FAST_TIMER_NANOSECONDS);
+  return (CpuTime){all, was_in_kernel ? all : 0};
 }
 
 // A signal makes a call fail, or move fewer bytes than it was asked to. Even a call that never
