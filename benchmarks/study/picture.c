@@ -26,7 +26,11 @@ static const char *Draw(const Study *study, double *height) {
                     .cpu_seconds = step->timing->time.median};
   }
   g_autoptr(GString) out = g_string_new(NULL);
-  BarChart chart = {bars, steps->len, StateLookups(study), LOOKUPS, "lookups"};
+  BarChart chart = {.bars = bars,
+                    .count = steps->len,
+                    .label = StateLookups(study),
+                    .functions = LOOKUPS,
+                    .functions_noun = "lookups"};
   *height = AppendBars(out, &chart);
   return g_intern_string(out->str);
 }

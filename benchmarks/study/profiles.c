@@ -5,7 +5,7 @@
 #include <math.h>
 #include <unistd.h>
 
-#include "benchmarks/study/study.h"
+#include "benchmarks/study/tables.h"
 #include "benchmarks/study/words.h"
 #include "benchmarks/trials/scratch.h"
 #include "profiles/analysis/join.h"
@@ -18,7 +18,11 @@
 
 // A fast link is sampled many times over: for as long as one link of the baseline takes, but for at
 // least --budget and at most these multiples of it and of --runs.
-enum { MOST_SAMPLING_BUDGETS = 20, SAMPLED_RUNS_PER_TIMED = 20, MOST_SAMPLED_RUNS = 100 };
+enum { MOST_SAMPLING_BUDGETS = 20, SAMPLED_RUNS_PER_TIMED = 20 };
+
+// The steps up to the last featured one carry the story, and get enough samples for their shares
+// to repeat within a tenth.
+enum { MOST_RUNS_IN_STORY = 100, MOST_RUNS_AFTER_STORY = 30 };
 
 static char *ProfiledBuild(const Step *step, const char *mode) {
   g_autofree char *relative = g_strdup_printf("libexec/atpos/%s/atpos-ld-%s", mode, step->back_end);
@@ -98,11 +102,14 @@ static bool RecordStep(const Study *study, const Step *step, Recorder recorder, 
   return true;
 }
 
-static Recorder PlanSampling(const Study *study) {
+static Recorder PlanSampling(const Study *study, const Step *step) {
+  g_autoptr(GPtrArray) featured = ListFeatured(study);
+  bool is_in_story = step <= (const Step *)featured->pdata[featured->len - 1];
+  unsigned most_runs = is_in_story ? MOST_RUNS_IN_STORY : MOST_RUNS_AFTER_STORY;
   Plan plan = study->request->plan;
   double seconds = fmax(Baseline(study)->timing->time.median, plan.budget_seconds);
   return (Recorder){.mode = "sample",
-                    .runs = MIN(plan.runs * SAMPLED_RUNS_PER_TIMED, MOST_SAMPLED_RUNS),
+                    .runs = MIN(plan.runs * SAMPLED_RUNS_PER_TIMED, most_runs),
                     .enough_seconds = fmin(seconds, MOST_SAMPLING_BUDGETS * plan.budget_seconds)};
 }
 
@@ -130,7 +137,7 @@ static bool ProfileStep(const Study *study, Step *step, GError **error) {
   Profile *sample;
   Recorder tracer = {.mode = "trace", .true_times = SAY("%s" SAMPLE_SUFFIX, step->name)};
   if (!RecordStep(study, step, tracer, &trace, error) ||
-      !RecordStep(study, step, PlanSampling(study), &sample, error))
+      !RecordStep(study, step, PlanSampling(study, step), &sample, error))
     return false;
   step->trace = trace != NULL ? SumProfile(trace) : NULL;
   if (sample == NULL || !(sample->total_seconds > 0))

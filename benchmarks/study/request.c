@@ -12,7 +12,7 @@
 // The baseline's time grows with the square of this, and it links nine times.
 #define DEFAULT_SCALE 0.25
 // The last steps differ by a tenth, which takes many rounds to show; but their links are short.
-#define DEFAULT_RUNS 101
+#define DEFAULT_RUNS 40
 #define DEFAULT_BUDGET 0.5
 #define DEFAULT_TIMEOUT 300
 #define DEFAULT_OUT "atpos-study"

@@ -51,7 +51,9 @@ static Job PlanCounting(const Study *study, const Step *step, const Link *link) 
   const char *output = Keep(ScratchPath("counted-by-%s", step->name));
   g_auto(GStrv) command = ProfiledCommand(step, "sample", link, output);
   Counting counting = {.follows_calls = true, .simulates = true};
-  GStrv arguments = CountingCommand((const char **)command, counting, CountsFolder(step));
+  g_auto(GStrv) counted = CountingCommand((const char **)command, counting, CountsFolder(step));
+  // The baseline takes longest, and so gets a core to itself.
+  GStrv arguments = CONCAT_WORDS(step == Baseline(study) ? NULL : WORDS("nice"), counted);
   return (Job){.arguments = (const char **)arguments,
                .name = "valgrind",
                .timeout_seconds = study->request->plan.timeout_seconds,

@@ -78,14 +78,10 @@ setup() {
   local step
   for step in naive cursor hash tree btree btree+pending flat; do
     jq -e --arg step "$step" --slurpfile summary out/summary.json '
-      def within($whole): . <= $whole * 1.001 + 1e-8;
-      .paths as $paths | ($summary[0].steps[] | select(.name == $step)) as $row
-      | (([$paths[][3]] | add) / $row.seconds - 1 | fabs < 1e-3)
-      and ($row.lookup_seconds | within($row.seconds))
-      and all(.line_times | group_by(.[0])[]; $paths[.[0][0]][3] as $own | map(.[3]) | add | within($own))
+      ($summary[0].steps[] | select(.name == $step)) as $row
+      | (.total_seconds / $row.seconds - 1 | fabs < 1e-3) and $row.lookup_seconds <= $row.seconds
     ' "out/$step-sample.json"
-    atpos-prof report --format json "out/$step-sample.json" >report.json
-    jq -e '.functions | length > 0 and all(.system_seconds <= .self_seconds * 1.001 + 1e-8)' report.json
+    jq -e -f "$ATPOS_SOURCE/tests/profiles/adds_up.jq" "out/$step-sample.json"
   done
 }
 
