@@ -33,7 +33,7 @@ static Gate RunGate(const BenchEntry *entry, const Linker *linker, const char *f
   ShowProgress("%s: fitting the functions of %s", entry->workload->name, linker->name);
   g_autofree char *profiler = InstalledPath("bin/atpos-prof");
   // Counting instructions is slow, and without it the gate may be unable to tell.
-  g_autofree char *budget = g_strdup_printf("%g", 10 * LargestTrial(entry)->plan.budget_seconds);
+  g_autofree char *budget = g_strdup_printf("%g", 20 * LargestTrial(entry)->plan.budget_seconds);
   g_autofree char *output = ScratchPath("gated");
   g_autofree char *inputs = g_strdup_printf("@%s-{n}/link.rsp", entry->workload->name);
   // With more threads, the time that they spend waiting for each other would be fitted too.
