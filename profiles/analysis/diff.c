@@ -18,7 +18,7 @@ typedef enum { SAME_PATH, SAME_FILE_NAME, SAME_NAME, SAME_BARE_NAME, ROUND_COUNT
 
 static char *MatchingKey(const Row *function, Round round) {
   if (round == SAME_BARE_NAME)
-    return BareName(function->name);
+    return BareName(function->name + strspn(function->name, "_")); // libc's __random is random
   const char *module = function->module != NULL && round != SAME_NAME ? function->module : "";
   if (round == SAME_FILE_NAME && strrchr(module, '/') != NULL)
     module = strrchr(module, '/') + 1;

@@ -132,7 +132,8 @@ static void Warn(const char *path, const char *warning) {
 
 void WarnBesideOutput(const char *path, const Totals *totals) {
   for (guint i = 0; i < totals->profile->warnings->len; i++)
-    Warn(path, totals->profile->warnings->pdata[i]);
+    if (!IsAboutSource(totals->profile->warnings->pdata[i]))
+      Warn(path, totals->profile->warnings->pdata[i]);
   g_autofree char *rough = DescribeRoughTimes(totals);
   if (rough != NULL)
     Warn(path, rough);

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "profiles/analysis/join.h"
+#include "profiles/analysis/source_text.h"
 #include "profiles/commands/commands.h"
 #include "profiles/commands/options.h"
 #include "profiles/report/formats.h"
@@ -29,10 +30,18 @@ static const Format formats[] = {
 typedef struct {
   Selection selection;
   bool with_calls;
+  bool omits_source;
   const char *calls_from; // or NULL
 } Options;
 
-enum { OPTION_SORT = 256, OPTION_BY_MODULE, OPTION_FILTER, OPTION_CALLERS, OPTION_CALLS_FROM };
+enum {
+  OPTION_SORT = 256,
+  OPTION_BY_MODULE,
+  OPTION_FILTER,
+  OPTION_CALLERS,
+  OPTION_CALLS_FROM,
+  OPTION_NO_SOURCE
+};
 
 static const struct argp_option option_table[] = {
     {"sort", OPTION_SORT, "KEY", 0, "One of the keys below (default: time)", 0},
@@ -44,6 +53,7 @@ static const struct argp_option option_table[] = {
     {"callers", OPTION_CALLERS, NULL, 0, "Show each function's callers and callees", 0},
     {"calls-from", OPTION_CALLS_FROM, "PROFILE", 0,
      "Take the calls from a recording of the same work with hooks, and show the time a call", 0},
+    {"no-source", OPTION_NO_SOURCE, NULL, 0, "Leave all source text out of the page", 0},
     {0},
 };
 
@@ -64,6 +74,9 @@ static error_t ParseOption(int key, char *argument, struct argp_state *state) {
     return 0;
   case OPTION_CALLERS:
     options->with_calls = true;
+    return 0;
+  case OPTION_NO_SOURCE:
+    options->omits_source = true;
     return 0;
   case OPTION_CALLS_FROM:
     options->calls_from = argument;
@@ -129,6 +142,8 @@ int RunReport(int argc, char **argv) {
     if (!JoinCalls(profile, counted, options.calls_from, &failure))
       return FinishWithError(&common, &failure);
   }
+  if (options.omits_source)
+    StripSources(profile);
   g_autoptr(Totals) totals = SumProfile(profile);
   const SortKey *key = options.selection.key;
   const char *remedy = key != NULL ? WhatSortLacks(totals, key) : NULL;

@@ -35,8 +35,35 @@ static const char *CutMark(char *name) {
   return *name != '\0' ? name : UNKNOWN_FUNCTION;
 }
 
+#define PPROF_ADDRESS "<[0-9a-f]{16}>"
+
+// "int Twice<int>(int)": the last space outside all brackets, before the parameters.
+static const char *SkipReturnType(const char *name) {
+  const char *start = name;
+  int depth = 0;
+  for (const char *at = name; *at != '\0'; at++) {
+    if (depth == 0 &&
+        (g_str_has_prefix(at, "operator") || (*at == '(' && at > start && at[-1] != ':')))
+      break;
+    depth += (*at == '<' || *at == '(') - (*at == '>' || *at == ')');
+    if (*at == ' ' && depth == 0)
+      start = at + 1;
+  }
+  return start;
+}
+
+// google-pprof adds addresses, versions and the marks of clones, which the kit's own names lack.
+static char *CleanPprofText(const char *text) {
+  g_autoptr(GRegex) marks =
+      g_regex_new("(?:\\.(?:isra|part|constprop|cold|lto_priv)(?:\\.\\d+)?| \\[clone "
+                  "[\\w.]*\\]|@@?[\\w.]+|" PPROF_ADDRESS "|\\[inline\\])++(?=;| +\\d+\\s*$)",
+                  G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
+  return g_regex_replace_literal(marks, text, -1, 0, "", 0, NULL);
+}
+
 typedef struct {
   SampledStacks stacks;
+  bool is_from_pprof;
   size_t lines;
   size_t lines_with_two_weights;
   bool has_fractions;
@@ -58,9 +85,12 @@ static bool ReadStack(Reader *reader, char *line, GError **error) {
   reader->has_fractions |= weight != floor(weight);
 
   // Some profilers end every frame with a semicolon, the last one too.
-  for (char *rest = line; rest != NULL && (rest == line || *rest != '\0');)
-    if (!PushFrame(&reader->stacks, CutMark(g_strstrip(strsep(&rest, ";"))), NULL, error))
+  for (char *rest = line; rest != NULL && (rest == line || *rest != '\0');) {
+    const char *name = CutMark(g_strstrip(strsep(&rest, ";")));
+    if (!PushFrame(&reader->stacks, reader->is_from_pprof ? SkipReturnType(name) : name, NULL,
+                   error))
       return false;
+  }
   EndStack(&reader->stacks, weight);
   return true;
 }
@@ -83,9 +113,11 @@ static bool ReadStacks(Reader *reader, TextLines lines, GError **error) {
 
 Profile *ParseFoldedText(const char *text, size_t size, GError **error) {
   g_autofree char *copy = g_strndup(text, size);
-  Reader reader = {.stacks = NewSampledStacks("folded", "samples")};
+  Reader reader = {.stacks = NewSampledStacks("folded", "samples"),
+                   .is_from_pprof = g_regex_match_simple(PPROF_ADDRESS, copy, G_REGEX_RAW, 0)};
+  g_autofree char *cleaned = reader.is_from_pprof ? CleanPprofText(copy) : NULL;
   Profile *profile = NULL;
-  if (ReadStacks(&reader, (TextLines){.rest = copy}, error)) {
+  if (ReadStacks(&reader, (TextLines){.rest = cleaned ?: copy}, error)) {
     double total = reader.stacks.profile->total_seconds;
     bool is_count = !reader.has_fractions && total <= MAX_WEIGHT;
     profile = FinishSampledStacks(&reader.stacks, is_count ? (uint64_t)total : UNKNOWN_COUNT);

@@ -14,6 +14,8 @@
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define GMON_MAGIC "gmon\1\0\0\0"
 #define PERF_MAGIC "PERFILE2"
+// Its first three words, of 64 bits each.
+#define GPERFTOOLS_MAGIC "\0\0\0\0\0\0\0\0\3\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0"
 #define BLANKS " \t\r\n"
 
 // The kit writes UTF-8, whatever the encoding of a text that its file is compared with.
@@ -36,6 +38,9 @@ static bool CheckIsText(const char *bytes, size_t size, GError **error) {
   if (HAS_MAGIC(bytes, size, GMON_MAGIC))
     return SetError(error, "this is gprof's binary data; turn it into text first: "
                            "gprof PROGRAM gmon.out > profile.txt");
+  if (HAS_MAGIC(bytes, size, GPERFTOOLS_MAGIC))
+    return SetError(error, "this is a CPU profile of gperftools; turn it into text first: "
+                           "google-pprof --collapsed PROGRAM FILE > profile.txt");
   if (memchr(bytes, '\0', size) != NULL)
     return SetError(error, "not a profile in UTF-8 text: it has NUL bytes; if it is text, name its "
                            "encoding with --encoding, for example --encoding UTF-16");

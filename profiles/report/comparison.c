@@ -218,8 +218,7 @@ void AppendCommandText(GString *out, const char *label, const Profile *profile) 
   const char *command = GetFact(profile, "command");
   if (!g_str_equal(label, command) || profile->warnings->len > 0)
     AppendParagraph(out, "%s: %s", label, command);
-  for (guint i = 0; i < profile->warnings->len; i++)
-    AppendParagraph(out, "warning: %s", (const char *)profile->warnings->pdata[i]);
+  AppendWarningText(out, profile, NULL);
 }
 
 void AppendTextComparison(GString *out, const Comparison *comparison) {
@@ -228,8 +227,12 @@ void AppendTextComparison(GString *out, const Comparison *comparison) {
   g_autofree char *verdict = DescribeVerdict(comparison);
   g_autofree char *scope = DescribeScope(comparison);
   if (comparison->pairing == NULL) {
-    AppendRunText(out, "Before", comparison->before_title, before);
-    AppendRunText(out, "After", comparison->after_title, after);
+    g_autofree char *old = g_strconcat("Before: ", comparison->before_title, NULL);
+    g_autofree char *new = g_strconcat("After: ", comparison->after_title, NULL);
+    AppendRunLine(out, old, before);
+    AppendWarningText(out, before, NULL);
+    AppendRunLine(out, new, after);
+    AppendWarningText(out, after, before);
   } else {
     for (size_t side = 0; side < 2; side++) {
       const Profile *profile = side == 0 ? before : after;

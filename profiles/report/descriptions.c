@@ -156,12 +156,6 @@ char *DescribeRoughTimes(const Totals *totals) {
                    : NULL;
 }
 
-static void AppendShown(GString *text, const GArray *shown, const GArray *all, const char *what) {
-  if (shown->len < all->len)
-    g_string_append_printf(text, "%s%u of %u %s", text->len > 0 ? ", " : "", shown->len, all->len,
-                           what);
-}
-
 static double SumSelfTimes(GArray *functions) {
   double seconds = 0;
   FOR_EACH (Row, function, functions)
@@ -171,32 +165,61 @@ static double SumSelfTimes(GArray *functions) {
 
 char *DescribeOmission(const View *view) {
   const Totals *totals = view->totals;
-  g_autoptr(GString) text = g_string_new(NULL);
-  AppendShown(text, view->functions, totals->functions, "functions");
-  AppendShown(text, view->modules, totals->modules, "modules");
-  AppendShown(text, view->types, view->selection.by_module ? totals->module_types : totals->types,
-              "types");
-  if (text->len == 0)
+  if (view->functions->len == totals->functions->len)
     return NULL;
-  g_string_append(text, " are shown.");
-
   double left_out = SumSelfTimes(totals->functions) - SumSelfTimes(view->functions);
   g_autofree char *share = FormatShare(ShareOf(totals->profile, fmax(left_out, 0)));
-  unsigned hot = SumHotRows(totals->functions).count - SumHotRows(view->functions).count;
-  if (view->functions->len < totals->functions->len && totals->profile->total_seconds > 0) {
-    g_string_append_printf(text, " The others have %s of the self time", share);
-    if (hot > 0)
-      g_string_append_printf(text, "; it takes %u of them to make up %.0f%%", hot, 100 * HOT_SHARE);
-    g_string_append_c(text, '.');
-  }
-  return g_strdup(text->str);
+  bool has_time = totals->profile->total_seconds > 0;
+  return g_strdup_printf("%u of %u functions are shown%s%s.", view->functions->len,
+                         totals->functions->len, has_time ? "; the others have " : "",
+                         has_time ? share : "");
 }
 
-void AppendRunText(GString *out, const char *side, const char *title, const Profile *profile) {
+bool IsAboutSource(const char *warning) {
+  return strstr(warning, " is newer than ") != NULL;
+}
+
+void AppendWarningText(GString *out, const Profile *profile, const Profile *already_shown) {
+  for (guint i = 0; i < profile->warnings->len; i++) {
+    const char *warning = profile->warnings->pdata[i];
+    if (!IsAboutSource(warning) &&
+        (already_shown == NULL ||
+         !g_ptr_array_find_with_equal_func(already_shown->warnings, warning, g_str_equal, NULL)))
+      AppendParagraph(out, "warning: %s", warning);
+  }
+}
+
+static void AppendBriefly(GString *text, const Profile *profile) {
+  g_autofree char *total = FormatTime(profile->total_seconds, profile->unit);
+  g_autofree char *samples = FormatCount(profile->samples);
+  if (isnan(profile->total_seconds))
+    g_string_append(text, "no times");
+  else if (profile->samples != UNKNOWN_COUNT && !g_str_equal(profile->unit, "samples"))
+    g_string_append_printf(text, "%s in %s sample%s", total, samples,
+                           profile->samples == 1 ? "" : "s");
+  else
+    g_string_append_printf(text, "%s, %s", total, BasisName(profile->self_basis));
+  if (CountRuns(profile) > 1)
+    g_string_append_printf(text, ", the mean of %u runs", CountRuns(profile));
+  if (!g_str_equal(profile->mode, "sample"))
+    g_string_append_printf(text, " (%s)", profile->mode);
+  if (GetFact(profile, FOCUS_FACT) != NULL)
+    g_string_append_printf(text, ", in the stacks through %s", GetFact(profile, FOCUS_FACT));
+}
+
+void AppendRunLine(GString *out, const char *title, const Profile *profile) {
+  g_autoptr(GString) run = g_string_new(": ");
+  AppendBriefly(run, profile);
+  g_autofree char *printable = PrintableText(run->str);
   g_autofree char *command = DescribeCommand(title, profile);
-  g_autofree char *run = DescribeRun(profile);
-  AppendParagraph(out, "%s%s%s", side != NULL ? side : "", side != NULL ? ": " : "", command);
+  size_t room = TERMINAL_WIDTH - MIN(TextWidth(printable), TERMINAL_WIDTH / 2);
+  g_autofree char *shortened = ShortenText(command, room);
+  AppendParagraph(out, "%s%s", shortened, printable);
+}
+
+void AppendRunText(GString *out, G_GNUC_UNUSED const char *side, const char *title,
+                   const Profile *profile) {
   for (guint i = 0; i < profile->warnings->len; i++)
     AppendParagraph(out, "warning: %s", (const char *)profile->warnings->pdata[i]);
-  AppendParagraph(out, "%s", run);
+  AppendRunLine(out, title, profile);
 }

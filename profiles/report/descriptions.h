@@ -19,7 +19,16 @@ char *DescribeOmission(const View *view);         // or NULL if the view shows e
 // Whether system time deserves a column. DescribeRun then says what it means.
 bool HasMuchSystemTime(const Profile *profile);
 
-// The first two and the profile's warnings, for a terminal. `side` is such as "Before", or NULL.
+// Such a warning bears only on what shows source text.
+bool IsAboutSource(const char *warning);
+
+// For a terminal: the other warnings, but for those of `already_shown`, which may be NULL.
+void AppendWarningText(GString *out, const Profile *profile, const Profile *already_shown);
+
+// For a terminal: the file, its command, and how much was recorded in what way.
+void AppendRunLine(GString *out, const char *title, const Profile *profile);
+
+// All warnings, and that line.
 void AppendRunText(GString *out, const char *side, const char *title, const Profile *profile);
 
 #endif

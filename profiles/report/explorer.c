@@ -19,6 +19,16 @@ EMBED_FILE(explorer_html, "profiles/report/explorer.html");
 enum { MOST_ROWS = 1000, MOST_EDGES = 50000, MOST_NAME_BYTES = 2000000, MOST_LINE_BYTES = 1500000 };
 enum { BYTES_A_ROW = 50, BYTES_A_TEXT = 10 }; // about what JSON adds to a line's text
 
+enum { MOST_HOTTEST_LINES = 10 };
+
+// What a page holds of a profile's source: only the functions that its table shows have their text.
+typedef struct {
+  const Roster *roster;
+  const bool *is_shown; // by the roster's numbers
+  bool is_cut;          // whether anything had no room
+  bool has_lines, has_text;
+} Packing;
+
 // A line is shown with those that follow it, and back towards the start of its function.
 enum { LINES_AFTER = 2, LINES_BEFORE = 12, MAX_LINE_WIDTH = 200 };
 
@@ -61,7 +71,8 @@ static size_t AddTexts(json_t *by_number, SourceTexts *texts, LineRow line, uint
 }
 
 // Returns whether all lines had room.
-static bool PackLines(json_t *lines, json_t *sources, const Roster *roster, Side side) {
+static bool PackLines(json_t *lines, json_t *sources, Packing *packing, Side side) {
+  const Roster *roster = packing->roster;
   const Profile *profile = roster->totals[side]->profile;
   FOR_EACH (SourceFile, source, profile->sources)
     json_array_append_new(sources, json_pack("[o{}]", JsonText(source->path)));
@@ -77,7 +88,11 @@ static bool PackLines(json_t *lines, json_t *sources, const Roster *roster, Side
     uint32_t reach = start > 0 && start <= row->number ? MIN(row->number - start, LINES_BEFORE)
                                                        : MIN(row->number - 1, LINES_AFTER);
     json_t *by_number = json_array_get(json_array_get(sources, row->source), 1);
-    bytes += AddTexts(by_number, texts, *row, row->number - reach) + BYTES_A_ROW;
+    if (packing->is_shown[roster->numbers[side][row->function]])
+      bytes += AddTexts(by_number, texts, *row, row->number - reach);
+    bytes += BYTES_A_ROW;
+    packing->has_lines = true;
+    packing->has_text |= json_object_size(by_number) > 0;
     json_array_append_new(lines,
                           json_pack("[iiIiooo]", roster->numbers[side][row->function], row->source,
                                     (json_int_t)row->number, reach, JsonNumber(row->self_seconds),
@@ -86,7 +101,23 @@ static bool PackLines(json_t *lines, json_t *sources, const Roster *roster, Side
   return true;
 }
 
-static json_t *PackSide(const Roster *roster, Side side, bool *is_cut) {
+static json_t *PackHottest(const Packing *packing, Side side) {
+  json_t *hottest = json_array();
+  g_autoptr(LineView) view = SelectLines(packing->roster->totals[side]->profile, NULL, NULL);
+  for (guint i = 0; view != NULL && i < view->hottest->len; i++) {
+    const LineRow *row = &g_array_index(view->hottest, LineRow, i);
+    uint32_t number =
+        row->function != NO_FUNCTION ? packing->roster->numbers[side][row->function] : 0;
+    if (row->function != NO_FUNCTION && packing->is_shown[number] &&
+        json_array_size(hottest) < MOST_HOTTEST_LINES)
+      json_array_append_new(hottest, json_pack("[iiIo]", number, row->source,
+                                               (json_int_t)row->number, JsonNumber(row->heat)));
+  }
+  return hottest;
+}
+
+static json_t *PackSide(Packing *packing, Side side) {
+  const Roster *roster = packing->roster;
   const Profile *profile = roster->totals[side]->profile;
   json_t *figures = json_array();
   for (size_t i = 0; i < roster->count; i++)
@@ -104,25 +135,41 @@ static json_t *PackSide(const Roster *roster, Side side, bool *is_cut) {
                                              JsonNumber(edge->seconds), JsonCount(edge->calls)));
   json_t *lines = json_array();
   json_t *sources = json_array();
-  *is_cut |= !PackLines(lines, sources, roster, side) || json_array_size(calls) < edges->len;
-  return json_pack("{ss so sb so so so so so}", "unit", profile->unit, "whole",
+  packing->is_cut |=
+      !PackLines(lines, sources, packing, side) || json_array_size(calls) < edges->len;
+  return json_pack("{ss so sb so so so so so so}", "unit", profile->unit, "whole",
                    JsonNumber(profile->total_seconds), "isEstimated",
                    profile->total_basis == BASIS_ESTIMATED, "figures", figures, "modules", modules,
-                   "calls", calls, "lines", lines, "sources", sources);
+                   "calls", calls, "lines", lines, "sources", sources, "hottest",
+                   PackHottest(packing, side));
 }
 
-static void AppendFrame(GString *out, const char *id, const Roster *roster, const char *tables) {
+static const char *DescribeSource(const Packing *packing) {
+  if (packing->has_text)
+    return "This page holds source code: the lines that ran in the functions of its table, and a "
+           "few round them. --no-source leaves them out.";
+  return packing->has_lines
+             ? "This page holds no source text. To get it, record where the source files are, and "
+               "without --no-source."
+             : "This page holds no source text. To get it, build with -g and no hooks, and run "
+               "'atpos-prof record' where the source files are.";
+}
+
+static void AppendFrame(GString *out, const char *id, const char *title, Packing packing,
+                        const char *tables) {
+  const Roster *roster = packing.roster;
   if (roster->count == 0) {
     g_string_append(out, "<p class=\"absent\">No function was recorded.</p>\n");
     return;
   }
-  bool is_cut = false;
-  json_t *functions = PackFunctions(roster, &is_cut);
+  json_t *functions = PackFunctions(roster, &packing.is_cut);
   json_t *sides = json_array();
   for (Side side = BEFORE; side < roster->sides; side++)
-    json_array_append_new(sides, PackSide(roster, side, &is_cut));
+    json_array_append_new(sides, PackSide(&packing, side));
   g_autoptr(GString) json = g_string_new(NULL);
-  AppendJson(json, json_pack("{so so sb}", "functions", functions, "sides", sides, "isCut", is_cut),
+  AppendJson(json,
+             json_pack("{so so so sb}", "title", JsonText(title), "functions", functions, "sides",
+                       sides, "isCut", packing.is_cut),
              JSON_COMPACT);
 
   // Only "</" and "<!" mean anything inside a script element.
@@ -136,7 +183,7 @@ static void AppendFrame(GString *out, const char *id, const Roster *roster, cons
   g_autoptr(GString) flame_graphs = g_string_new(NULL);
   AppendFlameGraphs(flame_graphs, roster);
   FILL_SLOTS(out, explorer_html, {"id", id}, {"flame_graphs", flame_graphs->str},
-             {"tables", tables}, {"data", data->str});
+             {"tables", tables}, {"source_note", DescribeSource(&packing)}, {"data", data->str});
 }
 
 // Frees the table.
@@ -166,7 +213,12 @@ void AppendExplorer(GString *out, const char *id, const View *asked) {
   if (KnowsModules(view->totals))
     AppendPart(tables, "Modules", NULL, NewModuleTable(view, FOR_PAGE), NULL);
   AppendPart(tables, "Types", NULL, NewTypeTable(view, FOR_PAGE), NULL);
-  AppendFrame(out, id, roster, tables->str);
+  g_autofree bool *is_shown = NEW_ZEROED(bool, roster->count);
+  FOR_EACH (Row, function, view->functions)
+    is_shown[roster->numbers[BEFORE][function->id]] = true;
+  const char *command = GetFact(view->totals->profile, "command") ?: "this profile";
+  AppendFrame(out, id, g_str_equal(id, LONE_EXPLORER) ? command : id,
+              (Packing){roster, .is_shown = is_shown}, tables->str);
 }
 
 void AppendChangeExplorer(GString *out, const char *id, const Comparison *comparison) {
@@ -175,8 +227,13 @@ void AppendChangeExplorer(GString *out, const char *id, const Comparison *compar
   g_autoptr(Roster) roster = NewRoster(shown.before, shown.after);
   g_autofree char *omitted = DescribeChangeTable(&shown);
   g_autofree char *note =
-      g_strconcat("Each function without its callees, the largest change first. ", omitted, NULL);
+      g_strconcat("The largest change in a function's own code comes first. ", omitted, NULL);
   g_autoptr(GString) table = g_string_new(NULL);
   AppendPart(table, "Functions", note, NewChangeTable(&shown, FOR_PAGE), roster);
-  AppendFrame(out, id, roster, table->str);
+  g_autofree bool *is_shown = NEW_ZEROED(bool, roster->count);
+  memset(is_shown, true, MIN(roster->count, shown.top));
+  g_autofree char *title = shown.before_title != NULL
+                               ? g_strdup_printf("%s → %s", shown.before_title, shown.after_title)
+                               : g_strdup(id);
+  AppendFrame(out, id, title, (Packing){roster, .is_shown = is_shown}, table->str);
 }

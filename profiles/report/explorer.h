@@ -8,7 +8,10 @@
 
 #include "profiles/report/formats.h"
 
-// The view, or the comparison's `top`, limits only the tables. Headings are <h3>.
+// The id in a page that has only one. Any other id of a single profile is also its title.
+#define LONE_EXPLORER "function"
+
+// The view, or the comparison's `top`, limits the tables and the source. Headings are <h3>.
 void AppendExplorer(GString *out, const char *id, const View *asked);
 void AppendChangeExplorer(GString *out, const char *id, const Comparison *comparison);
 

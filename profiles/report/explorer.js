@@ -17,8 +17,9 @@
  * @property {(string | null)[]} modules
  * @property {Call[]} calls the most time first
  * @property {SourceLine[]} lines
+ * @property {[owner: number, source: number, line: number, heat: number][]} hottest of all lines
  * @property {[path: string, textByLine: Record<number, string>][]} sources
- * @typedef {{root: HTMLElement, functions: [label: string, name?: string][], sides: Side[], isCut: boolean}} Explorer
+ * @typedef {{root: HTMLElement, title: string, functions: [label: string, name?: string][], sides: Side[], isCut: boolean}} Explorer
  */
 
 const MOST_NAMED_MATCHES = 6;
@@ -66,6 +67,9 @@ function linkTo(explorer, number) {
   const [label] = explorer.functions[number];
   return Object.assign(make("a", "", [label]), { href: addressOf(explorer, label) });
 }
+
+/** @type {function(Explorer): HTMLElement} */
+const linkToClose = (explorer) => Object.assign(make("a", "close", ["Close"]), { href: addressOf(explorer, "") });
 
 /**
  * A table whose rows have a name, and then the same figures for each side. Empty columns are left out.
@@ -139,7 +143,7 @@ function showCalls(explorer, number, kind) {
  */
 function listSource(side, lines, heatOf, title) {
   const [path, texts] = side.sources[lines[0][1]];
-  const hasText = Object.keys(texts).length > 0;
+  const hasText = lines.some((line) => line[2] in texts);
   const isTimed = lines[0][6] === null;
   const byNumber = new Map(lines.map((line) => [line[2], line]));
   const shown = new Set(byNumber.keys());
@@ -158,7 +162,7 @@ function listSource(side, lines, heatOf, title) {
     return row;
   });
   const headings = [...(isTimed ? ["self", "total"] : ["runs"]), "line"].map((text) => make("th", "figure", [text]));
-  headings.push(make("th", "", [title, path, hasText ? "" : " (its text was not recorded)"]));
+  headings.push(make("th", "", [title, path, hasText ? "" : " (its text is not in this page)"]));
   return make("table", "listing", [make("thead", "", [make("tr", "", headings)]), make("tbody", "", rows)]);
 }
 
@@ -183,6 +187,19 @@ function showSource(side, number, title) {
   return make("div", "source", listings);
 }
 
+/** @param {Explorer} explorer @param {Side} side @param {string} title */
+function listHottest(explorer, side, title) {
+  const isTimed = side.lines[0]?.[6] === null;
+  const rows = side.hottest.map(([owner, source, line, heat]) => {
+    const [path, texts] = side.sources[source];
+    return make("tr", "", [
+      make("td", "figure", [isTimed ? timeText(heat, side) : countText(heat), isTimed ? ` (${shareText(heat, side.whole)})` : ""]),
+      make("td", "", [linkTo(explorer, owner), ` ${path.replace(/.*\//, "")}:${line} `, make("code", "", [texts[line]?.trim() ?? ""])]),
+    ]);
+  });
+  return rows.length > 0 ? [make("h3", "", [title]), make("table", "hottest-lines", [make("tbody", "", rows)])] : [];
+}
+
 /**
  * @param {HTMLElement} panel
  * @param {Explorer} explorer
@@ -197,14 +214,13 @@ function inspect(panel, explorer, number) {
     explorer.isCut ? "The profile is so large that the calls, lines and whole names with the least time are left out." : "",
   ];
   const sources = make("div", "", sides.map((side, at) => showSource(side, number, sides.length > 1 ? ["Before: ", "After: "][at] : "")));
-  const close = Object.assign(make("a", "close", ["Close"]), { href: addressOf(explorer, "") });
   const jumps = findAll(sources, ".source").flatMap((source, at) => {
     const jump = make("button", "to-hottest", [`Hottest ${sides.length > 1 ? ["before", "after"][at] : "line"}`]);
     jump.addEventListener("click", () => source.querySelector(".hottest")?.scrollIntoView({ block: "center" }));
     return source.querySelector(".hottest") ? [jump] : [];
   });
   panel.replaceChildren(
-    make("header", "", [make("h2", "", [label]), ...jumps, close]),
+    make("header", "", [make("h2", "", [label]), make("span", "owner", [`in ${explorer.title}`]), ...jumps, linkToClose(explorer)]),
     make("div", "panes", [
       make("div", "", [
         make("p", "whole-name", [name === label ? "" : name]), showFigures(explorer, number),
@@ -216,9 +232,15 @@ function inspect(panel, explorer, number) {
   if (sources.scrollHeight > sources.clientHeight) jumps[0]?.click();
 }
 
+/** @type {function(string): string} without template arguments and parameters */
+function withoutTypes(name) {
+  const shorter = name.replace(/<[^<>]*>|\([^()]*\)/g, "");
+  return shorter === name ? name : withoutTypes(shorter);
+}
+
 /**
- * Whatever a table prints for a function finds it, here or on a terminal: if no name holds the text
- * as it stands, its words are looked for one by one.
+ * Whatever a table prints for a function finds it, here or on a terminal. The types that a label
+ * hides are searched only if nothing else holds the text, and after that its words one by one.
  * @param {Explorer} explorer
  * @param {string} text in lower case
  * @returns {number[]}
@@ -228,7 +250,22 @@ function findFunctions({ functions }, text) {
   /** @type {function(string[]): number[]} */
   const holding = (words) => [...names.keys()].filter((number) => words.every((word) => names[number].includes(word)));
   const found = holding([text]);
-  return found.length > 0 ? found : holding(text.replace(/ #\d+$/, "").match(/[\p{L}\d_]+/gu) ?? [text]);
+  const plainly = found.filter((number) => {
+    const [label, name = ""] = names[number].split("\n");
+    return label.includes(text) || withoutTypes(name).includes(text);
+  });
+  if (found.length > 0) return plainly.length > 0 ? plainly : found;
+  return holding(text.replace(/ #\d+$/, "").match(/[\p{L}\d_]+/gu) ?? [text]);
+}
+
+/**
+ * Like a flame graph, the table is one tab stop, in which arrow keys move.
+ * @param {HTMLElement} root
+ */
+function placeTabStop(root) {
+  const links = findAll(root, "tr[data-function] a");
+  const first = root.querySelector("tr.match a") ?? links[0];
+  for (const link of links) link.tabIndex = link === first ? 0 : -1;
 }
 
 /**
@@ -251,6 +288,7 @@ function search(explorer, text) {
   const isFound = new Set(found);
   explorer.root.classList.toggle("searching", text !== "");
   for (const part of findAll(explorer.root, "[data-function]")) part.classList.toggle("match", isFound.has(Number(part.dataset.function)));
+  placeTabStop(explorer.root);
 
   const links = found.slice(0, MOST_NAMED_MATCHES).flatMap((number) => [", ", linkTo(explorer, number)]).slice(1);
   const more = found.length > MOST_NAMED_MATCHES ? ` and ${countText(found.length - MOST_NAMED_MATCHES)} more` : "";
@@ -265,14 +303,16 @@ function search(explorer, text) {
  * @returns {Explorer}
  */
 function startExplorer(root) {
+  /** @type {Explorer} */
   const explorer = { root, ...JSON.parse(findAll(root, "script")[0].textContent ?? "") };
-  // Like a flame graph, the table is one tab stop, in which arrow keys move.
-  findAll(root, "tr[data-function]").forEach((row, at) =>
-    row.querySelector(".name")?.replaceChildren(Object.assign(linkTo(explorer, Number(row.dataset.function)), { tabIndex: at ? -1 : 0 })));
+  for (const row of findAll(root, "tr[data-function]")) row.querySelector(".name")?.replaceChildren(linkTo(explorer, Number(row.dataset.function)));
+  placeTabStop(root);
+  root.append(...explorer.sides.flatMap((side, at) =>
+    listHottest(explorer, side, `The hottest lines${explorer.sides.length > 1 ? [" before", " after"][at] : ""}`)));
   root.querySelector("tbody")?.addEventListener("keydown", (event) => {
     if (event.key !== "ArrowUp" && event.key !== "ArrowDown") return;
     event.preventDefault();
-    const links = findAll(root, "tbody a").filter((link) => link.offsetWidth > 0);
+    const links = findAll(root, "tr[data-function] a").filter((link) => link.offsetWidth > 0);
     links[links.findIndex((link) => link === event.target) + (event.key === "ArrowUp" ? -1 : 1)]?.focus();
   });
   root.addEventListener("click", ({ target, ctrlKey, metaKey }) => {
@@ -283,7 +323,7 @@ function startExplorer(root) {
   });
   const input = /** @type {HTMLInputElement} */ (root.querySelector("input"));
   input.addEventListener("input", () => search(explorer, input.value.trim()));
-  addEventListener("keydown", (event) => event.key === "Escape" && input.value !== "" && search(explorer, (input.value = "")));
+  input.addEventListener("keydown", (event) => event.key === "Enter" && findAll(root, "output a")[0]?.click());
   return explorer;
 }
 
@@ -296,32 +336,65 @@ function readAddress() {
   }
 }
 
-/** @param {Explorer[]} explorers @param {HTMLElement} panel */
-function followAddress(explorers, panel) {
+/**
+ * @param {Explorer[]} explorers
+ * @param {HTMLElement} panel
+ * @param {boolean} mayScroll
+ */
+function followAddress(explorers, panel, mayScroll) {
   const [id, label] = readAddress();
   const explorer = explorers.find(({ root }) => root.dataset.id === id);
   const number = explorer?.functions.findIndex((forms) => forms.includes(label)) ?? -1;
   const hadFocus = panel.contains(document.activeElement);
   if (hadFocus && number < 0) findAll(document, ".selected a, .frame.selected").pop()?.focus({ preventScroll: true });
   for (const part of findAll(document, ".explorer .selected")) part.classList.remove("selected");
-  panel.hidden = number < 0;
-  if (explorer === undefined || number < 0) return;
+  panel.hidden = explorer === undefined || label === "";
+  if (explorer === undefined || panel.hidden) return;
 
   // The panel follows its explorer in the order of tab stops, but not into a fold, which would hide it.
   (explorer.root.closest("details") ?? explorer.root).after(panel);
   for (let fold = explorer.root.closest("details"); fold; fold = fold.parentElement?.closest("details") ?? null) fold.open = true;
   for (const part of findAll(explorer.root, `[data-function="${number}"]`)) part.classList.add("selected");
-  inspect(panel, explorer, number);
+  if (number >= 0) inspect(panel, explorer, number);
+  else panel.replaceChildren(make("header", "", [make("h2", "", [`${explorer.title} has no function ${label}`]), linkToClose(explorer)]));
+  panel.classList.toggle("brief", number < 0);
   if (hadFocus) panel.focus({ preventScroll: true });
-  else if (explorer.root.contains(document.activeElement)) document.activeElement?.scrollIntoView({ block: "nearest" });
+  else if (mayScroll && explorer.root.contains(document.activeElement)) document.activeElement?.scrollIntoView({ block: "nearest" });
+}
+
+/**
+ * Each Escape undoes one thing: the panel, then the search, then the zoom.
+ * @param {Explorer[]} explorers
+ * @param {HTMLElement} panel
+ */
+function stepBack(explorers, panel) {
+  const searching = explorers.filter(({ root }) => root.matches(".searching"));
+  if (!panel.hidden) return findAll(panel, ".close")[0].click();
+  if (searching.length === 0) dispatchEvent(new Event("unzoom"));
+  for (const explorer of searching) search(explorer, (/** @type {HTMLInputElement} */ (explorer.root.querySelector("input")).value = ""));
 }
 
 function startExplorers() {
   const explorers = findAll(document, ".explorer").map(startExplorer);
   const panel = Object.assign(make("aside", "inspector", []), { tabIndex: -1, ariaLabel: "The selected function" });
-  addEventListener("hashchange", () => followAddress(explorers, panel));
-  addEventListener("keydown", (event) => event.key === "Escape" && !panel.hidden && findAll(panel, ".close")[0].click());
-  followAddress(explorers, panel);
+
+  // A box must stay under the pointer for a second click. So nothing scrolls, and the panel opens in
+  // the other half of the window, until the reader scrolls.
+  let isOnBox = false;
+  addEventListener("click", ({ target, detail, clientY }) => {
+    isOnBox = detail > 0 && /** @type {Element} */ (target).closest(".frame") !== null;
+    if (panel.hidden) panel.classList.toggle("at-top", isOnBox && clientY > innerHeight / 2);
+  }, { capture: true });
+  for (const type of ["wheel", "touchmove"])
+    addEventListener(type, ({ target }) => panel.contains(/** @type {Node} */ (target)) || panel.classList.remove("at-top"), { passive: true });
+  addEventListener("hashchange", () => followAddress(explorers, panel, !isOnBox));
+  addEventListener("keydown", (event) => {
+    if (!panel.contains(document.activeElement)) panel.classList.remove("at-top");
+    if (event.key !== "Escape") return;
+    event.preventDefault(); // which would empty a search field
+    stepBack(explorers, panel);
+  });
+  followAddress(explorers, panel, true);
   document.querySelector(".explorer .selected")?.scrollIntoView({ block: "nearest" });
 }
 

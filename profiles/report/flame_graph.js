@@ -72,7 +72,7 @@ function driveFlameGraph(graph) {
     element.addEventListener("click", () => {
       if (frame === lastClicked || frame === frames[0] || element.matches(".above")) zoom(frame);
       lastClicked = frame;
-      element.focus();
+      element.focus({ preventScroll: true });
     });
     element.addEventListener("keydown", (event) => {
       if (!event.key.startsWith("Arrow") || event.altKey) return;
@@ -80,8 +80,11 @@ function driveFlameGraph(graph) {
       frameBeside(frames, frame, event.key)?.element.focus();
     });
   }
-  reset.addEventListener("click", () => frames[0].element.click());
-  addEventListener("keydown", (event) => event.key === "Escape" && zoom(frames[0]));
+  reset.addEventListener("click", () => {
+    frames[0].element.click();
+    frames[0].element.scrollIntoView({ block: "nearest" });
+  });
+  addEventListener("unzoom", () => zoom(frames[0]));
 }
 
 document.querySelectorAll(".flame").forEach(driveFlameGraph);

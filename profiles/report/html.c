@@ -9,8 +9,6 @@
 
 EMBED_FILE(profile_page_html, "profiles/report/report.html");
 
-#define EXPLORER_ID "function"
-
 enum { HEADLINE_NAME_WIDTH = 60 };
 
 static void AppendFacts(GString *out, const Profile *profile) {
@@ -39,7 +37,7 @@ bool AppendHtmlReport(GString *out, const Report *report, G_GNUC_UNUSED GError *
   g_autoptr(GString) explorer = g_string_new(NULL);
   g_autoptr(GString) facts = g_string_new(NULL);
   AppendWarnings(warnings, "Warning", totals->profile->warnings);
-  AppendExplorer(explorer, EXPLORER_ID, report->view);
+  AppendExplorer(explorer, LONE_EXPLORER, report->view);
   AppendFacts(facts, totals->profile);
 
   g_autofree char *title = g_filename_display_basename(report->title);

@@ -100,7 +100,7 @@ Table *NewFunctionTable(const View *view, Medium medium) {
     if (is_nested && module != NULL)
       AddTimeRow(&builder, module, module->name, NULL, TONE_GROUP);
 
-    // A terminal has room only for a file's own name; the module table has its path.
+    // A terminal has room only for a file's own name; --by-module has its path.
     g_autofree char *label = FunctionLabel(function);
     g_autofree char *name = g_strconcat(is_nested ? NESTING : "", label, NULL);
     const char *file = is_nested ? NULL : function->module;

@@ -8,13 +8,9 @@
 #include "profiles/report/terminal.h"
 #include "profiles/support/arrays.h"
 
-static void AppendPart(GString *out, const char *heading, Table *table, bool colour) {
-  if (CountRows(table) > 0) {
-    g_string_append_c(out, '\n');
-    AppendStyled(out, heading, STYLE_BOLD, colour);
-    g_string_append_c(out, '\n');
+static void AppendTable(GString *out, Table *table, bool colour) {
+  if (CountRows(table) > 0)
     AppendTextTable(out, table, colour);
-  }
   FreeTable(table);
 }
 
@@ -79,38 +75,51 @@ static Table *NewCallTable(const View *view) {
   return table;
 }
 
-static void AppendSentence(GString *out, char *sentence) {
-  if (sentence != NULL)
-    AppendParagraph(out, "%s", sentence);
-  g_free(sentence);
+// The one line below the table says what its marks mean, and what it leaves out.
+static void AppendLegend(GString *out, const View *view, bool has_marks) {
+  g_autoptr(GString) text = g_string_new(view->functions->len == 0 ? "No function to show. " : "");
+  bool has_hot_rows = false;
+  FOR_EACH (Row, function, view->functions)
+    has_hot_rows |= has_marks && function->is_hot;
+  g_autofree char *mark = DescribeHotMark(view->totals);
+  g_autofree char *hook_cost = DescribeHookCost(view);
+  g_autofree char *omission = DescribeOmission(view);
+  if (has_hot_rows)
+    g_string_append_printf(text, "* %s. ", mark);
+  g_string_append_printf(text, "%s %s", omission ?: "", hook_cost ?: "");
+  if (*g_strstrip(text->str) != '\0')
+    AppendParagraph(out, "%s", text->str);
 }
 
-static void AppendLegend(GString *out, const View *view, bool has_marks) {
-  g_autofree char *mark = DescribeHotMark(view->totals);
-  g_autofree char *hot = DescribeHotFunctions(view->totals);
-  if (view->functions->len == 0)
-    g_string_append(out, "\nNo function to show.\n");
-  else if (hot != NULL && has_marks)
-    AppendParagraph(out, "* %s: %s.", mark, hot);
-  if (has_marks && HasMuchSystemTime(view->totals->profile))
-    AppendParagraph(out,
-                    "system: the part of self that the kernel spent on the function's behalf.");
-  AppendSentence(out, DescribeHookCost(view));
-  AppendSentence(out, DescribeOmission(view));
+// In a table by self time, functions that only pass calls on would pad its end with zeros.
+static void DropIdleRows(const View *view) {
+  GArray *rows = view->functions;
+  if (view->selection.key->functions != BY_TIME || view->selection.filter != NULL)
+    return;
+  for (guint i = rows->len; i-- > 0;)
+    if (g_array_index(rows, Row, i).self_seconds == 0 &&
+        g_array_index(rows, Row, i).calls == UNKNOWN_COUNT)
+      g_array_remove_index(rows, i);
+}
+
+static bool AsksForTypes(const View *view) {
+  return g_strv_contains((const char *[]){"type", "allocations", "count", NULL},
+                         view->selection.key->name) ||
+         view->selection.by_module || (view->selection.filter != NULL && view->functions->len == 0);
 }
 
 bool AppendTextReport(GString *out, const Report *report, G_GNUC_UNUSED GError **error) {
-  const View *view = report->view;
-  AppendRunText(out, NULL, report->title, view->totals->profile);
-  if (report->with_calls) {
-    AppendPart(out, "Callers and callees", NewCallTable(view), report->colour);
-    AppendLegend(out, view, false);
-    return true;
+  g_autoptr(View) view = SelectRows(report->view->totals, report->view->selection);
+  if (!report->with_calls)
+    DropIdleRows(view);
+  AppendWarningText(out, view->totals->profile, NULL);
+  AppendRunLine(out, report->title, view->totals->profile);
+  AppendTable(out, report->with_calls ? NewCallTable(view) : NewFunctionTable(view, FOR_TERMINAL),
+              report->colour);
+  AppendLegend(out, view, !report->with_calls);
+  if (!report->with_calls && AsksForTypes(view) && view->types->len > 0) {
+    g_string_append_c(out, '\n');
+    AppendTable(out, NewTypeTable(view, FOR_TERMINAL), report->colour);
   }
-  AppendPart(out, "Functions", NewFunctionTable(view, FOR_TERMINAL), report->colour);
-  AppendLegend(out, view, true);
-  if (!view->selection.by_module && KnowsModules(view->totals))
-    AppendPart(out, "Modules", NewModuleTable(view, FOR_TERMINAL), report->colour);
-  AppendPart(out, "Types", NewTypeTable(view, FOR_TERMINAL), report->colour);
   return true;
 }
