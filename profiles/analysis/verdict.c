@@ -174,7 +174,8 @@ Verdict VerdictOfGain(Gain gain, double before, double after, const char *unit) 
 }
 
 bool IsVague(const Verdict *verdict) {
-  return fmax(verdict->high, 1 / verdict->low) > WIDEST_USEFUL_MARGIN;
+  double typical = verdict->before_seconds / verdict->after_seconds;
+  return fmax(fmax(verdict->high, typical), 1 / fmin(verdict->low, typical)) > WIDEST_USEFUL_MARGIN;
 }
 
 bool IsDecided(const Verdict *verdict) {

@@ -118,6 +118,7 @@ int RunCompare(int argc, char **argv) {
   ClearProgress();
   if (!has_run)
     return ReportError(failure);
-  return FinishComparing(&request.common, &request.comparing,
-                         MakeLadder(contest, (const char *const *)request.tasks.task_names->pdata));
+  Ladder ladder = MakeLadder(contest, (const char *const *)request.tasks.task_names->pdata);
+  ladder.subject = request.tasks.commands->len == 1 ? request.tasks.commands->pdata[0] : NULL;
+  return FinishComparing(&request.common, &request.comparing, ladder);
 }

@@ -7,6 +7,7 @@
 
 #include "profiles/commands/gate.h"
 #include "profiles/report/comparison.h"
+#include "profiles/support/progress.h"
 #include "profiles/support/text.h"
 
 typedef struct {
@@ -111,5 +112,9 @@ int FinishComparing(const CommonOptions *common, const ComparingOptions *options
       SpeakBesideOutput(&ladder.steps[i]);
   }
   int status = FinishWithOutput(common, output);
+  if (common->output != NULL && ladder.steps->pairing != NULL && CanShowProgress()) {
+    AppendTextLadder(g_string_truncate(output, 0), ladder);
+    fputs(output->str, stderr);
+  }
   return status != EXIT_SUCCESS || isnan(options->fail_over) ? status : ApplyGate(options, ladder);
 }

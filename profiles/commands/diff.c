@@ -1,4 +1,6 @@
 // atpos-prof diff: what changed between two profiles.
+#include <math.h>
+
 #include "profiles/analysis/focus.h"
 #include "profiles/analysis/source_text.h"
 #include "profiles/commands/commands.h"
@@ -38,6 +40,8 @@ int RunDiff(int argc, char **argv) {
   parser.doc = documentation;
   ParseOptions(&parser, argc, argv, &options, &common);
   CheckComparingFormat(common.format);
+  if (common.focus != NULL && !isnan(options.fail_over))
+    UsageError("--fail-over judges the whole run, and so cannot go with --focus");
 
   g_autoptr(Profile) before = LoadWhole(&common, common.operands[0]);
   g_autoptr(Profile) after = LoadWhole(&common, common.operands[1]);
@@ -51,5 +55,5 @@ int RunDiff(int argc, char **argv) {
   }
   Comparison comparison = {common.operands[0], common.operands[1], SumProfile(before),
                            SumProfile(after), .verdict = verdict};
-  return FinishComparing(&common, &options, (Ladder){&comparison, 1});
+  return FinishComparing(&common, &options, (Ladder){&comparison, .count = 1});
 }

@@ -56,6 +56,10 @@ static GateResult CheckPairedRuns(const ComparingOptions *options, Ladder ladder
     return GATE_OVER;
   }
   GateResult result = CheckTime(&step->verdict, step->before_title, step, options->fail_over);
+  if (result == GATE_WITHIN && step->pairing->is_slower_uncounted) {
+    error(0, 0, "the gate cannot tell from counts. %s Use --method turns.", step->pairing->note);
+    return GATE_UNDECIDED;
+  }
   if (index == 0 || result == GATE_OVER)
     return result;
   GateResult in_all =

@@ -44,8 +44,12 @@ static const char *ValueFor(const TaskOptions *options, size_t list, size_t task
 
 static char *Expand(const TaskOptions *options, const char *text, size_t task) {
   GString *result = g_string_new(text);
-  for (guint list = 0; list < options->variables->len; list++)
+  for (guint list = 0; list < options->variables->len; list++) {
+    g_autofree char *of_shell = g_strconcat("$", options->variables->pdata[list], NULL);
+    if (strstr(text, of_shell) != NULL)
+      UsageError("%s is both the shell's variable and that of -L; rename one", of_shell);
     g_string_replace(result, options->variables->pdata[list], ValueFor(options, list, task), 0);
+  }
   return g_string_free(result, false);
 }
 

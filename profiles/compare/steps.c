@@ -1,6 +1,8 @@
 // Whether two commands gave the same result, and what would show a smaller change between them.
 #include "profiles/compare/steps.h"
 
+#include <math.h>
+
 #include "profiles/compare/sampling.h"
 #include "profiles/support/arrays.h"
 
@@ -58,6 +60,16 @@ static Verdict Judge(const Contest *contest, size_t before, size_t after) {
   return verdict;
 }
 
+// A count holds neither sleep nor the kernel. Two plain runs of each can show only a gross change.
+static bool IsSlowerUncounted(const Entrant *before, const Entrant *after) {
+  const double factor = 3;
+  const double least_seconds = 0.1;
+  double old = fmax(before->warm_up.outcome.wall_seconds, EstimateTime(before->runs, false).median);
+  double new = fmin(after->warm_up.outcome.wall_seconds, EstimateTime(after->runs, false).median);
+  return new > least_seconds &&new / old >
+         factor *fmax(after->profile->total_seconds / before->profile->total_seconds, 1);
+}
+
 static const Pairing *Pair(const Contest *contest, size_t step) {
   const Entrant *before = &contest->entrants[step - 1];
   const Entrant *after = &contest->entrants[step];
@@ -68,7 +80,12 @@ static const Pairing *Pair(const Contest *contest, size_t step) {
                        .missing_file = after->warm_up.missing_file ?: before->warm_up.missing_file,
                        .advice = Advise(contest),
                        .note = contest->note,
+                       .is_slower_uncounted = contest->method == METHOD_INSTRUCTIONS &&
+                                              IsSlowerUncounted(before, after),
                        .over_first = Judge(contest, 0, step)};
+  if (pairing->is_slower_uncounted)
+    pairing->note =
+        "By the clock it got far slower, in waiting or in the kernel, which no count shows.";
   for (ResultPart part = 0; part < RESULT_PARTS; part++)
     pairing->agreements[part] = CompareResults(before, after, part);
   return pairing;
@@ -79,7 +96,7 @@ Ladder MakeLadder(const Contest *contest, const char *const *names) {
     SetFact(contest->entrants[i].profile, "command", contest->tasks[i].shell);
     SetFact(contest->entrants[i].profile, "name", names[i]);
   }
-  Ladder ladder = {NEW_ZEROED(Comparison, contest->count - 1), contest->count - 1};
+  Ladder ladder = {NEW_ZEROED(Comparison, contest->count - 1), .count = contest->count - 1};
   for (size_t step = 1; step < contest->count; step++)
     ladder.steps[step - 1] = (Comparison){names[step - 1],
                                           names[step],

@@ -183,7 +183,7 @@ void AppendTextAnnotation(GString *out, const Annotation *annotation) {
   const LineView *view = annotation->view;
   g_autoptr(SourceTexts) texts = NewSourceTexts(view->profile);
   if (view->is_timed)
-    AppendRunText(out, NULL, annotation->title, view->profile);
+    AppendRunText(out, annotation->title, view->profile);
   AppendListing(out, annotation, texts);
 
   // Last, where a terminal leaves it in view.

@@ -115,12 +115,15 @@ void AppendHtmlLadder(GString *out, Ladder ladder) {
   g_autoptr(GString) title = g_string_new(ladder.steps->before_title);
   for (size_t i = 0; i < ladder.count; i++)
     g_string_append_printf(title, " → %s", ladder.steps[i].after_title);
+  if (ladder.subject != NULL)
+    g_string_prepend(g_string_prepend(title, ": "), ladder.subject);
   g_autoptr(GString) bars = g_string_new(NULL);
   g_autoptr(GString) table = g_string_new(NULL);
   g_autoptr(GString) steps = g_string_new(NULL);
   g_autoptr(Table) rows = NewLadderTable(ladder);
   AppendLadderBars(bars, ladder, labels);
   AppendHtmlTable(table, rows);
+  g_string_replace(table, "\"sortable\"", "\"ladder\"", 1); // a step has several rows
   AppendSteps(steps, ladder, labels);
   g_autofree char *headline = DescribeWhole(ladder, labels);
   g_autofree char *legend = DescribeLadder(ladder);

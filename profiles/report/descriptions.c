@@ -217,8 +217,7 @@ void AppendRunLine(GString *out, const char *title, const Profile *profile) {
   AppendParagraph(out, "%s%s", shortened, printable);
 }
 
-void AppendRunText(GString *out, G_GNUC_UNUSED const char *side, const char *title,
-                   const Profile *profile) {
+void AppendRunText(GString *out, const char *title, const Profile *profile) {
   for (guint i = 0; i < profile->warnings->len; i++)
     AppendParagraph(out, "warning: %s", (const char *)profile->warnings->pdata[i]);
   AppendRunLine(out, title, profile);

@@ -29,6 +29,6 @@ void AppendWarningText(GString *out, const Profile *profile, const Profile *alre
 void AppendRunLine(GString *out, const char *title, const Profile *profile);
 
 // All warnings, and that line.
-void AppendRunText(GString *out, const char *side, const char *title, const Profile *profile);
+void AppendRunText(GString *out, const char *title, const Profile *profile);
 
 #endif

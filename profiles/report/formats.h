@@ -40,6 +40,7 @@ typedef struct {
   uint64_t peak_bytes[2];   // of each side's largest process
   const char *advice;       // what would show a smaller change, to follow "use"
   const char *note;         // sentences on the conditions, or NULL
+  bool is_slower_uncounted; // whether the clock shows a slow-down that counts do not
   Verdict over_first;       // the second side against the first command of all
 } Pairing;
 
@@ -64,6 +65,7 @@ void AppendMarkdownComparison(GString *out, const Comparison *comparison);
 typedef struct {
   Comparison *steps;
   size_t count;
+  const char *subject; // the one command of which all are versions, or NULL
 } Ladder;
 
 void AppendTextLadder(GString *out, Ladder ladder);

@@ -35,8 +35,17 @@ void Announce(const char *format, ...) {
   last_line = ReadSeconds();
 }
 
+// sh gives only the status of a pipeline's last part, but says when another was missing or crashed.
+static bool CheckParts(const Job *job, const Outcome *outcome, GError **error) {
+  const char *fault = "^(/bin/sh: .*: (command )?not found|/bin/sh: .*Permission denied|"
+                      "(Segmentation fault|Aborted|Killed)( \\(core dumped\\))?)$";
+  return outcome->exit_status != 0 || *outcome->errors == '\0' ||
+         !g_regex_match_simple(fault, outcome->errors, G_REGEX_RAW | G_REGEX_MULTILINE, 0) ||
+         SetError(error, "a part of %s failed:\n%.2000s", job->name, g_strchomp(outcome->errors));
+}
+
 static bool CheckEnding(const Job *job, const Outcome *outcome, GError **error) {
-  return CheckOutcome(job, outcome, error) &&
+  return CheckOutcome(job, outcome, error) && CheckParts(job, outcome, error) &&
          (!outcome->left_processes || job->keeps_processes ||
           SetError(error,
                    "%s left work running in the background, so no time would be right. End it with "
@@ -170,6 +179,10 @@ static bool RunOnce(Measuring *measuring, Outcome *outcome, GError **error) {
   g_clear_pointer(&measuring->counts, FreeCounts);
   if (WasInputWanted())
     return KeepInput(runner->timeout_seconds, error) && RunOnce(measuring, outcome, error);
+  const char *const *files = measuring->task->files;
+  if (files != NULL && *files != NULL && strstr(failure->message, g_strerror(ENOENT)) != NULL)
+    g_prefix_error(&failure,
+                   "(a --same-file is removed before each run; --prepare can make it anew) ");
   if (outcome->timed_out && IsInputSilent())
     g_prefix_error(&failure, "standard input sent nothing, and ");
   g_propagate_error(error, g_steal_pointer(&failure));

@@ -99,11 +99,11 @@ write_samples() {
   atpos-prof annotate edited.json table.c | grep -E ' 3 {10}x{70}$'
 }
 
-@test "report and annotate show much system time, and say what it means" {
+@test "report and annotate show much system time" {
   write_samples
   jq '.page_faults = 12345 | .paths[5] += [0, 3] | .line_times[2,3] += [3]' edited.json >kernel.json
   atpos-prof annotate kernel.json | tr -s '\n ' ' ' |
-    grep '30.0% of the profile is system time.*12,345 page faults.*new memory.*40.0% 0.0% 30.0% parse.c:200'
+    grep '40.0% 0.0% 30.0% parse.c:200'
   atpos-prof report kernel.json | grep -E 'find +5.00 s .* 3.00 s +5.25 s'
   atpos-prof report kernel.json --format csv | grep -E 'find.*,3$'
   run -1 grep system < <(atpos-prof report edited.json)

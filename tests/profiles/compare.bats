@@ -171,6 +171,7 @@ compared() {
   refuses 1 "--prepare 'false' exited with status 1" atpos-prof compare --prepare false true true
   refuses 1 "--setup 'false' exited with status 1" atpos-prof compare --setup false true true
   refuses 1 'not found' atpos-prof compare --ignore-failure true no-such-program
+  refuses 1 'a part of' atpos-prof compare true 'no-such-program | cat'
   same "$(cat out.txt)" earlier
 }
 

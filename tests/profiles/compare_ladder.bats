@@ -37,7 +37,7 @@ recipe() {
 
 @test "the recipe for revisions gives a page with a bar and a comparison for each step" {
   recipe 'Git revisions' --fail-over 1e9
-  grep -F '<title>v1 → v2 → v3 → HEAD</title>' story.html
+  grep -F '<title>bin/{rev} input -o out: v1 → v2 → v3 → HEAD</title>' story.html
   same "$(grep -o '<summary>From [^<]*' story.html | cut -d' ' -f2,4 | xargs)" 'v1 v2 v2 v3 v3 HEAD'
   grep -q '<title>Parse: ' story.html
   grep -q 'All give the same result' story.html

@@ -138,3 +138,17 @@ END
     same "$(reported '[.total_seconds, .samples]' perf.txt)" '[1000,1]'
   done
 }
+
+@test "gperftools' file gets the command that converts it, and pprof's names become the kit's" {
+  echo 'int main(void) {}' | gcc -xc - -o program -Wl,--no-as-needed -lprofiler
+  CPUPROFILE=cpu.prof ./program
+  refuses 1 'gperftools; turn it into text first: google-pprof --collapsed' atpos-prof report cpu.prof
+  cat >stacks.txt <<'EOF'
+main<0000000000001140>;CutRange.constprop.0<0000000000005f50>;Seek[inline] 9
+main<0000000000001140>;unsigned int Twice<unsigned int>(unsigned int)<0000000000002090> 8
+main<0000000000001140>;void (anonymous namespace)::Fill<char>(int, int) [clone .isra.0] 7
+main<0000000000001140>;operator new(unsigned long)@@GLIBCXX_3.4<00000000000bfd00> 6
+EOF
+  same "$(reported '[.functions[].name] | join("|")' stacks.txt)" \
+    'Seek|Twice<unsigned int>(unsigned int)|(anonymous namespace)::Fill<char>(int, int)|operator new(unsigned long)|CutRange|main'
+}

@@ -105,3 +105,14 @@ verdict() {
   verdict '[10]' '[5]' '.mode = "light"' | grep 'cannot be compared.*different modes.*\[\]'
   verdict '[10]' '[5]' '.unit = "K cycles"' | grep 'cannot be compared.*one unit.*\[\]'
 }
+
+@test "a page holds source only for the functions of its table, says so, and can do without" {
+  atpos-prof report "$FIXTURE" --format html >all.html
+  grep -q 'This page holds source code' all.html
+  grep -qF 'while (Next(key))' all.html
+  atpos-prof report "$FIXTURE" --format html --filter Walk >some.html
+  atpos-prof report "$FIXTURE" --format html --no-source >none.html
+  atpos-prof diff "$FIXTURE" "$FIXTURE" --format html --no-source >diff.html
+  run -1 grep -F 'while (Next(key))' some.html none.html diff.html
+  grep -q 'holds no source text. To get it' none.html
+}

@@ -86,7 +86,32 @@ async function zoomsAndResets(page) {
 }
 
 /** @param {Page} page @returns {Promise<void>} */
+async function zoomsOnTwoClicksAtOneSpot(page) {
+  for (const width of [PHONE, LAPTOPS[0]]) {
+    await page.resize(width, 420);
+    const { x, y } = await page.evaluate((wanted) => {
+      const box = document.querySelector(wanted);
+      box.scrollIntoView({ block: "end" });
+      return box.getBoundingClientRect().toJSON();
+    }, PARSE);
+    assert.ok(y > (await page.evaluate(() => innerHeight)) / 2);
+    await page.clickAt(x + 5, y + 5);
+    assert.equal(await selected(page), "Parse");
+    await page.clickAt(x + 5, y + 5);
+    assert.equal((await page.texts(".frame")).length, 5);
+    for (const key of ["Escape", "Escape"]) await page.press(key);
+  }
+  await page.resize(LAPTOPS[0], 720);
+}
+
+/** @param {Page} page @returns {Promise<void>} */
 async function searches(page) {
+  await page.type("input", "Grow");
+  assert.deepEqual(await page.texts('tr[data-function] a[tabindex="0"]'), ["Grow"]);
+  await page.press("Enter");
+  assert.equal(await selected(page), "Grow");
+  assert.deepEqual(await page.texts(".inspector .owner"), ["in ./fixture"]);
+  await page.press("Escape");
   await page.type("input", " <IMG ");
   assert.deepEqual(await page.texts(".frame.match"), ["find", "find"]);
   assert.deepEqual(await page.texts("td.name"), [FIND]);
@@ -115,10 +140,11 @@ async function printsAGraphWholeAndResetsOnEscape(page) {
   await page.click(PARSE);
   assert.match((await looksOfBoxes(page))[1], /^rgb\(27, 27, 27\) rgb\(233, 231, 226\) 1 /, "a caller stays readable");
   const zoomed = await printed();
-  await page.press("Escape");
-  assert.equal((await page.texts(".frame")).length, 8);
-  assert.equal((await page.texts("td.name")).length, 6);
-  assert.equal(await selected(page), undefined);
+  const state = async () => [await selected(page), (await page.texts("td.name")).length, (await page.texts(".frame")).length];
+  for (const expected of [[undefined, 0, 5], [undefined, 6, 5], [undefined, 6, 8]]) {
+    await page.press("Escape");
+    assert.deepEqual(await state(), expected);
+  }
   assert.deepEqual(zoomed, await printed());
 }
 
@@ -244,7 +270,10 @@ const PARTS = {
     await goesFromTheTopRowToItsLineAndCallers(page, [FIND, "Walk", "main"], /while \(Next/);
     await showsAllAboutAFunction(page);
     const address = await page.evaluate(() => location.hash);
+    assert.match((await rowsOf(page, ".hottest-lines tr"))[0], /^91,000\|.*find table.c:3 while \(Next/);
     await zoomsAndResets(page);
+    await page.press("Escape");
+    await zoomsOnTwoClicksAtOneSpot(page);
     await searches(page);
     await printsAGraphWholeAndResetsOnEscape(page);
     await sorts(page);
@@ -258,6 +287,8 @@ const PARTS = {
     await page.expectToFit();
     await repeatsHeadingsInPrint(page);
 
+    await page.open("report.html", "#function/Nowhere");
+    assert.match(await selected(page), /has no function Nowhere$/);
     await page.open("awkward.html", address);
     assert.equal(await selected(page), FIND);
     assert.equal(await colourOf(page, "Parse"), colour);

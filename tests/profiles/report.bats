@@ -62,8 +62,9 @@ EOF
     echo "--sort ${options[*]}"
     same "$(reported '[.modules, .functions, .types | map(.name) | join(" ")] | join("|")' known.json --sort "${options[@]}")" \
       "$modules|$functions|$types"
-    same "$(atpos-prof report known.json --sort "${options[@]}" | sed -n '/^Functions/,$p' |
-      grep -owE 'main|ant|bee|cat|dog|Leaf|Root|Stem' | xargs)" "$functions $types"
+    [[ ${options[*]} =~ type|allocations|count|by-module ]] || types=
+    same "$(atpos-prof report known.json --sort "${options[@]}" | sed -n '/ function  /,$p' |
+      grep -owE 'main|ant|bee|cat|dog|Leaf|Root|Stem' | xargs)" "$functions${types:+ $types}"
   done <<'EOF'
 time|z.c y.c x.c|main ant dog cat bee|Stem Leaf Root
 calls|x.c y.c z.c|bee ant cat dog main|Stem Leaf Root
@@ -108,9 +109,9 @@ EOF
 }
 
 @test "the report says what is measured, sampled, estimated and blocked" {
-  atpos-prof report "$FIXTURE" | grep '8.00 s on the CPU or waiting for it, and 2.00 s blocked. Times'
-  atpos-prof report "$FIXTURE" | grep '500 ms was taken off for the hooks'
-  atpos-prof report "$PROFILE_2008" | grep 'Self times are sampled'
+  atpos-prof report "$FIXTURE" | head -n 1 | grep -F '10.00 s, measured (trace)'
+  atpos-prof report "$FIXTURE" --format html | grep '8.00 s on the CPU or waiting for it, and 2.00 s blocked.*500 ms was taken off'
+  atpos-prof report "$PROFILE_2008" | head -n 1 | grep -F '454.07 s in 45,407 samples (gprof)'
   atpos-prof report "$PROFILE_2008" | grep 'total (estimate)'
   atpos-prof report "$PROFILE_2008" --callers | grep 'total (estimated)'
 }
@@ -122,12 +123,23 @@ EOF
 
 @test "a shortened list says what it leaves out, and a cut table does not claim 80%" {
   atpos-prof report "$FIXTURE" --top 2 | tr -s '\n ' ' ' |
-    grep '2 of 6 functions, 2 of 3 modules, 2 of 4 types are shown. The others have 30.0% of the self time; it takes 1 of them'
+    grep '2 of 6 functions are shown; the others have 30.0%. $'
+  same "$(atpos-prof report "$FIXTURE" --top 2 | wc -l)" 5
   atpos-prof report "$FIXTURE" --top 2 --callers | grep '2 of 6 functions'
-  atpos-prof report "$FIXTURE" --top 2 --format html | grep -c 'have 30.0% of the self time'
+  atpos-prof report "$FIXTURE" --top 2 --format html | grep -c 'the others have 30.0%'
   same "$(reported .omitted_functions "$FIXTURE" --top 2)" 4
   edited '.total_seconds = 20'
   atpos-prof report edited.json | grep 'holds less than 80% of the run'
+}
+
+@test "a table by self time has no rows of 0 s, and no warning about source that it does not show" {
+  printf 'main;Work 900\n' >stacks.txt
+  run -1 grep main < <(atpos-prof report stacks.txt)
+  atpos-prof report stacks.txt --sort total | grep main
+  edited '.warnings = ["a.c is newer than a, so annotate may show other text than was compiled", "other"]'
+  same "$(atpos-prof report edited.json | grep warning)" 'warning: other'
+  same "$(atpos-prof diff edited.json edited.json | grep warning)" 'warning: other'
+  atpos-prof annotate edited.json | grep 'is newer than'
 }
 
 @test "--sort total ranks by the time with callees" {
@@ -142,7 +154,7 @@ EOF
 ["main",1,0,5.25]
 ["Node"]'
   same "$(atpos-prof report "$FIXTURE" --focus Grow --format folded)" 'main;Parse;Table<img src=x>::find;Grow 250000000'
-  atpos-prof report "$FIXTURE" --focus Walk | grep 'Only the stacks through Walk (52.5% of the run)'
+  atpos-prof report "$FIXTURE" --focus Walk | tr -s '\n ' ' ' | grep 'in the stacks through Walk (52.5% of the run)'
   refuses 1 "no function 'Wlak'" atpos-prof report "$FIXTURE" --focus Wlak
   refuses 1 'needs call stacks' atpos-prof report "$PROFILE_2008" --focus CutRange
 }

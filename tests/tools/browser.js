@@ -131,8 +131,13 @@ class Page {
   /** @param {string} selector clicked with the mouse, which misses what is covered @returns {Promise<void>} */
   async click(selector) {
     const { x, y, width, height } = await this.box(selector);
+    await this.clickAt(x + width / 2, y + height / 2);
+  }
+
+  /** @param {number} x @param {number} y in the window @returns {Promise<void>} */
+  async clickAt(x, y) {
     for (const type of ["mousePressed", "mouseReleased"])
-      await this.send("Input.dispatchMouseEvent", { type, x: x + width / 2, y: y + height / 2, button: "left", clickCount: 1 });
+      await this.send("Input.dispatchMouseEvent", { type, x, y, button: "left", clickCount: 1 });
     await this.settle(1);
   }
 
