@@ -158,6 +158,8 @@ static const char *HowToGetLines(const Profile *profile) {
   if (g_str_equal(profile->mode, "perf"))
     return "print it with 'perf script -F +srcline --full-source-path', from a program built with "
            "-g";
+  if (g_str_equal(profile->mode, "sample") && isnan(profile->total_seconds))
+    return "nor has it any times, and 'atpos-prof report' says why";
   if (g_str_equal(profile->mode, "sample"))
     return HOW_TO_BUILD_WITH_LINES ", and record again";
   return "for each line's time, build with -g and no hooks, and run 'atpos-prof record'; for its "

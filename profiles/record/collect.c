@@ -11,6 +11,10 @@
 // Of the CPU time, a profile may miss this much without a warning.
 #define NOTABLE_SHARE 0.2
 
+// It always misses the start of a run, which takes less than this, and which many short runs add
+// up.
+#define START_SECONDS 0.01
+
 static const char *const loss_warnings[LOSS_KINDS] = {
     [LOSS_TOO_DEEP] = "calls nested too deep are shown beside their callers, not under them; "
                       "counts and self times are complete",
@@ -40,7 +44,7 @@ static const char *const loss_warnings[LOSS_KINDS] = {
 bool IsMuchUnseen(const Recording *recording, const Profile *profile) {
   double unseen_seconds = recording->cpu_seconds - profile->total_seconds -
                           (double)recording->region->sampling_nanoseconds / 1e9;
-  return unseen_seconds > NOTABLE_SECONDS &&
+  return unseen_seconds > NOTABLE_SECONDS + START_SECONDS * recording->runs->len &&
          unseen_seconds > NOTABLE_SHARE * recording->cpu_seconds;
 }
 

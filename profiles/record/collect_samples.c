@@ -137,12 +137,12 @@ static void AddWarnings(const Recording *recording, Profile *profile) {
   WarnOfUnnamedCode(profile);
   if (IsMuchUnseen(recording, profile) && !region->lost[LOSS_SECCOMP] && !region->lost[LOSS_THREAD])
     AddWarning(profile,
-               "the samples cover %.2f s of %.2f s on the CPU: they miss the start and exit of "
+               "the samples cover %.0f%% of the CPU time: they miss the start and exit of "
                "each process, threads that libc starts for itself, and programs that are linked "
                "statically, are set-user-ID, "
                "use ThreadSanitizer or MemorySanitizer, or run without $LD_PRELOAD or with no room "
                "for the sampler under 'ulimit -v'; perf sees those",
-               profile->total_seconds, recording->cpu_seconds);
+               100 * profile->total_seconds / recording->cpu_seconds);
   for (BuildKind build = 0; build < BUILD_KINDS; build++) {
     if (build == BUILD_SAMPLE || !region->seen[build])
       continue;

@@ -143,12 +143,13 @@ typedef struct {
 } HookCost;
 
 // The recorder writes snapshots, while the thread that asked waits.
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): there is only one
 typedef struct {
-  _Alignas(CACHE_LINE) pthread_mutex_t turn;
-  _Alignas(CACHE_LINE) sem_t asked;
+  sem_t asked;
   sem_t answered;
-  bool succeeded;
   char path[PATH_MAX];
+  bool succeeded;
+  _Alignas(CACHE_LINE) pthread_mutex_t turn;
 } SnapshotDesk;
 
 // NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): there is only one

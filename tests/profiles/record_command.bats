@@ -127,7 +127,7 @@ C
   done
   run -1 atpos-prof record -o link -- wc './my data'
   # shellcheck disable=SC2094 # that is the mistake
-  run -1 atpos-prof record -o link -- wc <link
+  run -1 atpos-prof record -o link -- wc <./link
   [ "$(cat link)" = precious ]
   atpos-prof record -o link -- sh -c 'echo my data links'
 }

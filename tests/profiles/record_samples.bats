@@ -472,8 +472,8 @@ C
 #include <linux/seccomp.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
-int main(void) {
-  if (prctl(PR_SET_SECCOMP, SECCOMP_MODE_STRICT)) return 77;
+int main(int count, char **arguments) {
+  if (count > 1 ? syscall(SYS_seccomp, SECCOMP_SET_MODE_STRICT, 0, NULL) : prctl(PR_SET_SECCOMP, SECCOMP_MODE_STRICT)) return 77;
   for (volatile int i = 0; i < 30000000; i++);
   syscall(SYS_exit, 0);
 }
@@ -481,5 +481,7 @@ C
   build_plainly
   ./program || skip "this process has a seccomp filter already"
   sample
+  warnings | grep seccomp
+  sample ./program directly
   warnings | grep seccomp
 }

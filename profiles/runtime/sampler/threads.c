@@ -1,9 +1,7 @@
 // Starts the sampler in each process and thread, and handles its signal.
 #include "profiles/runtime/sampler/sampler.h"
 
-#include <linux/seccomp.h>
 #include <sys/mman.h>
-#include <sys/prctl.h>
 #include <threads.h>
 #include <unistd.h>
 
@@ -165,16 +163,3 @@ STAND_IN(aio_fsync, RunAndTakeSignal)
 STAND_IN(aio_fsync64, RunAndTakeSignal)
 STAND_IN(lio_listio, RunAndTakeSignal)
 STAND_IN(lio_listio64, RunAndTakeSignal)
-
-// Strict seccomp kills a thread for any system call that a sample makes.
-static long RunPrctl(AnyFunction *original, void *const arguments[6]) {
-  bool is_strict = atpos_region && (int)(intptr_t)arguments[0] == PR_SET_SECCOMP &&
-                   (int)(intptr_t)arguments[1] == SECCOMP_MODE_STRICT;
-  if (is_strict) {
-    AtposStopTimer();
-    atpos_region->lost[LOSS_SECCOMP] = true;
-  }
-  return CallAny(original, arguments);
-}
-
-STAND_IN(prctl, RunPrctl)
