@@ -48,8 +48,9 @@ static bool Succeeded(const Entrant *entrant, const char *command, const Run *ru
     return run != NULL;
   g_autofree char *errors = QuoteLines(run->outcome.errors);
   const char *packages = entrant->lab->packages;
-  return SetError(error, "cannot grade here: with the lab's own code, '%s' %s%s%s%s", command,
-                  run->failure, errors, packages != NULL ? "\nThe lab needs the packages " : "",
+  return SetError(error, "%s/lab.ini:%u: cannot grade here: with the lab's own code, '%s' %s%s%s%s",
+                  entrant->lab->folder, entrant->line, command, run->failure, errors,
+                  packages != NULL ? "\nThe lab needs the packages " : "",
                   packages != NULL ? packages : "");
 }
 
@@ -62,7 +63,7 @@ static Run *RunInCopy(Entrant *entrant, Task task, const char *writes, GError **
   g_autoptr(Run) run = RunCapped(task, error);
   if (run == NULL)
     return NULL;
-  entrant->seconds -= run->outcome.wall_seconds;
+  entrant->seconds -= run->outcome.cpu_seconds; // time lost to other programs is given back
   if (path == NULL)
     run->result = g_string_new_len(run->outcome.output, (gssize)run->outcome.output_bytes);
   else if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
@@ -88,6 +89,7 @@ bool BuildEntrant(Entrant *entrant, const GString *source, GError **error) {
   if (copied == NULL || !WriteOutput(path, source->str, source->len, error))
     return false;
   g_autofree char *command = ExpandCommand(lab->build, (Values){0});
+  entrant->line = lab->line;
   entrant->build = RunInCopy(entrant, (Task){command, .is_build = true}, NULL, error);
   return entrant->build != NULL;
 }
@@ -108,6 +110,7 @@ const Run *RunStep(Entrant *entrant, const Step *step, Values values, GError **e
   Run *run = g_hash_table_lookup(entrant->runs, key);
   if (run != NULL)
     return run;
+  entrant->line = step->line;
   if (*prepare != '\0' &&
       (run = RunInCopy(entrant, (Task){.command = prepare}, NULL, error)) == NULL)
     return NULL;

@@ -13,6 +13,7 @@ typedef struct {
   char *folder;    // in the scratch folder
   bool is_trusted; // the lab's own code, whose failure is an error and whose time does not run out
   double seconds;  // that are left, for all of its commands together
+  unsigned line;   // of the section whose command is running
   Run *build;
   GHashTable *runs; // by their commands, so that two checks can share one
 } Entrant;

@@ -8,7 +8,7 @@
 #include "profiles/support/error.h"
 #include "profiles/support/files.h"
 
-#define MARKS "^(\\d+(?:[.,]\\d{1,2}|[.,]\\d{4,})?)$"
+#define MARKS "^(\\d+(?:[.,]\\d{1,2}|[.,]\\d{4,})?|[\\d.]+[eE]\\+?\\d)$"
 #define CANVAS_ID "^(\\d+)(?:[.,]0+)?$"
 #define MOODLE_ID "^[^\\d,;\\t]+(\\d+)$"
 

@@ -149,6 +149,7 @@ static bool ReadLine(Reader *reader, char *line, GError **error) {
   g_auto(GStrv) check = g_regex_split_simple("(?i)^\\[\\s*check\\s+(.*\\S)\\s*\\]$", line, 0, 0);
   g_auto(GStrv) pair = g_strsplit(line, "=", 2);
   if (g_regex_match_simple("(?i)^\\[\\s*lab\\s*\\]$", line, 0, 0)) {
+    reader->lab->line = reader->line;
     *reader = (Reader){reader->lab, reader->line, lab_keys, reader->lab, 0};
   } else if (check[1] != NULL) {
     if (FindStep(reader->lab, check[1]) != NULL)
@@ -195,13 +196,11 @@ static bool ReadLab(Reader *reader, const GString *text, GError **error) {
   Lab *lab = reader->lab;
   g_autofree char *valid = DecodeText(text);
   g_auto(GStrv) lines = g_regex_split_simple("\\r\\n|\\r|\\n", valid, 0, 0);
-  unsigned lab_line = 1;
-  for (reader->line = 1; lines[reader->line - 1] != NULL; reader->line++) {
+  lab->line = 1;
+  for (reader->line = 1; lines[reader->line - 1] != NULL; reader->line++)
     if (!ReadLine(reader, g_strstrip(lines[reader->line - 1]), error))
       return false;
-    lab_line = reader->section == lab && reader->given == 0 ? reader->line : lab_line;
-  }
-  reader->line = lab_line;
+  reader->line = lab->line;
   if (lab->file == NULL || lab->build == NULL)
     return SetError(error, "a section [lab] needs 'file' and 'build'");
   if (lab->starter == NULL && (lab->starter = FindFile(lab, lab->file)) == NULL)

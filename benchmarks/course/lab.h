@@ -23,6 +23,7 @@ typedef struct {
   const char *name;
   bool (*ask)(Quiz *quiz, GError **error); // only a quiz has this, and of the rest only `file`
   const char *folder;
+  unsigned line; // of [lab]
   const char *file, *build, *packages;
   const char *starter, *baseline; // paths
   GArray *steps;                  // Step

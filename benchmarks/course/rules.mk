@@ -11,7 +11,7 @@ COURSE := $(COURSE_FILES:%=$(BUILD)/share/atpos/course/%)
 LABS_COPY := $(BUILD)/share/atpos/course/docs/labs
 
 PRODUCTS += $(COURSE) $(LABS_COPY)
-$(BUILD)/bin/atpos: private BENCHMARKS_LIBS += -larchive -lcsv
+$(BUILD)/bin/atpos: private BENCHMARKS_LIBS += -lcsv
 
 # A handout with no lab on the linker has none.
 ifneq ($(LINKER_SOURCES),)

@@ -2,6 +2,7 @@
 
 #include <archive.h>
 #include <archive_entry.h>
+#include <dlfcn.h>
 #include <locale.h>
 
 #include "benchmarks/course/texts.h"
@@ -21,6 +22,12 @@
 // What one student's archives may hold, by the sizes that they state. An entry is never free.
 enum { MOST_UNPACKED_MIB = 256, ENTRY_BYTES = 4096, MOST_DEPTH = 16, MOST_NAME_COLUMNS = 300 };
 #define MOST_UNPACKED_BYTES ((uint64_t)MOST_UNPACKED_MIB << 20)
+
+// libarchive brings a dozen libraries along, and this program starts again for every job that it
+// runs. So it is loaded only when there is an archive to read.
+#define LIBARCHIVE "libarchive.so.13"
+#define CALL(function) ((__typeof__(&(function)))dlsym(libarchive, #function))
+static void *libarchive;
 
 typedef struct {
   char *path;
@@ -111,10 +118,10 @@ static GString *ReadEntry(struct archive *archive, uint64_t limit, GError **erro
   g_autoptr(GString) bytes = g_string_new(NULL);
   char block[BUFSIZ];
   la_ssize_t size;
-  while ((size = archive_read_data(archive, block, sizeof block)) > 0 && bytes->len <= limit)
+  while ((size = CALL(archive_read_data)(archive, block, sizeof block)) > 0 && bytes->len <= limit)
     g_string_append_len(bytes, block, size);
   if (size != 0 || bytes->len > limit)
-    SetError(error, "%s", size < 0 ? archive_error_string(archive) : "is too large");
+    SetError(error, "%s", size < 0 ? CALL(archive_error_string)(archive) : "is too large");
   return size == 0 && bytes->len <= limit ? g_steal_pointer(&bytes) : NULL;
 }
 
@@ -156,24 +163,24 @@ static void Take(Finder *finder, const char *relative, struct archive *entry, ui
 static void Unpack(Finder *finder, const char *relative, const File *file, Pile *pile, int depth) {
   locale_t unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL);
   locale_t before = uselocale(unicode);
-  struct archive *archive = archive_read_new();
-  archive_read_support_filter_all(archive);
-  archive_read_support_format_all(archive);
-  int status = archive_read_open_memory(archive, file->bytes->str, file->bytes->len);
+  struct archive *archive = CALL(archive_read_new)();
+  CALL(archive_read_support_filter_all)(archive);
+  CALL(archive_read_support_format_all)(archive);
+  int status = CALL(archive_read_open_memory)(archive, file->bytes->str, file->bytes->len);
   for (struct archive_entry *entry;
        status >= ARCHIVE_WARN && pile->student.fault == NULL &&
-       (status = archive_read_next_header(archive, &entry)) != ARCHIVE_EOF;) {
-    const char *name = status >= ARCHIVE_WARN ? archive_entry_pathname(entry) : NULL;
-    if (name == NULL || archive_entry_filetype(entry) != AE_IFREG)
+       (status = CALL(archive_read_next_header)(archive, &entry)) != ARCHIVE_EOF;) {
+    const char *name = status >= ARCHIVE_WARN ? CALL(archive_entry_pathname)(entry) : NULL;
+    if (name == NULL || CALL(archive_entry_filetype)(entry) != AE_IFREG)
       continue;
     g_autofree char *inner =
         g_build_filename(relative, name + (g_str_has_prefix(name, "./") ? 2 : 0), NULL);
     if (!g_regex_match_simple(CLUTTER, inner, G_REGEX_RAW, 0))
-      Take(finder, inner, archive, (uint64_t)archive_entry_size(entry), depth + 1);
+      Take(finder, inner, archive, (uint64_t)CALL(archive_entry_size)(entry), depth + 1);
   }
   if (status < ARCHIVE_WARN)
-    Spoil(pile, file->path, archive_error_string(archive));
-  archive_read_free(archive);
+    Spoil(pile, file->path, CALL(archive_error_string)(archive));
+  CALL(archive_read_free)(archive);
   uselocale(before);
   if (unicode != NULL)
     freelocale(unicode);
@@ -183,6 +190,9 @@ static void Unpack(Finder *finder, const char *relative, const File *file, Pile 
 static bool Walk(Finder *finder, const char *relative, int depth, GError **error) {
   g_autofree char *path = g_build_filename(finder->root, relative, NULL);
   if (!g_file_test(path, G_FILE_TEST_IS_DIR)) {
+    if (IsArchive(path) && libarchive == NULL &&
+        (libarchive = dlopen(LIBARCHIVE, RTLD_NOW)) == NULL)
+      return SetError(error, "%s: %s", path, dlerror());
     if (depth == 0 || g_file_test(path, G_FILE_TEST_IS_REGULAR))
       Take(finder, relative, NULL, 0, 0);
     return true;

@@ -1,5 +1,5 @@
 // A second user of <atpos/index.h>, beside the linker. It works on one large section, in the ways
-// that the labs are about, and prints a checksum of the answers.
+// that the labs are about. It checks each answer, or for edits prints a checksum of them.
 //
 //   drive sweep N     asks about every eighth of N symbols, in order
 //   drive jumps N     asks about N symbols in random order, a few bytes at a time
@@ -19,7 +19,6 @@
 enum { SPACING = 64, FEW_ITEMS = 256, MANY_QUESTIONS = 8192, LARGEST_N = 1 << 22 };
 
 static Dice dice;
-static uint32_t checksum;
 
 void *AllocateZeroed(size_t count, size_t size) {
   void *memory = calloc(count ? count : 1, size ? size : 1);
@@ -47,42 +46,46 @@ static Index *NewFullSection(uint32_t items, Position spacing) {
   return index;
 }
 
-static void Ask(Index *index, Position from, Position to) {
-  checksum = checksum * 31 + FindSymbolAtPos(index, 0, from, to);
-  checksum = checksum * 31 + FindRelocAtPos(index, 0, from, to, NO_ID);
+static void Ask(Index *index, Position from, Position to, uint32_t right) {
+  if (FindSymbolAtPos(index, 0, from, to) != right ||
+      FindRelocAtPos(index, 0, from, to, NO_ID) != right)
+    error(EXIT_FAILURE, 0, "a wrong answer: the first item in [%u, %u) is %u", from, to, right);
 }
 
 static void Sweep(uint32_t n) {
   Index *index = NewFullSection(n, SPACING);
   for (uint32_t id = 1; id < n; id += 8)
-    Ask(index, id * SPACING - 2, id * SPACING);
+    Ask(index, id * SPACING - 2, id * SPACING, id - 1);
 }
 
 static void Jumps(uint32_t n) {
   Index *index = NewFullSection(n, SPACING);
   for (uint32_t asked = 0; asked < n; asked++) {
     Position end = Roll(&dice, 1, n) * SPACING;
-    Ask(index, end - 2, end);
+    Ask(index, end - 2, end, end / SPACING - 1);
   }
 }
 
 static void Windows(uint32_t spacing) {
   Index *index = NewFullSection(FEW_ITEMS, spacing);
-  for (uint32_t asked = 0; asked < MANY_QUESTIONS; asked++)
-    Ask(index, Roll(&dice, 0, FEW_ITEMS * spacing - 1), FEW_ITEMS * spacing);
+  for (uint32_t asked = 0; asked < MANY_QUESTIONS; asked++) {
+    Position from = Roll(&dice, 0, FEW_ITEMS * spacing - 1);
+    Ask(index, from, FEW_ITEMS * spacing, from / spacing);
+  }
 }
 
 static void Inserts(uint32_t n) {
   Index *index = NewSection(n, n * SPACING);
   for (uint32_t id = 0; id < n; id++) {
-    Position position = (n - 1 - id) * SPACING;
-    Add(index, id, position);
-    Ask(index, Roll(&dice, position, n * SPACING - 1), n * SPACING);
+    Add(index, id, (n - id) * SPACING - 1);
+    uint32_t wanted = Roll(&dice, 0, id);
+    Ask(index, (n - wanted - 1) * SPACING, n * SPACING, wanted);
   }
 }
 
 // An item goes only where there is none, so that their order is never in doubt.
 static void Edits(uint32_t n) {
+  uint32_t checksum = 0;
   Position size = (n + 1) * SPACING;
   Index *index = NewSection(n, size);
   for (uint32_t id = 0; id < n; size--) {
@@ -91,10 +94,13 @@ static void Edits(uint32_t n) {
       Add(index, id++, position);
     position = Roll(&dice, 0, size - 1);
     CutRange(index, 0, position, position + 1);
-    Ask(index, Roll(&dice, 0, size - 2), size);
+    position = Roll(&dice, 0, size - 2);
+    checksum = checksum * 31 + FindSymbolAtPos(index, 0, position, size);
+    checksum = checksum * 31 + FindRelocAtPos(index, 0, position, size, NO_ID);
     if (size < 2 * n)
       error(EXIT_FAILURE, 0, "the back end finds a symbol wherever it looks");
   }
+  printf("%08x\n", checksum);
 }
 
 int main(int argc, char **argv) {
@@ -110,7 +116,6 @@ int main(int argc, char **argv) {
   for (size_t at = 0; n >= 1 && n <= LARGEST_N && at < sizeof ways / sizeof *ways; at++)
     if (strcmp(argv[1], ways[at].name) == 0) {
       ways[at].run((uint32_t)n);
-      printf("%08x\n", checksum);
       return EXIT_SUCCESS;
     }
   error(2, 0, "give sweep, jumps, windows, inserts or edits, and a number from 1 to %d", LARGEST_N);

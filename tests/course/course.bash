@@ -40,7 +40,7 @@ as_student() {
 # unpack_handout [SETTING...]: makes the handout, and unpacks it as ./atpos-handout.
 # shellcheck disable=SC2120
 unpack_handout() {
-  MAKEFLAGS='' make -s -C "$ATPOS_SOURCE" BUILD="$BATS_FILE_TMPDIR" handout "$@"
+  MAKEFLAGS='' make -s -C "$ATPOS_SOURCE" BUILD="$BATS_FILE_TMPDIR" handout "$@" || return
   tar -xf "$BATS_FILE_TMPDIR/atpos-handout.tar.gz"
 }
 
