@@ -6,6 +6,7 @@
 #include "profiles/analysis/focus.h"
 #include "profiles/commands/commands.h"
 #include "profiles/commands/options.h"
+#include "profiles/report/descriptions.h"
 #include "profiles/report/table.h"
 #include "profiles/report/terminal.h"
 #include "profiles/report/units.h"
@@ -87,8 +88,7 @@ static void AppendTextForecast(GString *out, const Forecast *forecast) {
     AppendParagraph(out, "Predicted gain: %s, to %s.", gain, after);
   AppendParagraph(out, "Ceiling: %s, if that part took no time at all.", ceiling);
   AppendCaveats(out, forecast);
-  for (guint i = 0; i < profile->warnings->len; i++)
-    AppendParagraph(out, "warning: %s", (const char *)profile->warnings->pdata[i]);
+  AppendWarningText(out, profile, NULL);
 }
 
 static void AppendJsonForecast(GString *out, const Forecast *forecast) {

@@ -42,8 +42,8 @@ static const char *const loss_warnings[LOSS_KINDS] = {
 };
 
 bool IsMuchUnseen(const Recording *recording, const Profile *profile) {
-  double unseen_seconds = recording->cpu_seconds - profile->total_seconds -
-                          (double)recording->region->sampling_nanoseconds / 1e9;
+  double unseen_seconds =
+      recording->cpu_seconds - profile->total_seconds - SamplingSeconds(recording);
   return unseen_seconds > NOTABLE_SECONDS + START_SECONDS * recording->runs->len &&
          unseen_seconds > NOTABLE_SHARE * recording->cpu_seconds;
 }

@@ -141,8 +141,9 @@ static Profile *CollectRun(Recording *recording, GError **error) {
   FOR_EACH (RunTotals, earlier, recording->runs)
     run.total_seconds -= earlier->total_seconds;
   g_array_append_val(recording->runs, run);
-  profile->cpu_seconds = recording->cpu_seconds;
-  profile->system_seconds = recording->system_seconds;
+  double left_out = recording->recorder->is_pooled ? SamplingSeconds(recording) : 0;
+  profile->cpu_seconds = MAX(recording->cpu_seconds - left_out, 0);
+  profile->system_seconds = MIN(recording->system_seconds, profile->cpu_seconds);
   profile->wall_seconds = recording->wall_seconds;
   profile->page_faults = recording->page_faults;
   return profile;

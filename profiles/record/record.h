@@ -41,6 +41,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Recorder, ClearRecorder)
 // it, even the first recording of a job with the same arguments gets the fast timer.
 void NotePlainRun(Recorder *recorder, const Job *job, const Outcome *outcome);
 
+// If it is pooled, the profile's `cpu_seconds` leave out what the samples themselves took.
+//
 // The profile has the facts "command" and "machine", and "exit_status" if that is not 0. A failed
 // job's error is CheckOutcome's: g_error_matches(error, PROCESS_ERROR, PROCESS_ERROR_TIMEOUT) tells
 // a timeout.

@@ -44,6 +44,11 @@ static inline bool MayRecord(const Recording *recording, BuildKind build) {
   return recording->is_undecided || recording->mode->build == build;
 }
 
+// The CPU time that the samples themselves have taken, in all runs.
+static inline double SamplingSeconds(const Recording *recording) {
+  return (double)recording->region->sampling_nanoseconds / 1e9;
+}
+
 // settings.c: sets recording->sampler.
 bool FindSampler(Recording *recording, GError **error);
 

@@ -33,14 +33,16 @@ static KnownSource AddSourceFile(Sources *sources, const char *path, const Objec
   bool exists = stat(path, &status) == 0 && S_ISREG(status.st_mode);
   KnownSource source = {sources->profile->sources->len,
                         !exists || IsLibraryCode(object->name, path)};
-  g_autoptr(GString) text = exists ? ReadInput(path, sources->room, NULL) : NULL;
+  // Figures beside other text than was compiled would blame the wrong lines.
+  bool is_edited = !source.is_library && status.st_mtime > object->modified;
+  g_autoptr(GString) text = exists && !is_edited ? ReadInput(path, sources->room, NULL) : NULL;
   sources->room -= text ? text->len : 0;
   AddSource(sources->profile, path, text ? text->str : NULL);
 
-  if (!source.is_library && status.st_mtime > object->modified && !sources->has_warned) {
+  if (is_edited && !sources->has_warned) {
     AddWarning(sources->profile,
-               "%s is newer than %s, so annotate may show other text than was compiled", path,
-               object->name);
+               "%s is newer than %s, so its text is left out; to see it, build and record again",
+               path, object->name);
     sources->has_warned = true;
   }
   return source;

@@ -72,6 +72,7 @@ C
   touch -d tomorrow spin.h
   sample
   warnings | grep 'spin.h is newer than program'
+  jq -e 'any(.sources[]; .[0] == "spin.h" and .[1] == null)' profile.json
 }
 
 @test "a library's time goes to the program's line that asked for it" {
