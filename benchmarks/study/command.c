@@ -61,9 +61,10 @@ static bool Conduct(Study *study, Check **check, GError **error) {
   if (!CheckTools(error) || !CheckProfiledBuilds(study, error) || !OpenScratch(error) ||
       !PrepareLink(request, &link, error) ||
       !OpenResultsFolder(&folder, request->out, "study", error) ||
-      !TimeStudy(study, &link, error) || !ProfileStudy(study, error) || !CountWork(study, error) ||
-      (*check != NULL && !RepeatTraces(*check, study, error)))
+      !TimeStudy(study, &link, error) || !StartCounting(study, error) ||
+      !ProfileStudy(study, error) || (*check != NULL && !RepeatTraces(*check, study, error)))
     return false;
+  FinishCounting(study);
   DrawConclusions(study);
   if (*check != NULL)
     JudgeClaims(*check, study);

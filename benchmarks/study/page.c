@@ -108,6 +108,7 @@ static const char *FactsHtml(const Study *study) {
 static const char *BodyHtml(const Study *study) {
   const char *indexes = IndexesHtml(study);
   const char *rivals = RivalsHtml(study);
+  const char *cursor = CursorHtml(study);
   const char *callers = CallersHtml(study);
   const Step *last = LastStep(study);
   // clang-format off
@@ -119,7 +120,7 @@ static const char *BodyHtml(const Study *study) {
       {"picture", DrawLookups(study)},
       {"indexes", indexes}, {"without_indexes", HiddenIfEmpty(indexes)},
       {"rivals", rivals}, {"without_rivals", HiddenIfEmpty(rivals)},
-      {"cursor", CursorHtml(study)},
+      {"cursor", cursor}, {"without_cursor", HiddenIfEmpty(cursor)},
       {"baseline", Baseline(study)->name},
       {"steps", StepsHtml(study)},
       {"last", last->name},

@@ -16,8 +16,9 @@
 #include "profiles/support/files.h"
 #include "profiles/support/progress.h"
 
-// A fast link is sampled many times over: for as long as one link of the baseline takes, but for at
-// least --budget and at most these multiples of it and of --runs.
+// A fast link is sampled many times over: for NEARLY as long as one link of the baseline, but for
+// at least --budget and at most these multiples of it and of --runs.
+#define NEARLY 0.8 // so that the baseline itself runs just once
 enum { MOST_SAMPLING_BUDGETS = 20, SAMPLED_RUNS_PER_TIMED = 20 };
 
 // The steps up to the last featured one carry the story, and get enough samples for their shares
@@ -107,7 +108,7 @@ static Recorder PlanSampling(const Study *study, const Step *step) {
   bool is_in_story = step <= (const Step *)featured->pdata[featured->len - 1];
   unsigned most_runs = is_in_story ? MOST_RUNS_IN_STORY : MOST_RUNS_AFTER_STORY;
   Plan plan = study->request->plan;
-  double seconds = fmax(Baseline(study)->timing->time.median, plan.budget_seconds);
+  double seconds = fmax(NEARLY * Baseline(study)->timing->time.median, plan.budget_seconds);
   return (Recorder){.mode = "sample",
                     .runs = MIN(plan.runs * SAMPLED_RUNS_PER_TIMED, most_runs),
                     .enough_seconds = fmin(seconds, MOST_SAMPLING_BUDGETS * plan.budget_seconds)};

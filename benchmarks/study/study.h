@@ -111,6 +111,8 @@ typedef struct {
   double sample_share;
 } Disagreement;
 
+typedef struct Tally Tally; // private to work.c
+
 typedef struct {
   const Request *request;
   GArray *contenders;   // Contender
@@ -123,6 +125,7 @@ typedef struct {
   char *noise;           // a warning of a busy machine, or NULL
   Totals *gprof;         // of the baseline, or NULL
   double counted_scale;  // of the generated workload on which each step's work is counted
+  Tally *tally;          // while the work is being counted
   const char *uncounted; // why some work is not known, or NULL
 
   // What every back end that finished wrote; NULL if none did.
@@ -163,8 +166,10 @@ bool CheckProfiledBuilds(const Study *study, GError **error);
 bool TimeStudy(Study *study, const Link *link, GError **error);
 bool ProfileStudy(Study *study, GError **error);
 
-// Where valgrind cannot count, the study goes on, and `uncounted` says why.
-bool CountWork(Study *study, GError **error);
+// Nothing may be timed between these two. Where valgrind cannot count, the study goes on, and
+// `uncounted` says why.
+bool StartCounting(Study *study, GError **error);
+void FinishCounting(Study *study);
 
 // The command with which the step's build for this mode of the profiler makes a link.
 GStrv ProfiledCommand(const Step *step, const char *mode, const Link *link, const char *output);

@@ -1,19 +1,26 @@
 // Counts the work of one question to each step's index. That hardly depends on the machine, and is
 // the reason behind the times.
 //
-// valgrind follows the calls of the sample build, so a back end needs no marks to be counted.
-#include <glib/gstdio.h>
+// valgrind follows the calls of the sample build, so a back end needs no marks to be counted. It
+// is slow, so a child process runs it on another core while the study takes its profiles.
+#include <errno.h>
 #include <math.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include "benchmarks/study/study.h"
-#include "benchmarks/study/words.h"
 #include "benchmarks/trials/scratch.h"
 #include "profiles/record/counter.h"
 #include "profiles/support/arrays.h"
+#include "profiles/support/error.h"
 #include "profiles/support/progress.h"
 
 // In a smaller study, counting at COUNTED_SCALE would take as long as timing does.
 #define LONG_STUDY_SCALE 0.5
+
+enum { MOST_FAILURE_BYTES = 4096 };
 
 static const Work unknown_work = {NAN, NAN, NAN, NAN, NAN, NAN};
 
@@ -41,61 +48,43 @@ static void ForgetWork(GArray *steps) {
       step->work[question] = unknown_work;
 }
 
-// Where a step's link leaves its counts.
-static const char *CountsFolder(const Step *step) {
-  return Keep(ScratchPath("counts-of-%s", step->name));
-}
+// In memory that the study shares with the child that counts.
+struct Tally {
+  pid_t child;
+  char failure[MOST_FAILURE_BYTES]; // the first, or empty
+  struct {
+    bool is_known;
+    Work work[QUESTION_COUNT];
+  } steps[];
+};
 
-static Job PlanCounting(const Study *study, const Step *step, const Link *link) {
-  g_mkdir(CountsFolder(step), S_IRWXU);
-  const char *output = Keep(ScratchPath("counted-by-%s", step->name));
-  g_auto(GStrv) command = ProfiledCommand(step, "sample", link, output);
-  Counting counting = {.follows_calls = true, .simulates = true};
-  g_auto(GStrv) counted = CountingCommand((const char **)command, counting, CountsFolder(step));
-  // The baseline takes longest, and so gets a core to itself.
-  GStrv arguments = CONCAT_WORDS(step == Baseline(study) ? NULL : WORDS("nice"), counted);
-  return (Job){.arguments = (const char **)arguments,
-               .name = "valgrind",
-               .timeout_seconds = study->request->plan.timeout_seconds,
-               .captures = true};
-}
-
-static void ReadWork(Study *study, Step *step, const Job *job, const Outcome *outcome) {
+static void CountStep(const Study *study, const Step *step, const Link *link, Tally *tally) {
+  g_autofree char *output = ScratchPath("counted");
+  g_auto(GStrv) arguments = ProfiledCommand(step, "sample", link, output);
+  Job job = {.arguments = (const char **)arguments,
+             .timeout_seconds = study->request->plan.timeout_seconds,
+             .captures = true};
   g_autoptr(GError) error = NULL;
   g_autoptr(Counts) counts =
-      CheckOutcome(job, outcome, &error) ? ReadCounts(CountsFolder(step), &error) : NULL;
+      CountJob(&job, (Counting){.follows_calls = true, .simulates = true}, NULL, &error);
+  if (counts == NULL && *tally->failure == '\0')
+    g_snprintf(tally->failure, sizeof tally->failure, "The work of %s was not counted: %s",
+               step->name, error->message);
+  ptrdiff_t place = step - Baseline(study);
   for (Question question = 0; counts != NULL && question < QUESTION_COUNT; question++)
-    step->work[question] = MeanWork(counts, operations[question].functions);
-  if (counts == NULL && study->uncounted == NULL)
-    study->uncounted = SAY("The work of %s was not counted: %s", step->name, error->message);
+    tally->steps[place].work[question] = MeanWork(counts, operations[question].functions);
+  tally->steps[place].is_known = counts != NULL;
 }
 
-// A count does not mind a busy machine, so all steps are counted at once.
-static bool CountSteps(Study *study, const Link *link, GError **error) {
-  g_autoptr(GArray) jobs = NEW_GARRAY(Job);
-  FOR_EACH (Step, step, study->steps) {
-    if (IsMeasured(step)) {
-      Job job = PlanCounting(study, step, link);
-      g_array_append_val(jobs, job);
-    }
-  }
-  ShowProgress("%s: counting the work of each step", link->name);
-  g_autofree Outcome *outcomes = NEW_ZEROED(Outcome, jobs->len);
-  bool has_run = RunJobs((Job *)(void *)jobs->data, jobs->len, outcomes, error);
-  guint at = 0;
-  FOR_EACH (Step, step, study->steps) {
-    if (!IsMeasured(step))
-      continue;
-    Job *job = &g_array_index(jobs, Job, at);
-    if (has_run)
-      ReadWork(study, step, job, &outcomes[at]);
-    ClearOutcome(&outcomes[at++]);
-    g_strfreev((GStrv)job->arguments);
-  }
-  return has_run;
+static G_GNUC_NORETURN void CountSteps(const Study *study, const Link *link, Tally *tally) {
+  prctl(PR_SET_PDEATHSIG, SIGTERM);
+  FOR_EACH (Step, step, study->steps)
+    if (IsMeasured(step))
+      CountStep(study, step, link, tally);
+  _exit(EXIT_SUCCESS);
 }
 
-bool CountWork(Study *study, GError **error) {
+bool StartCounting(Study *study, GError **error) {
   const Request *request = study->request;
   bool is_quick = request->scale < LONG_STUDY_SCALE && request->check == NULL;
   study->counted_scale = MIN(request->scale, is_quick ? COUNTED_SCALE / 2 : COUNTED_SCALE);
@@ -106,8 +95,38 @@ bool CountWork(Study *study, GError **error) {
         "The work of one call is left out, because valgrind miscounts calls on this processor.";
     return true;
   }
-  const char *folder = Keep(ScratchPath("counted-workload"));
+  g_autofree char *folder = ScratchPath("counted-workload");
   Link link;
-  return GenerateLink(folder, study->counted_scale, request->seed, &link, error) &&
-         CountSteps(study, &link, error);
+  if (!GenerateLink(folder, study->counted_scale, request->seed, &link, error))
+    return false;
+
+  Tally *tally = mmap(NULL, sizeof *tally + study->steps->len * sizeof *tally->steps,
+                      PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  pid_t child = tally != MAP_FAILED ? fork() : -1;
+  if (child < 0)
+    return SetError(error, "cannot start to count: %s", g_strerror(errno));
+  if (child == 0)
+    CountSteps(study, &link, tally);
+  tally->child = child;
+  ReleaseAtEnd(child, SIGTERM);
+  study->tally = tally;
+  if (g_get_num_processors() == 1)
+    FinishCounting(study);
+  return true;
+}
+
+void FinishCounting(Study *study) {
+  Tally *tally = g_steal_pointer(&study->tally);
+  if (tally == NULL)
+    return;
+  ShowProgress("counting the work of each step");
+  // The child stays to be reaped at the end, so that its id is not given to another.
+  siginfo_t ending = {0};
+  while (waitid(P_PID, (id_t)tally->child, &ending, WEXITED | WNOWAIT) < 0 && errno == EINTR)
+    continue;
+  for (guint place = 0; place < study->steps->len; place++)
+    if (tally->steps[place].is_known)
+      memcpy(Baseline(study)[place].work, tally->steps[place].work, sizeof tally->steps->work);
+  if (*tally->failure != '\0' || ending.si_status != EXIT_SUCCESS)
+    study->uncounted = *tally->failure != '\0' ? tally->failure : "The counting was cut short.";
 }

@@ -24,7 +24,7 @@ static const struct {
   double lookup_share;
   double reads;
 } versions[] = {
-    {"naive", 4, 0.9, 1700},  {"cursor", 0.8, 0.01, 12},     {"hash", 0.04, 0.25, 48},
+    {"naive", 4, 0.9, 1700},  {"cursor", 0.8, 0.005, 12},    {"hash", 0.04, 0.25, 48},
     {"tree", 0.08, 0.25, 59}, {"btree+pending", 0.01, 0, 0}, {"flat", 0.008, 0, 0},
     {"btree", 0.03, 0.1, 30},
 };

@@ -57,6 +57,13 @@ browse() {
   grep -E 'FixCodePreMerge.*MergeSections calls it [0-9]{3} times.*FixCode calls it [0-9]{1,2} times' words
 }
 
+@test "the page sets cursor's lookups against hash's, and has both rivals' times for every call" {
+  page naive,cursor,hash,tree
+  grep -E "cursor's lookups are about 2.5 times as fast.* 4.00 ms, against 10.0 ms" words
+  grep -F 'the hash table is 20.0× as fast as cursor' words
+  (($(grep -cE '^(lookup|position|cut|insertion|join|segment search|name)[0-9,]+((under )?[0-9.]+ .?s){2}' words) == 7))
+}
+
 @test "a busy machine is named on the first screen, and in the picture" {
   page naive,hash busy
   sed '/<\/header>/q' report.html | grep 'class="warning">The machine was busy'
@@ -79,7 +86,7 @@ browse() {
   make_kit naive cursor
   add_back_end 'a<i>' hash
   page 'naive,cursor,a<i>'
-  grep -F 'take 3.60 s with a list, 8.00 ms with cursor and 3.00 ms with a&lt;i&gt;.' study.svg
+  grep -F 'take 3.60 s with a list, 4.00 ms with cursor and 3.00 ms with a&lt;i&gt;.' study.svg
   grep -F "$(atpos-ld-hash --describe)" words
   run -1 grep -F -e 'a<i>' -e 'id="rivals"' report.html study.svg
 }
