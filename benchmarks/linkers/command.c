@@ -6,13 +6,13 @@
 #include "benchmarks/trials/machine.h"
 #include "benchmarks/trials/options.h"
 #include "benchmarks/trials/results_folder.h"
-#include "benchmarks/trials/scratch.h"
 #include "benchmarks/workload/gen.h"
 #include "profiles/support/arrays.h"
 #include "profiles/support/dispatch.h"
 #include "profiles/support/error.h"
 #include "profiles/support/files.h"
 #include "profiles/support/progress.h"
+#include "profiles/support/scratch.h"
 
 #define DEFAULT_RUNS 21
 #define DEFAULT_BUDGET 10
@@ -22,16 +22,18 @@
 static const double series_factors[] = {0.1, 0.3, 1, 3, 10};
 #define MAX_BENCH_SCALE (MAX_SCALE / 10.0)
 
-enum { OPTION_WORKLOADS = 256, OPTION_LINKERS, OPTION_SCALE };
+enum { OPTION_WORKLOADS = 256, OPTION_LINKERS, OPTION_SCALE, OPTION_MOLD };
 
 static const struct argp_option options[] = {
     {"out", 'o', "DIR", 0, "keep the results and the workloads here (default atpos-bench)", 0},
     {"workloads", OPTION_WORKLOADS, "LIST", 0,
      "run only these, with commas between: generated, hello, duktape, duktape-debug, libstdc++, "
-     "libgo, and the series scales, calls, own-calls, chain and chain-backwards",
+     "libgo, next, back, random, those three with -sections, and the series scales, calls, "
+     "own-calls, chain and chain-backwards",
      0},
     {"linkers", OPTION_LINKERS, "LIST", 0, "run only these: back ends, gnu-ld and mold", 0},
-    {"scale", OPTION_SCALE, "S", 0, "multiply the sizes of generated and of the series by S", 0},
+    {"mold", OPTION_MOLD, "PATH", 0, "use this mold, and not the one on the PATH", 0},
+    {"scale", OPTION_SCALE, "S", 0, "multiply the sizes of all but the real programs by S", 0},
     {0},
 };
 
@@ -49,6 +51,7 @@ typedef struct {
   const char *out;
   const char *workloads;
   const char *linkers;
+  const char *mold; // or NULL
   double scale;
   Plan plan;
 } BenchRequest;
@@ -67,6 +70,11 @@ static error_t ParseOption(int key, char *value, struct argp_state *state) {
     return 0;
   case OPTION_LINKERS:
     request->linkers = value;
+    return 0;
+  case OPTION_MOLD:
+    if (!IsInstalled(value))
+      UsageError("--mold %s: there is no such program", value);
+    request->mold = value;
     return 0;
   case OPTION_SCALE:
     request->scale = ParseNumberOption("--scale", value, MIN_SCALE, MAX_BENCH_SCALE);
@@ -167,6 +175,9 @@ static bool RunAndPublish(Bench *bench, const BenchRequest *request, GError **er
   if (known_linkers == NULL)
     return false;
   AddPeers(known_linkers);
+  FOR_EACH (Linker, linker, known_linkers)
+    if (request->mold != NULL && g_str_equal(linker->name, "mold"))
+      linker->program = request->mold;
   GArray *linkers = ChooseRows("linker", request->linkers, known_linkers);
   GArray *known_workloads =
       g_array_append_vals(NEW_GARRAY(BenchWorkload), bench_workloads, BENCH_WORKLOAD_COUNT);

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "benchmarks/workload/gen.h"
+#include "profiles/support/arrays.h"
 #include "profiles/support/embed.h"
 #include "profiles/support/error.h"
 #include "profiles/support/files.h"
@@ -17,6 +18,7 @@ EMBED_FILE(javascript_source, "benchmarks/linkers/programs/javascript.c");
 EMBED_FILE(containers_source, "benchmarks/linkers/programs/containers.cc");
 EMBED_FILE(go_library_source, "benchmarks/linkers/programs/go_library.c");
 EMBED_FILE(calls_source, "benchmarks/linkers/programs/calls.s");
+EMBED_FILE(tour_source, "benchmarks/linkers/programs/tour.s");
 EMBED_FILE(chain_source, "benchmarks/linkers/programs/chain.s");
 
 #define DUKTAPE_FOLDER "/usr/share/duktape"
@@ -35,6 +37,10 @@ struct Recipe {
   const char *compile_flags; // with spaces between
   const char *link_flags;
   const char *expected_output;
+
+  // For a tour.
+  enum { TOUR_FORWARDS, TOUR_BACKWARDS, TOUR_AT_RANDOM } tour;
+  unsigned calls_a_section; // or 0, for one section
 };
 
 static const Recipe hello = {
@@ -197,6 +203,41 @@ static bool BuildRepeated(const BenchWorkload *workload, const char *folder, dou
   return BuildRecipe(&recipe, folder, link, error);
 }
 
+// Labelled calls, each of which leads to another, so that a run passes through them all.
+static char *WriteTour(const Recipe *recipe, unsigned count) {
+  g_autofree unsigned *order = NEW_ZEROED(unsigned, count);
+  g_autoptr(GRand) random = g_rand_new_with_seed(DEFAULT_SEED);
+  for (unsigned turn = 0; turn < count; turn++) {
+    unsigned place = recipe->tour == TOUR_AT_RANDOM
+                         ? (unsigned)g_rand_int_range(random, 0, (gint32)turn + 1)
+                         : turn;
+    order[turn] = order[place];
+    order[place] = recipe->tour == TOUR_BACKWARDS ? count - 1 - turn : turn;
+  }
+  g_autofree unsigned *next = NEW_ZEROED(unsigned, count);
+  for (unsigned turn = 0; turn < count; turn++)
+    next[order[turn]] = turn + 1 < count ? order[turn + 1] : count;
+
+  GString *text = g_string_new(NULL);
+  g_string_printf(text, ".globl _start\n_start: call t0, l%u\n", order[0]);
+  for (unsigned label = 0; label < count; label++) {
+    if (recipe->calls_a_section > 0 && label % recipe->calls_a_section == 0)
+      g_string_append_printf(text, ".section .text.%u, \"ax\"\n", label);
+    g_string_append_printf(text, "l%u: call t0, l%u\n", label, next[label]);
+  }
+  g_string_append_printf(text, "l%u:\n%s", count, tour_source);
+  return g_string_free(text, false);
+}
+
+static bool BuildTour(const BenchWorkload *workload, const char *folder, double size, Link *link,
+                      GError **error) {
+  *link = (Link){.name = workload->name, .size = size};
+  g_autofree char *source = WriteTour(workload->recipe, (unsigned)MAX(size, 1));
+  Recipe recipe = {"tour.s", source, .compile_flags = "-c", .link_flags = "-nostdlib",
+                   .expected_output = "ok\n"};
+  return BuildRecipe(&recipe, folder, link, error);
+}
+
 static bool BuildGenerated(G_GNUC_UNUSED const BenchWorkload *workload, const char *folder,
                            double size, Link *link, GError **error) {
   return GenerateLink(folder, size, DEFAULT_SEED, link, error);
@@ -204,6 +245,13 @@ static bool BuildGenerated(G_GNUC_UNUSED const BenchWorkload *workload, const ch
 
 #define PROGRAM(its_name, its_summary, its_recipe)                                                 \
   { .name = (its_name), .summary = (its_summary), .build = BuildProgram, .recipe = &(its_recipe) }
+
+#define TOUR(name, summary, order, calls)                                                          \
+  {                                                                                                \
+    name, "a million calls " summary, 1000000, .build = BuildTour, .recipe = &(const Recipe) {     \
+      .tour = (order), .calls_a_section = (calls)                                                  \
+    }                                                                                              \
+  }
 
 const BenchWorkload bench_workloads[BENCH_WORKLOAD_COUNT] = {
     {"generated", "the generated m68k program, which the peers do not relax", .size = 1,
@@ -214,6 +262,13 @@ const BenchWorkload bench_workloads[BENCH_WORKLOAD_COUNT] = {
     PROGRAM("duktape-debug", "Duktape with -g and a section for each function", duktape_debug),
     PROGRAM("libstdc++", "a C++ program with all of libstdc++", containers),
     PROGRAM("libgo", "all of libgo, without debug sections", go_library),
+
+    TOUR("next", "in one section, each to the next label", TOUR_FORWARDS, 0),
+    TOUR("back", "in one section, each to the label before", TOUR_BACKWARDS, 0),
+    TOUR("random", "in one section, to random labels", TOUR_AT_RANDOM, 0),
+    TOUR("next-sections", "in sections of 20, each to the next label", TOUR_FORWARDS, 20),
+    TOUR("back-sections", "in sections of 20, each to the label before", TOUR_BACKWARDS, 20),
+    TOUR("random-sections", "in sections of 20, to random labels", TOUR_AT_RANDOM, 20),
 
     {"scales", "the generated program, by scale", .size = 1, .is_series = true,
      .build = BuildGenerated},

@@ -1,4 +1,4 @@
-// What the benchmark links: six programs, and four series of programs that grow.
+// What the benchmark links: twelve programs, and five series of programs that grow.
 //
 // Each is built in a folder of its own, where link.rsp holds its link line for use by hand.
 // Objects that are up to date are not compiled again.
@@ -20,7 +20,7 @@ typedef struct BenchWorkload {
   const Recipe *recipe; // NULL if it needs no compiler
 } BenchWorkload;
 
-enum { BENCH_WORKLOAD_COUNT = 11 };
+enum { BENCH_WORKLOAD_COUNT = 17 };
 extern const BenchWorkload bench_workloads[BENCH_WORKLOAD_COUNT];
 
 // The Debian packages to install before it can be built, or NULL if it can be.

@@ -83,8 +83,8 @@ char *DescribeRun(const Profile *profile) {
   if (focus != NULL)
     g_string_append_printf(text, "Only the stacks through %s; shares are of those. ", focus);
   if (isnan(profile->total_seconds)) {
-    g_string_append_printf(text, "A %s profile: counts are measured, and there are no times.",
-                           profile->mode);
+    g_string_append_printf(text, "A %s profile: %sthere are no times.", profile->mode,
+                           g_str_equal(profile->mode, "sample") ? "" : "counts are measured, and ");
     return g_string_free(text, false);
   }
   Row run = SumRun(profile);

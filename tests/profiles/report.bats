@@ -139,7 +139,7 @@ EOF
   edited '.warnings = ["a.c is newer than a, so annotate may show other text than was compiled", "other"]'
   same "$(atpos-prof report edited.json | grep warning)" 'warning: other'
   same "$(atpos-prof diff edited.json edited.json | grep warning)" 'warning: other'
-  atpos-prof annotate edited.json | grep 'is newer than'
+  atpos-prof report edited.json --format html | grep -q 'is newer than'
 }
 
 @test "--sort total ranks by the time with callees" {
