@@ -13,11 +13,14 @@
 #include "profiles/support/arrays.h"
 #include "profiles/support/json.h"
 
+#define NOTABLE_SHARE 0.05
+
 typedef struct {
   const Profile *profile;
   GArray *speed_ups; // SpeedUp
   bool with_callees;
   Prediction prediction;
+  double share_with_callees; // NAN without stacks
   bool colour;
 } Forecast;
 
@@ -48,6 +51,12 @@ static void AppendCaveats(GString *out, const Forecast *forecast) {
   g_autofree char *waiting = FormatSeconds(waiting_seconds);
   g_autofree char *wall = FormatSeconds(profile->wall_seconds);
   g_autofree char *asleep = FormatSeconds(profile->asleep_seconds);
+  g_autofree char *with_callees = FormatShare(forecast->share_with_callees);
+  if (forecast->share_with_callees > 2 * forecast->prediction.share + NOTABLE_SHARE)
+    AppendParagraph(out,
+                    "With what it calls or inlines, that part takes %s. If your change speeds that "
+                    "up too, add --with-callees.",
+                    with_callees);
   if (waiting_seconds > 0)
     AppendParagraph(out, "That run leaves out %s that threads spent waiting for each other.",
                     waiting);
@@ -193,8 +202,13 @@ int RunAmdahl(int argc, char **argv) {
   forecast.profile = profile;
   forecast.colour = IsOutputColoured(&common);
   g_autoptr(GError) error = NULL;
-  if (!PredictGain(totals, &g_array_index(speed_ups, SpeedUp, 0), speed_ups->len,
-                   forecast.with_callees, &forecast.prediction, &error))
+  SpeedUp *named = &g_array_index(speed_ups, SpeedUp, 0);
+  Prediction wider = {.share = NAN};
+  if (profile->has_stacks)
+    PredictGain(totals, named, speed_ups->len, true, &wider, NULL);
+  forecast.share_with_callees = wider.share;
+  if (!PredictGain(totals, named, speed_ups->len, forecast.with_callees, &forecast.prediction,
+                   &error))
     return FinishWithError(&common, &error);
   g_autoptr(GString) output = g_string_new(NULL);
   format->append(output, &forecast);

@@ -31,6 +31,19 @@ static int CompareSymbols(const void *left_element, const void *right_element) {
   return length != 0 ? length : strcmp(left->name, right->name);
 }
 
+static void FindHomes(GArray *symbols) {
+  g_autoptr(GHashTable) wholes = g_hash_table_new(g_str_hash, g_str_equal); // NULL for namesakes
+  FOR_EACH (Symbol, symbol, symbols)
+    if (!symbol->is_part && !symbol->is_cold)
+      g_hash_table_insert(wholes, symbol->name,
+                          g_hash_table_contains(wholes, symbol->name) ? NULL : symbol);
+  FOR_EACH (Symbol, symbol, symbols) {
+    const Symbol *whole = g_hash_table_lookup(wholes, symbol->name);
+    if (whole)
+      symbol->home = whole->start;
+  }
+}
+
 static void ReadSymbols(ObjectFile *file) {
   int count = dwfl_module_getsymtab(file->module);
   for (int i = 0; i < count; i++) {
@@ -42,7 +55,9 @@ static void ReadSymbols(ObjectFile *file) {
     Symbol symbol = {.start = entry.st_value,
                      .size = MAX(entry.st_size, 1),
                      .name = OriginalName(name),
-                     .is_part = strstr(name, ".part.")};
+                     .is_part = strstr(name, ".part."),
+                     .is_cold = strstr(name, ".cold"),
+                     .home = entry.st_value};
     g_array_append_val(file->symbols, symbol);
   }
   g_array_sort(file->symbols, CompareSymbols);
@@ -55,6 +70,7 @@ static void ReadSymbols(ObjectFile *file) {
     else
       symbols[kept++] = symbols[i];
   g_array_set_size(file->symbols, kept);
+  FindHomes(file->symbols);
 }
 
 // Looks by build id and by .gnu_debuglink, as gdb does. The next program must not inherit the file.

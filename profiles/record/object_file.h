@@ -11,8 +11,10 @@
 typedef struct {
   uint64_t start;
   uint64_t size;
-  char *name;   // a clone such as f.isra.0 or f.cold has the name of its original
-  bool is_part; // such as f.part.0: the rest of f, which gcc has split off and which f calls
+  char *name;    // a clone such as f.isra.0 or f.cold has the name of its original
+  bool is_part;  // such as f.part.0, which gcc has split off from f, and which f calls
+  bool is_cold;  // such as f.cold, to which f jumps
+  uint64_t home; // the start of that f, if it has no namesake; else this symbol's own
 
   // These are empty until PlaceSymbol finds the function in the debug information.
   const char *source;

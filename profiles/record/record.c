@@ -187,7 +187,8 @@ static Profile *RecordRuns(Recording *recording, Outcome *outcome, GError **erro
     if (recording->repeated_run && !job->captures)
       AddWarning(profile,
                  "a sample may have cut a system call short in run %u, so that run was made again, "
-                 "with fewer samples; the profile has only the second try",
+                 "with fewer samples; the profile has only the second try, but what the first "
+                 "printed or wrote remains",
                  recording->repeated_run);
     if (was_cut_short || HasEnough(recording, profile))
       return profile;

@@ -74,7 +74,7 @@ static FunctionId InternFunction(Resolver *resolver, const ObjectFile *file, con
   const char *object = file ? file->name : NULL;
   const char *module = symbol->source ? symbol->source : object;
   g_autofree char *identity =
-      g_strdup_printf("%" G_GUINT64_FORMAT " %s %s", symbol->source ? symbol->line : symbol->start,
+      g_strdup_printf("%" G_GUINT64_FORMAT " %s %s", symbol->source ? symbol->line : symbol->home,
                       symbol->name, module ? module : "");
   void *known;
   if (g_hash_table_lookup_extended(resolver->by_identity, identity, NULL, &known))

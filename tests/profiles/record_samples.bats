@@ -378,17 +378,20 @@ int main(int count, char **arguments) {
   FILE *runs = fopen(arguments[1], "a");
   fputc('x', runs);
   struct timespec pause = {0, 30000000};
-  if (ftell(runs) > 1 && (count > 2 ? syscall(SYS_nanosleep, &pause, NULL) : nanosleep(&pause, NULL)))
+  long (*call)(long, ...) = *arguments[1] == 'u' ? dlsym(dlopen("libc.so.6", RTLD_NOW), "syscall") : syscall;
+  if (ftell(runs) > 1 && (*arguments[1] == 'l' ? nanosleep(&pause, NULL) : call(SYS_nanosleep, &pause, NULL)))
     Failed();
   Work(8);
 }
 C
   build_plainly
-  in_runs 3 libc
-  [ "$(cat libc)" = xxx ]
-  run -1 grep 'made again' profile.json
-  in_runs 3 raw raw
-  [ "$(cat raw)" = xxxx ]
+  for way in libc direct; do
+    in_runs 3 $way
+    [ "$(cat $way)" = xxx ]
+    run -1 grep 'made again' profile.json
+  done
+  in_runs 3 unseen
+  [ "$(cat unseen)" = xxxx ]
   [ "$(query '(.runs | length) == 3 and all(.paths[]; .name != "Failed")')" = true ]
   [ "$(warnings | grep -c 'in run 2, so that run was made again')" = 1 ]
 }
@@ -438,6 +441,20 @@ C
   done
 }
 
+@test "without debug information, a function's cold part is still that function" {
+  write_program <<'C'
+__attribute__((cold, noipa)) void Rare(void) {}
+__attribute__((noipa)) void Both(int is_rare) {
+  if (is_rare) { Rare(); while (TICKED < 48) for (volatile int i = 0; i < 99999; i++); }
+  else while (TICKED < 24) for (volatile int i = 0; i < 99999; i++);
+}
+int main(void) { Both(0); Both(1); }
+C
+  CC=gcc build_plainly -g0 -freorder-blocks-and-partition
+  sample
+  [ "$(query '[.functions[] | select(.[0] == "Both")] | length')" = 1 ]
+}
+
 @test "a profile holds only the source round the lines that ran, or none" {
   { echo 'const char *password = "swordfish";' && seq 5 | sed 's,^,// ,' &&
     echo 'int main(void) { while (TICKED < 24) for (volatile int hot = 0; hot < 99999; hot++); }'; } | write_program
@@ -465,6 +482,7 @@ C
   sample
   seconds() { atpos-prof amdahl profile.json -f json --speed-up "$@" | jq '.functions[0].self_seconds * 1e6 | round'; }
   [ "$(seconds Clear)" = "$(seconds Clear --with-callees)" ]
+  atpos-prof amdahl profile.json --speed-up Sort | tr '\n' ' ' | grep 'add *--with-callees'
   (($(seconds Clear) > 0 && $(seconds Sort) < $(seconds Sort --with-callees)))
 }
 

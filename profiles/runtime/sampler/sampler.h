@@ -91,7 +91,12 @@ void AtposPrepareSignals(void);
 // timers.c: for this thread. Starting fails if the system has no timer left.
 bool AtposStartTimer(void);
 void AtposStopTimer(void);
-void AtposLeaveFastTimer(void);
+
+// timers.c: call this before anything that a signal would end. It leaves the fast timer.
+void AtposPrepareSleep(void);
+
+// system_calls.c: a sleep of the sampler's own, which says nothing of the program.
+void AtposPause(long nanoseconds);
 
 // timers.c: call this at a timer's signal.
 void AtposTakeSample(const siginfo_t *signal, const ucontext_t *context);

@@ -32,7 +32,7 @@ SignalAction AtposOwnAction(void (*handler)(int, siginfo_t *, void *)) {
 SignalSet AtposLockHandlers(void) {
   SignalSet blocked = AtposSetMask(ALL_SIGNALS);
   while (getpid() == sampled_process && __atomic_test_and_set(&is_locked, __ATOMIC_ACQUIRE))
-    syscall(SYS_nanosleep, &(struct timespec){.tv_nsec = PAUSE_NANOSECONDS}, NULL);
+    AtposPause(PAUSE_NANOSECONDS);
   return blocked;
 }
 

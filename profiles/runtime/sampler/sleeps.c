@@ -34,10 +34,7 @@ void AtposKeepSleepMask(ucontext_t *context) {
 }
 
 static long RunSleep(AnyFunction *original, void *const arguments[6], const sigset_t *mask) {
-  if (atpos_region) {
-    atpos_region->has_slept = true;
-    AtposLeaveFastTimer();
-  }
+  AtposPrepareSleep();
   Sleep outer = present; // a handler may sleep too
   present = (Sleep){.mask = mask, .frame = (uintptr_t)__builtin_frame_address(0)};
   uint64_t start = AtposReadNanoseconds();

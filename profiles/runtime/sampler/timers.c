@@ -119,7 +119,9 @@ void AtposStopTimer(void) {
 }
 
 // A child of vfork shares these variables, but has no timers.
-void AtposLeaveFastTimer(void) {
+void AtposPrepareSleep(void) {
+  if (atpos_region)
+    atpos_region->has_slept = true;
   if (!is_fast)
     return;
   SignalSet blocked = AtposSetMask(ALL_SIGNALS);

@@ -225,8 +225,9 @@ static void Sleep() {
 
 // The sampler cannot see this coming, and its run may have to be made again.
 static void SleepWithoutLibc() {
-  timespec left = {0, may_sleep ? 2000000 : 0};
-  while (may_sleep && syscall(SYS_nanosleep, &left, &left) != 0)
+  static auto call = (long (*)(long, ...))dlsym(dlopen("libc.so.6", RTLD_NOW), "syscall");
+  timespec left = {0, 2000000};
+  while (may_sleep && call(SYS_nanosleep, &left, &left) != 0)
     CHECK(errno == EINTR);
 }
 
