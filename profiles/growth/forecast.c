@@ -230,7 +230,7 @@ static void Judge(Forecast *forecast, double size) {
   bool is_counted = series->counted_sizes >= LEAST_SIZES;
   double matters = SHARE_THAT_MATTERS * PredictSeconds(forecast, NULL, size).value;
   double stakes[VERDICT_OVER + 1] = {0};
-  double timed_doubt = 0;
+  double timed_doubt = 0; // the stake that more runs could settle
   FOR_EACH (Trend, trend, forecast->trends) {
     // Without counts, one that is unclear is feared to be quadratic.
     Guess exponent = trend->fit.exponent;
@@ -240,7 +240,8 @@ static void Judge(Forecast *forecast, double size) {
                        ? PredictTrend(series, trend, size).value
                        : trend->weight * trend->fit.scale * pow(size / trend->fit.size, power);
     stakes[trend->verdict] += isnan(stake) ? 0 : stake;
-    timed_doubt += trend->verdict == VERDICT_UNCLEAR && !trend->is_counted ? stake : 0;
+    bool may_move = !trend->is_counted && exponent.low <= forecast->limit + EXPONENT_RISE;
+    timed_doubt += trend->verdict == VERDICT_UNCLEAR && may_move ? stake : 0;
   }
   forecast->has_suspect = stakes[VERDICT_OVER] + stakes[VERDICT_UNCLEAR] >= matters;
 
@@ -253,8 +254,8 @@ static void Judge(Forecast *forecast, double size) {
                                                           : VERDICT_WITHIN;
   forecast->needs_runs =
       forecast->verdict == VERDICT_UNCLEAR &&
-      (may_miss ||
-       (timed_doubt > 0 && (samples < MOST_FOR_SIZE || series->runs.at[largest] < PLENTY_OF_RUNS)));
+      (may_miss || (timed_doubt >= matters / 4 &&
+                    (samples < MOST_FOR_SIZE || series->runs.at[largest] < PLENTY_OF_RUNS)));
 }
 
 static bool IsRough(const Forecast *forecast) {
