@@ -120,41 +120,60 @@ static void FindHiders(const Ledger *ledger, const Graph *graph, double limit) {
 
 // Gives what each function keeps at one size. What it does not keep is shared among the calls to
 // it, by what each of them cost. One through which `least` passes keeps its costs from then on.
-static double *PassUp(const Ledger *ledger, const Graph *graph, size_t size, double least) {
+static double *PassUp(const Ledger *ledger, const Graph *graph, const BySize *own, size_t size,
+                      double least) {
+  size_t known = MIN(size, graph->largest);
   double *kept = NEW_ZEROED(double, ledger->other + 1);
   g_autofree double *passed = NEW_ZEROED(double, ledger->other);
   g_autofree double *arriving = NEW_ZEROED(double, ledger->other);
   g_autofree double *leaving = NEW_ZEROED(double, ledger->other);
   for (FunctionId id = 0; id < ledger->other; id++)
-    arriving[id] = graph->own[id].at[size];
+    arriving[id] = own[id].at[size];
   for (int step = 0; step <= MOST_CALLS_UP; step++) {
     for (FunctionId id = 0; id < ledger->other; id++) {
       passed[id] += arriving[id];
       ledger->keeps[id] |= !ledger->is_helper[id] && passed[id] >= least;
-      bool goes_on = !ledger->keeps[id] && graph->called[id].at[size] > 0 && step < MOST_CALLS_UP;
-      leaving[id] = goes_on ? arriving[id] / graph->called[id].at[size] : 0;
+      bool goes_on = !ledger->keeps[id] && graph->called[id].at[known] > 0 && step < MOST_CALLS_UP;
+      leaving[id] = goes_on ? arriving[id] / graph->called[id].at[known] : 0;
       kept[ledger->keeps[id] ? id : ledger->other] += goes_on ? 0 : arriving[id];
       arriving[id] = 0;
     }
     FOR_EACH (CallLink, link, graph->links)
-      arriving[link->caller] += leaving[link->callee] * link->cost.at[size];
+      arriving[link->caller] += leaving[link->callee] * link->cost.at[known];
   }
   return kept;
 }
 
-// A sample has its whole stack, so it needs no sharing.
-static void ChargeSamples(const Ledger *ledger, Charge *charges) {
+// A tail call takes its caller off the stack, so a stack can show a call that was never made.
+static bool HasLostCaller(const Ledger *ledger, const Graph *counts, const CallPath *path) {
+  CallLink link = {PathAt(ledger->series->tree, path->parent)->function, .callee = path->function};
+  return link.caller != link.callee && counts->called[link.callee].at[counts->largest] > 0 &&
+         !g_hash_table_contains(ledger->series->instructions, &link);
+}
+
+// A sample goes up its own stack. From a lost caller on, it goes as the instructions do.
+static void ChargeSamples(const Ledger *ledger, const Graph *counts, Charge *charges) {
   const Profile *tree = ledger->series->tree;
-  g_autofree FunctionId *keepers = NEW_ZEROED(FunctionId, tree->paths->len);
+  g_autofree FunctionId *stops = NEW_ZEROED(FunctionId, tree->paths->len);
+  g_autofree BySize *samples = NEW_ZEROED(BySize, ledger->other);
+  g_autofree BySize *kernel = NEW_ZEROED(BySize, ledger->other);
   for (PathId id = 0; id < tree->paths->len; id++) {
     const CallPath *path = PathAt(tree, id);
     const Costs *costs = CostsAt(ledger->series, id);
-    keepers[id] = ledger->keeps[path->function] ? path->function
-                  : path->parent != NO_PATH     ? keepers[path->parent]
-                                                : ledger->other;
-    AddBySize(&charges[keepers[id]].costs.samples, &costs->samples);
-    AddBySize(&charges[keepers[id]].costs.kernel_samples, &costs->kernel_samples);
+    bool goes_on = !ledger->keeps[path->function] && path->parent != NO_PATH &&
+                   !HasLostCaller(ledger, counts, path);
+    stops[id] = goes_on ? stops[path->parent] : path->function;
+    AddBySize(&samples[stops[id]], &costs->samples);
+    AddBySize(&kernel[stops[id]], &costs->kernel_samples);
     AddBySize(&charges[path->function].costs.calls, &costs->calls);
+  }
+  for (size_t size = 0; size < ledger->series->size_count; size++) {
+    g_autofree double *kept = PassUp(ledger, counts, samples, size, INFINITY);
+    g_autofree double *in_kernel = PassUp(ledger, counts, kernel, size, INFINITY);
+    for (FunctionId id = 0; id <= ledger->other; id++) {
+      charges[id].costs.samples.at[size] = kept[id];
+      charges[id].costs.kernel_samples.at[size] = in_kernel[id];
+    }
   }
 }
 
@@ -200,15 +219,15 @@ Charge *ChargeCosts(const Series *series, double least_share, double limit) {
   for (FunctionId id = 0; id < other; id++)
     is_helper[id] |= counts.called[id].at[0] == 0 && counts.called[id].at[counts.largest] > 0;
   FindHiders(&ledger, best, limit);
-  g_free(PassUp(&ledger, best, best->largest, best->least));
-  g_free(PassUp(&ledger, &samples, samples.largest, samples.least));
+  g_free(PassUp(&ledger, best, best->own, best->largest, best->least));
+  g_free(PassUp(&ledger, &samples, samples.own, samples.largest, samples.least));
 
   Charge *charges = NEW_ZEROED(Charge, other + 1);
   for (FunctionId id = 0; id <= other; id++)
     charges[id].caller = charges[id].callee = NO_FUNCTION;
-  ChargeSamples(&ledger, charges);
+  ChargeSamples(&ledger, &counts, charges);
   for (size_t size = 0; size < series->counted_sizes; size++) {
-    g_autofree double *kept = PassUp(&ledger, &counts, size, INFINITY);
+    g_autofree double *kept = PassUp(&ledger, &counts, counts.own, size, INFINITY);
     for (FunctionId id = 0; id <= other; id++)
       charges[id].instructions.at[size] = kept[id];
   }

@@ -88,10 +88,14 @@ static void UseInstructions(const Forecast *forecast, Trend *trend, const Charge
        (is_partial || (is_ragged && is_over))))
     return;
   double usual_seconds = fmax(instructions * whole->instruction_seconds, DBL_MIN);
-  seconds = trend->samples < FEWEST_SAMPLES ? fmax(seconds, usual_seconds) : seconds;
+  double unseen = MeasureTime(series, NULL, LargestIndex(series)).cost * FEWEST_SAMPLES /
+                  series->samples.at[LargestIndex(series)];
+  seconds = fmax(seconds, fmin(usual_seconds, unseen)); // few samples say little
   trend->fit = InSeconds(series, fit, seconds);
   trend->weight = fmax(1, usual_seconds / seconds);
   trend->is_counted = true;
+  if (trend->samples < FEWEST_SAMPLES)
+    trend->time_exponent = (Guess){NAN, NAN, NAN};
   trend->leaves_cache = trend->time_exponent.low > fit.exponent.high + EXPONENT_FALL;
 }
 

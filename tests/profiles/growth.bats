@@ -55,6 +55,30 @@ once() {
     jq -en 'input | .verdict == "within"'
 }
 
+@test "a helper's time goes to the callers that jump to it, though no stack shows them" {
+  write_program <<'END'
+static volatile long total;
+__attribute__((noipa)) void Add(long steps) {
+  for (long i = 0; i < steps; i++)
+    total += i;
+}
+__attribute__((noipa)) void Each(long n) {
+  Add(500 * n);
+}
+__attribute__((noipa)) void Pairs(long n) {
+  Add(n * n / 100);
+}
+int main(int argc, char **argv) {
+  Each(atol(argv[argc - 1]));
+  Pairs(atol(argv[argc - 1]));
+}
+END
+  cc -O2 -g -I"$ATPOS_SOURCE/include" -o program program.c
+  atpos-prof growth --sizes 2000,4000,8000 --format json -- ./program '{n}' |
+    jq -en 'input | .verdict == "over" and (.functions | map({(.name): .share}) | add
+      | .Each > 3 * .Pairs and .Pairs > 3 * (.main // 0))'
+}
+
 @test "where valgrind cannot count, the gate cannot tell of a quadratic, and says why" {
   mkdir bin
   ln -s /bin/false bin/valgrind
