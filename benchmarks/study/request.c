@@ -9,10 +9,10 @@
 #include "profiles/support/arrays.h"
 #include "profiles/support/dispatch.h"
 
-// The baseline's time grows with the square of this, and it links nine times.
+// The baseline's time grows with the square of this, and it links nine or ten times.
 #define DEFAULT_SCALE 0.25
 // The last steps differ by a tenth, which takes many rounds to show; but their links are short.
-#define DEFAULT_RUNS 40
+#define DEFAULT_RUNS 50
 #define DEFAULT_BUDGET 0.5
 #define DEFAULT_TIMEOUT 300
 #define DEFAULT_OUT "atpos-study"

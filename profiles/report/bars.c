@@ -21,7 +21,8 @@ EMBED_FILE(bars_lens_svg, "profiles/report/bars_lens.svg");
 
 #define LEAST_MAGNIFICATION 10
 #define LAST_TICK 0.85   // of the width; a label beyond it would be cut off
-#define LEAST_SHARE 0.05 // of a bar, for a function to matter
+#define LEAST_SHARE 0.05 // of a bar, for a function or for waiting to matter
+#define VAGUE_GAIN 1.5   // an interval that reaches this far does not show that there is no gain
 
 // SVG does not wrap its text, so these keep it within a phone's width, in characters.
 enum { LINE_WIDTH = 44, SHORT_NAME_WIDTH = 14, SWATCH_WIDTH = 3 };
@@ -31,6 +32,7 @@ enum { MOST_TICKS = 6, NUMBER_SIZE = G_ASCII_DTOSTR_BUF_SIZE };
 static const char *const colours[] = {"#a63603", "#e69f00", "#332288",
                                       "#88ccee", "#117733", "#cc79a7"};
 #define REST_COLOUR "#9aa0a8"
+#define WAITING_COLOUR "#dcdfe3"
 
 // Lasts until the end of the block.
 #define NUMBER(value) g_ascii_formatd((char[NUMBER_SIZE]){0}, NUMBER_SIZE, "%.6g", value)
@@ -53,6 +55,11 @@ static double SecondsIn(const BarChart *chart, const Bar *bar, const char *funct
     if (g_str_equal(row->name, function))
       seconds += chart->functions != NULL ? row->total_seconds : row->self_seconds;
   return ShareOf(bar->totals->profile, seconds) * MIN(bar->cpu_seconds, bar->seconds);
+}
+
+static double SecondsWaiting(const Bar *bar) {
+  double seconds = bar->seconds - bar->cpu_seconds;
+  return bar->totals != NULL && seconds >= LEAST_SHARE * bar->seconds ? seconds : 0;
 }
 
 // A function matters by its share of a bar, and more so by what it changes from bar to bar.
@@ -101,35 +108,47 @@ static GPtrArray *ChooseFunctions(const BarChart *chart) {
   return chosen;
 }
 
+typedef struct {
+  GString *out;
+  unsigned lines;
+  size_t used; // of the last one
+} Key;
+
+static void AddToKey(Key *key, const char *label, const char *colour) {
+  g_autofree char *name = ShortenText(label, LINE_WIDTH - SWATCH_WIDTH);
+  size_t width = SWATCH_WIDTH + TextWidth(name);
+  if (key->used + width > LINE_WIDTH) {
+    AppendHtml(key->out, "</text><text y=\"%sem\">", NUMBER(1 + LINE_HEIGHT * key->lines++));
+    key->used = 0;
+  }
+  AppendHtml(key->out, "<tspan dx=\"%s\" fill=\"%s\">■</tspan> %s ", key->used > 0 ? "0.5em" : "0",
+             colour, name);
+  key->used += width;
+}
+
 // Returns its height.
 static double AppendKey(GString *out, const Picture *picture) {
-  if (picture->functions->len == 0)
+  bool has_waiting = false;
+  for (size_t i = 0; i < picture->chart->count; i++)
+    has_waiting |= SecondsWaiting(&picture->chart->bars[i]) > 0;
+  if (picture->functions->len == 0 && !has_waiting)
     return 0;
-  unsigned lines = 1;
-  size_t used = 0;
-  g_string_append(out, "<text y=\"1em\">");
-  for (guint i = 0; i <= picture->functions->len; i++) {
-    bool is_rest = i == picture->functions->len;
-    g_autofree char *name =
-        ShortenText(is_rest ? "the rest" : picture->functions->pdata[i], LINE_WIDTH - SWATCH_WIDTH);
-    size_t width = SWATCH_WIDTH + TextWidth(name);
-    if (used + width > LINE_WIDTH) {
-      AppendHtml(out, "</text><text y=\"%sem\">", NUMBER(1 + LINE_HEIGHT * lines++));
-      used = 0;
-    }
-    AppendHtml(out, "<tspan dx=\"%s\" fill=\"%s\">■</tspan> %s ", used > 0 ? "0.5em" : "0",
-               is_rest ? REST_COLOUR : colours[i], name);
-    used += width;
-  }
+  Key key = {.out = g_string_append(out, "<text y=\"1em\">"), .lines = 1};
+  for (guint i = 0; i < picture->functions->len; i++)
+    AddToKey(&key, picture->functions->pdata[i], colours[i]);
+  AddToKey(&key, "the rest", REST_COLOUR);
+  if (has_waiting)
+    AddToKey(&key, "waiting", WAITING_COLOUR);
   g_string_append(out, "</text>");
-  return LINE_HEIGHT * lines;
+  return LINE_HEIGHT * key.lines;
 }
 
 static char *DescribeGain(const Gain *gain) {
   if (gain == NULL || isnan(gain->ratio))
     return g_strdup("");
   if (gain->difference != DIFFERENCE_DETECTED)
-    return g_strdup("no clear change");
+    return g_strdup(gain->high <= VAGUE_GAIN && gain->low >= 1 / VAGUE_GAIN ? "no gain"
+                                                                            : "unclear");
   g_autofree char *factor = FormatGain(fmax(gain->ratio, 1 / gain->ratio));
   return g_strdup_printf(gain->ratio > 1 ? "a gain of %s" : "slower, by %s", factor);
 }
@@ -155,8 +174,11 @@ static double AppendParts(GString *out, const Picture *picture, const Bar *bar, 
                scale);
     start += seconds;
   }
-  AppendPart(out, picture->chart, "the rest", REST_COLOUR, start, MAX(0, bar->seconds - start),
-             scale);
+  double waiting = SecondsWaiting(bar);
+  double busy = bar->seconds - waiting;
+  AppendPart(out, picture->chart, "the rest", REST_COLOUR, start, MAX(0, busy - start), scale);
+  if (waiting > 0)
+    AppendPart(out, picture->chart, "waiting", WAITING_COLOUR, busy, waiting, scale);
   return start;
 }
 

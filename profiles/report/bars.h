@@ -13,7 +13,7 @@ typedef struct {
   double seconds;       // NAN if it has no time, and so no bar
   const char *absence;  // then why, in a few words
   const Totals *totals; // or NULL, for a bar of one piece
-  double cpu_seconds;   // the part of `seconds` that `totals` divides; waiting is in no function
+  double cpu_seconds;   // the part of `seconds` that `totals` divides; the rest is waiting
   const Gain *gain;     // over the bar before, or NULL
 } Bar;
 

@@ -15,7 +15,7 @@
 #include "profiles/import/load.h"
 #include "tests/study/timings.h"
 
-enum { RUNS = 7, TIMEOUT = 30, POINTS = 4 };
+enum { RUNS = 7, TIMEOUT = 30, POINTS = 4, SAMPLES = 10000 };
 
 // The last is for any other version.
 static const struct {
@@ -80,6 +80,7 @@ static void MakeUpProfiles(Step *step) {
                           versions[version].seconds / profile->total_seconds;
   }
   profile->total_seconds = versions[version].seconds;
+  profile->samples = SAMPLES;
   step->trace = SumProfile(Load(versions[version].name, ""));
   JoinCalls(profile, step->trace->profile, "the trace", NULL);
   step->totals = SumProfile(profile);

@@ -137,7 +137,7 @@ async function takesAGuess(page) {
 
 /** @param {Page} page @returns {Promise<void>} */
 async function linksLeadSomewhere(page) {
-  assert.deepEqual(await page.evaluate(() => [...document.querySelectorAll("nav a")].filter((link) => !document.querySelector(link.hash))), []);
+  assert.deepEqual(await page.evaluate(() => [...document.querySelectorAll("nav a:not([hidden])")].filter((link) => !document.querySelector(link.hash))), []);
   await page.click("#callers ~ p a");
   assert.match((await page.texts(".inspector .callers a")).join(), /MergeSections.*FixCode/);
   await page.press("Escape");
