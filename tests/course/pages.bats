@@ -42,7 +42,7 @@ answer() {
 
 @test "read" {
   follow read
-  prints_as_on_page read "A gprof profile of 454.07 s" "Predicted gain: 1.04×, to 436.97 s"
+  prints_as_on_page read "454.07 s in 45,407 samples" "Predicted gain: 1.04×, to 436.97 s"
 }
 
 @test "stopwatch, whose receipt the grader takes" {
@@ -113,5 +113,30 @@ answer() {
   [[ -z ${SANITIZERS:-} ]] || skip "valgrind cannot run a linker that has ASan"
   follow open
   shows "^sweeps +[0-9]+"
+  shows "scores 20 of 100"
+}
+
+@test "map" {
+  follow map
+  shows "called by Sum"
+  shows "scores 20 of 100"
+}
+
+@test "lister, whose time gprof does not see" {
+  follow lister
+  shows "gprof saw .* on the CPU"
+  shows "pread"
+  shows "scores 20 of 100"
+}
+
+@test "scan" {
+  follow scan
+  shows "DLmr +Bcm"
+  shows "scores 20 of 100"
+}
+
+@test "inlines" {
+  follow inlines
+  shows "inlines.c:[0-9]+ +FindCovering"
   shows "scores 20 of 100"
 }

@@ -5,7 +5,7 @@ load ../common
 load course
 
 # Scores. The first five rows are given to students, so none may pass the starter's 20. No answer
-# may earn more than that in a later lab either, but for the mystery's half for cost. A dash is no
+# passes a later lab either: it earns at most the part for a result that it really has. A dash is no
 # score, and a dot is not tried. NAME+ is that back end with the pending schedule.
 table() {
   cat <<'TABLE'
@@ -19,10 +19,10 @@ cursor        100     -       20   20      20    20
 repaired      20      100     20   20      20    20
 better-hash   .       .       40   .       .     .
 hash          100     60      100  20      20    20
-arrays        .       60      100  20      20    20
+arrays        .       60      100  20      50    20
 tree          100     60      100  100     20    20
 btree         100     60      100  20      100   20
-flat          100     60      100  20      100   100
+flat          100     60      100  20      50    100
 hash+         .       .       .    .       .     60..99
 btree+        .       .       .    .       .     60..99
 TABLE
@@ -131,6 +131,6 @@ column_holds() {
   PADDING=$(printf '%5000s' '') run -1 atpos grade cache "$INDEX/tree.c" --json
   [[ $output == "$first" ]]
   jq -e '([.tests[].max_score] | add) == 100 and ([.tests[].score] | add) == .score
-    and [.tests[].name] == ["build", "contract", "output", "jumps", "windows", "cost", "misses"]
+    and [.tests[].name] == ["build", "contract", "output", "jumps", "windows", "cost", "misses", "descents"]
     and (.leaderboard[0] | .value > 10 and .value < 100 and .order == "asc")' <<<"$output"
 }
