@@ -4,6 +4,7 @@
 
 #include <math.h>
 
+#include "profiles/analysis/verdict.h"
 #include "profiles/report/page.h"
 #include "profiles/report/units.h"
 #include "profiles/support/arrays.h"
@@ -22,7 +23,6 @@ EMBED_FILE(bars_lens_svg, "profiles/report/bars_lens.svg");
 #define LEAST_MAGNIFICATION 10
 #define LAST_TICK 0.85   // of the width; a label beyond it would be cut off
 #define LEAST_SHARE 0.05 // of a bar, for a function or for waiting to matter
-#define VAGUE_GAIN 1.5   // an interval that reaches this far does not show that there is no gain
 
 // SVG does not wrap its text, so these keep it within a phone's width, in characters.
 enum { LINE_WIDTH = 44, SHORT_NAME_WIDTH = 14, SWATCH_WIDTH = 3 };
@@ -143,12 +143,16 @@ static double AppendKey(GString *out, const Picture *picture) {
   return LINE_HEIGHT * key.lines;
 }
 
-static char *DescribeGain(const Gain *gain) {
+static char *DescribeGain(const Bar *bar) {
+  const Gain *gain = bar->gain;
   if (gain == NULL || isnan(gain->ratio))
     return g_strdup("");
+  Verdict verdict = {.before_seconds = bar[-1].seconds,
+                     .after_seconds = bar->seconds,
+                     .low = gain->low,
+                     .high = gain->high};
   if (gain->difference != DIFFERENCE_DETECTED)
-    return g_strdup(gain->high <= VAGUE_GAIN && gain->low >= 1 / VAGUE_GAIN ? "no gain"
-                                                                            : "unclear");
+    return g_strdup(isnan(gain->low) || IsVague(&verdict) ? "unclear" : "no gain");
   g_autofree char *factor = FormatGain(fmax(gain->ratio, 1 / gain->ratio));
   return g_strdup_printf(gain->ratio > 1 ? "a gain of %s" : "slower, by %s", factor);
 }
@@ -164,7 +168,7 @@ static void AppendPart(GString *out, const BarChart *chart, const char *name, co
 
 // Returns the time in the functions. A dashed outline of the bar before shows even a small gain.
 static double AppendParts(GString *out, const Picture *picture, const Bar *bar, double scale) {
-  if (bar->gain != NULL && bar > picture->chart->bars && bar[-1].seconds <= scale)
+  if (bar->gain != NULL && bar[-1].seconds <= scale)
     AppendHtml(out, "<rect class=\"before\" width=\"%s%%\" height=\"100%%\"/>",
                NUMBER(100 * bar[-1].seconds / scale));
   double start = 0;
@@ -194,7 +198,7 @@ static double AppendRow(GString *out, const Picture *picture, const Bar *bar, do
   bool states_sum = picture->chart->functions != NULL && in_functions > 0;
   g_autofree char *remark =
       states_sum ? g_strdup_printf("in %s, %s in all", picture->chart->functions_noun, whole)
-                 : DescribeGain(bar->gain);
+                 : DescribeGain(bar);
   g_autofree char *name = ShortenText(bar->name, LINE_WIDTH);
   bool is_long = TextWidth(name) > SHORT_NAME_WIDTH;
   double text_height = is_long ? 2 * LINE_HEIGHT : LINE_HEIGHT;

@@ -14,7 +14,7 @@ typedef struct {
   const char *absence;  // then why, in a few words
   const Totals *totals; // or NULL, for a bar of one piece
   double cpu_seconds;   // the part of `seconds` that `totals` divides; the rest is waiting
-  const Gain *gain;     // over the bar before, or NULL
+  const Gain *gain;     // over the bar before; NULL in the first, and where there is none
 } Bar;
 
 typedef struct {
