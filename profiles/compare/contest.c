@@ -66,7 +66,7 @@ Gain JudgeEntrants(const Contest *contest, size_t before, size_t after) {
 double CostOfEntrant(const Contest *contest, size_t index) {
   const Entrant *entrant = &contest->entrants[index];
   return contest->method == METHOD_INSTRUCTIONS
-             ? EstimateCount(entrant).median
+             ? round(entrant->profile->total_seconds)
              : EstimateTime(entrant->runs, contest->method == METHOD_TOGETHER).median;
 }
 
@@ -157,8 +157,6 @@ static bool Count(void *context, size_t index, size_t round, GError **error) {
   if (round == 0) {
     FreeProfile(entrant->profile);
     entrant->profile = ProfileOfCounts(counts);
-    entrant->profile->wall_seconds = EstimateTime(entrant->runs, false).median;
-    entrant->profile->cpu_seconds = EstimateTime(entrant->runs, true).median;
   }
   return true;
 }
@@ -166,8 +164,17 @@ static bool Count(void *context, size_t index, size_t round, GError **error) {
 // Times, memory and output under valgrind are valgrind's, so a plain round gives those.
 static bool CountRounds(Session *session, GError **error) {
   size_t count = session->contest->count;
-  return RunRounds(&(Rounds){count, session, WantsOneRound, TimeInTurn}, error) &&
-         RunRounds(&(Rounds){count, session, WantsCounts, Count}, error);
+  if (!RunRounds(&(Rounds){count, session, WantsOneRound, TimeInTurn}, error) ||
+      !RunRounds(&(Rounds){count, session, WantsCounts, Count}, error))
+    return false;
+  for (Entrant *entrant = session->contest->entrants; count-- > 0; entrant++) {
+    Profile *profile = entrant->profile;
+    if (!IsSteady(entrant)) // to a typical run
+      ScaleTimes(profile, EstimateCount(entrant).median / profile->total_seconds);
+    profile->wall_seconds = EstimateTime(entrant->runs, false).median;
+    profile->cpu_seconds = EstimateTime(entrant->runs, true).median;
+  }
+  return true;
 }
 
 static bool TimeRounds(Session *session, GError **error) {

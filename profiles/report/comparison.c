@@ -20,7 +20,7 @@ static bool IsCounted(const Profile *profile) {
 char *FormatCost(double cost, const Profile *profile) {
   if (!IsCounted(profile) || isnan(cost))
     return FormatTime(cost, profile->unit);
-  g_autofree char *count = FormatCount((uint64_t)fabs(cost));
+  g_autofree char *count = FormatCount((uint64_t)round(fabs(cost)));
   return g_strconcat(cost < 0 ? "-" : "", count, NULL);
 }
 
@@ -182,7 +182,8 @@ char *DescribeChangeTable(const Comparison *comparison) {
     has_unseen |= (change->before == NULL || change->after == NULL) &&
                   g_str_equal(NameAbsence(change, counts_calls), NOT_SEEN);
   }
-  GString *text = g_string_new("total: with its callees. ");
+  GString *text = g_string_new(changes->len > 0 ? "total: with its callees. "
+                                                : "No function changed by more than noise.");
   if (has_rough_rows)
     g_string_append(text, ROUGH_LEGEND " ");
   if (has_marks)
