@@ -9,6 +9,7 @@
 #include "profiles/import/load.h"
 #include "profiles/report/descriptions.h"
 #include "profiles/report/terminal.h"
+#include "profiles/support/arrays.h"
 #include "profiles/support/error.h"
 #include "profiles/support/files.h"
 #include "profiles/support/text.h"
@@ -110,6 +111,13 @@ Profile *LoadWhole(const CommonOptions *common, const char *path) {
   Profile *profile = LoadProfile(path, common->encoding, &failure);
   if (profile == NULL)
     exit(ReportError(failure));
+  // Nor may the output replace the program or a source that the profile is about.
+  FOR_EACH (SourceFile, source, profile->sources)
+    CheckIsNotOutput(common, source->path);
+  FOR_EACH (Function, function, profile->functions) {
+    CheckIsNotOutput(common, function->module != NULL ? function->module : "");
+    CheckIsNotOutput(common, function->object != NULL ? function->object : "");
+  }
   return profile;
 }
 

@@ -22,6 +22,8 @@ annotated() {
   rm 'my é.c'
   same "$(atpos-prof annotate lines.json "$PWD/my é.c" --format json | jq -c '.hottest[1] | [.line, .count, .text]')" \
     '[4,70,"    sum += i;"]'
+  echo kept >'my é.c'
+  refuses 2 'would overwrite' atpos-prof annotate lines.json -o 'my é.c'
 }
 
 @test "annotate copes with a source whose text was not recorded" {
