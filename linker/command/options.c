@@ -18,7 +18,8 @@ typedef struct {
   bool whole_archive;
   VECTOR(bool) saved_states;
   bool in_group;
-  bool is_static; // -static has been seen
+  const char *interpreter_option; // as it was written, or NULL
+  bool is_static;                 // -static has been seen
   bool has_printed_version;
   const char *refusal; // the first, or NULL
   Strings unmet;       // the options that are accepted, but not done
@@ -100,6 +101,12 @@ static const char not_dynamic[] = "dynamic linking is not supported; link with g
 static void NoteStatic(Parser *parser, const char *value) {
   (void)value;
   parser->is_static = true;
+}
+
+// musl-gcc names its loader in every link, before or after -static. A static program has none.
+static void NoteInterpreter(Parser *parser, const char *value) {
+  (void)value;
+  parser->interpreter_option = parser->word;
 }
 
 // CMake writes -Bstatic and -Bdynamic around a library's name, even in a link that is -static.
@@ -280,6 +287,7 @@ static const Option implemented_options[] = {
     {"wrap", VALUE, .handle = AddWrappedSymbol},
     {"defsym", VALUE, .handle = AddAssignment},
     {"static", NO_VALUE, .handle = NoteStatic},
+    {"dynamic-linker I", VALUE, .handle = NoteInterpreter},
     {"Bdynamic dy call_shared", NO_VALUE, .handle = AllowSharedLibraries},
     {"( start-group", NO_VALUE, .handle = StartGroup},
     {") end-group", NO_VALUE, .handle = EndGroup},
@@ -336,8 +344,7 @@ static const Option options_without_effect[] = {
 // Any other option is refused too, as unknown. These have a better reason to give, or begin like an
 // option of one letter.
 static const Option refused_options[] = {
-    {"shared Bshareable pie pic-executable dynamic-linker I soname", OPTIONAL_VALUE,
-     .refusal = not_dynamic},
+    {"shared Bshareable pie pic-executable soname", OPTIONAL_VALUE, .refusal = not_dynamic},
     {"T script dT default-script Tdata Tbss", VALUE,
      .refusal = "linker scripts are not supported; -Ttext sets the address of the code"},
     {"r i relocatable", NO_VALUE, .refusal = "partial links are not supported"},
@@ -424,6 +431,9 @@ Options ParseOptions(int argc, char **argv) {
     }
     ApplyOption(&parser, option, value);
   }
+  parser.word = parser.interpreter_option;
+  if (parser.word)
+    AllowSharedLibraries(&parser, NULL);
   if (parser.refusal)
     Fail("%s", parser.refusal);
   if (parser.in_group)

@@ -101,6 +101,10 @@ END
   refused 1 "--emit-relocs: this option is not supported" --emit-relocs main.o f.o
   refused 1 "-pie: dynamic linking" -static -pie main.o f.o
   refused 1 "-Bdynamic: dynamic linking" -Bdynamic main.o f.o
+  refused 1 "-dynamic-linker: dynamic linking" -dynamic-linker /lib/ld.so main.o f.o
+  atpos-ld -o plain main.o f.o
+  atpos-ld -dynamic-linker /lib/ld.so -static -I/lib/ld.so -o named main.o f.o
+  cmp plain named
 }
 
 @test "= and \$SYSROOT at the start of a path stand for --sysroot, wherever that is given" {
