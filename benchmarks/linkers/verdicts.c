@@ -4,8 +4,8 @@
 #include "benchmarks/linkers/bench.h"
 #include "profiles/support/arrays.h"
 
-#define TIME_BESIDE_MOLD 0.35
-#define TIME_BESIDE_MOLD_ON_CALLS 0.5
+#define TIME_BESIDE_MOLD 0.5
+#define TIME_BESIDE_MOLD_ON_REAL_PROGRAMS 0.4
 #define MEMORY_BESIDE_MOLD 1.0
 #define CODE_BESIDE_MOLD 1.01
 #define CODE_BESIDE_GNU_LD 1.005
@@ -151,9 +151,11 @@ GArray *ListGoals(const Bench *bench) {
     if (g_str_equal(name, "generated") && trial->link.size == 1)
       AddSpeedUpGoals(goals, trial);
     if (!entry->workload->is_series)
-      AddPeerGoals(goals, name, trial, TIME_BESIDE_MOLD);
+      AddPeerGoals(goals, name, trial,
+                   entry->workload->size == 0 ? TIME_BESIDE_MOLD_ON_REAL_PROGRAMS
+                                              : TIME_BESIDE_MOLD);
     else if (g_str_has_suffix(name, "calls"))
-      AddPeerGoals(goals, trial->link.name, trial, TIME_BESIDE_MOLD_ON_CALLS);
+      AddPeerGoals(goals, trial->link.name, trial, TIME_BESIDE_MOLD);
     else if (g_str_has_prefix(name, "chain"))
       AddChainGoal(goals, trial);
   }

@@ -96,15 +96,35 @@ ATPOS_HELPER void RequestStubs(const Link *link, const InputSection *section) {
   }
 }
 
-INNER_LOOP static void ScanObject(void *context, uint32_t number) {
-  const Link *link = context;
-  Object *object = link->objects.items[number];
-  bool may_need_stubs = ScanSymbols(link, object);
-  FOR_EACH (section, object->sections)
+typedef struct {
+  const Link *link;
+  Object *object;
+  bool may_need_stubs;
+} Scan;
+
+// Job 0 has the symbols, and job 1 the relocations.
+INNER_LOOP static void ScanTable(void *context, uint32_t job) {
+  Scan *scan = context;
+  if (job == 0) {
+    scan->may_need_stubs = ScanSymbols(scan->link, scan->object);
+    return;
+  }
+  FOR_EACH (section, scan->object->sections)
     if (IsLoaded(section))
       RequestSlots(section);
-  if (may_need_stubs)
-    FOR_EACH (section, object->sections)
+}
+
+INNER_LOOP static void ScanObject(void *context, uint32_t number) {
+  const Link *link = context;
+  Scan scan = {link, link->objects.items[number], false};
+  if (scan.object->symbol_count > ENTRIES_PER_RANGE) {
+    ParallelFor(2, ScanTable, &scan);
+  } else {
+    ScanTable(&scan, 0);
+    ScanTable(&scan, 1);
+  }
+  if (scan.may_need_stubs)
+    FOR_EACH (section, scan.object->sections)
       if (IsLoaded(section))
         RequestStubs(link, section);
 }

@@ -181,6 +181,18 @@ ATPOS_HELPER ElfSymbol SymbolAt(const Object *object, uint32_t number) {
                      *FIELD(entry, Elf32_Sym, st_other)};
 }
 
+// A large table of symbols is not in the cache, so a walk over relocations asks for them early.
+ATPOS_HELPER void PrefetchSymbol(const InputSection *section, uint32_t reloc_number) {
+  enum { CACHED_SYMBOLS = 1 << 15, RELOCS_AHEAD = 32 };
+  const Object *object = section->object;
+  if (object->symbol_count <= CACHED_SYMBOLS || section->reloc_count - reloc_number <= RELOCS_AHEAD)
+    return;
+  uint32_t symbol = RelocAt(section, reloc_number + RELOCS_AHEAD).symbol;
+  if (symbol < object->symbol_count)
+    __builtin_prefetch(object->symbols +
+                       symbol * (object->arch->is_64_bit ? sizeof(Elf64_Sym) : sizeof(Elf32_Sym)));
+}
+
 // NULL for a symbol that is undefined, absolute or common.
 ATPOS_HELPER InputSection *SectionOfSymbol(const Object *object, uint32_t number,
                                            ElfSymbol symbol) {

@@ -267,8 +267,10 @@ ATPOS_HELPER void ApplyReloc(Relocator *relocator, uint32_t number) {
 INNER_LOOP void ApplyRelocs(const Link *link, const InputSection *section, uint8_t *copy) {
   Relocator relocator = {
       .link = link, .section = section, .copy = copy, .is_loaded = IsLoaded(section)};
-  for (uint32_t number = 0; number < section->reloc_count; number++)
+  for (uint32_t number = 0; number < section->reloc_count; number++) {
+    PrefetchSymbol(section, number);
     ApplyReloc(&relocator, number);
+  }
   if (relocator.distant_low_halves.count > 0)
     ApplyDistantLowHalves(&relocator);
   free(relocator.high_halves.items);

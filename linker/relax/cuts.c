@@ -11,7 +11,7 @@ typedef struct {
   uint32_t removed; // so far
 } Walk;
 
-// What was done to one object, for --stats.
+// What was done to some sections, for --stats.
 typedef struct {
   uint64_t sites_relaxed;
   uint64_t bytes_cut; // from sites
@@ -60,15 +60,21 @@ ATPOS_HELPER void RecordCutsOfSection(const Architecture *arch, InputSection *se
   tally->bytes_removed += walk.removed;
 }
 
-UNTRACED static void RecordCutsOfObject(void *context, uint32_t number) {
-  Link *link = context;
+UNTRACED static void RecordCutsOfSections(void *context, uint32_t from, uint32_t to) {
+  Link *link = ((LinkedObject *)context)->link;
+  InputSection *sections = ((LinkedObject *)context)->object->sections.items;
   Tally tally = {0};
-  FOR_EACH (section, link->objects.items[number]->sections)
-    if (section->relaxation)
-      RecordCutsOfSection(link->arch, section, &tally);
+  for (uint32_t number = from; number < to; number++)
+    if (sections[number].relaxation)
+      RecordCutsOfSection(link->arch, &sections[number], &tally);
   link->sites_relaxed += tally.sites_relaxed;
   link->bytes_cut += tally.bytes_cut;
   link->padding_trimmed += tally.bytes_removed - tally.bytes_cut;
+}
+
+UNTRACED static void RecordCutsOfObject(void *context, uint32_t number) {
+  LinkedObject part = {context, ((Link *)context)->objects.items[number]};
+  ParallelForRanges(part.object->sections.count, SECTIONS_PER_RANGE, RecordCutsOfSections, &part);
 }
 
 void RecordCuts(Link *link) {

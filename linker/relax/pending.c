@@ -103,8 +103,8 @@ UNTRACED static Wait ShrinkSite(void *context, RelocId id) {
   return (Wait){(int32_t)distance, Shortfall(arch, site, form + 1, distance)};
 }
 
-// Fills `waits`. Returns false if none can be over, because no site has seen as many bytes cut
-// since its turn, anywhere, as it waits for.
+// Fills `waits`, which is zeroed. Returns false if none can be over, because no site has seen as
+// many bytes cut since its turn, anywhere, as it waits for.
 ATPOS_NAMED static bool RunFirstRound(Pending *pending, RelocId first, uint32_t count,
                                       Wait *waits) {
   uint32_t soonest = UINT32_MAX; // the least bytes_cut at which a site could fit
@@ -112,9 +112,12 @@ ATPOS_NAMED static bool RunFirstRound(Pending *pending, RelocId first, uint32_t 
   Order order = seed ? Shuffled(count, seed) : Forwards(count);
   for (uint32_t done = 0; done < count; done++) {
     uint32_t at = TakeNext(&order);
-    waits[at] = ShrinkSite(pending, first + at);
-    if (waits[at].shortfall > 0 && pending->bytes_cut + waits[at].shortfall < soonest)
-      soonest = pending->bytes_cut + waits[at].shortfall;
+    Wait wait = ShrinkSite(pending, first + at);
+    if (wait.shortfall == 0)
+      continue;
+    waits[at] = wait;
+    if (pending->bytes_cut + wait.shortfall < soonest)
+      soonest = pending->bytes_cut + wait.shortfall;
   }
   return pending->bytes_cut >= soonest;
 }

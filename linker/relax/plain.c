@@ -3,6 +3,7 @@
 #include "linker/relax/plain.h"
 
 #include "linker/relax/sites.h"
+#include "linker/support/parallel.h"
 
 ATPOS_HELPER bool IsOnSite(const InputSection *section, Reloc reloc) {
   return section->object->arch->reloc_types[reloc.type].formula != FORMULA_MARKER &&
@@ -18,22 +19,34 @@ ATPOS_HELPER void PinSitesWithForeignRelocs(const InputSection *section) {
   }
 }
 
+// The sections from `first` to `last` include all that have sites.
+typedef struct {
+  const Object *object;
+  const InputSection *first, *last;
+} Suspects;
+
+// To look at the record of any other section would cost a cache miss.
+INNER_LOOP static void PinSitesWithSymbols(void *context, uint32_t from, uint32_t to) {
+  Suspects suspects = *(Suspects *)context;
+  for (uint32_t number = from ?: 1; number < to; number++) {
+    ElfSymbol symbol = SymbolAt(suspects.object, number);
+    const InputSection *section = SectionOfSymbol(suspects.object, number, symbol);
+    if (section && suspects.first <= section && section <= suspects.last &&
+        IsInsideSite(section, symbol.value))
+      PinSite(SiteAt(section->relaxation, symbol.value));
+  }
+}
+
 INNER_LOOP void PinSitesThatAreNotPlain(const Object *object) {
-  const InputSection *first = NULL; // of those that have sites
-  const InputSection *last = NULL;
+  Suspects suspects = {.object = object};
   FOR_EACH (section, object->sections) {
     if (!section->relaxation)
       continue;
     if (section->relaxation->is_crowded)
       PinSitesWithForeignRelocs(section);
-    first = first ? first : section;
-    last = section;
+    suspects.first = suspects.first ?: section;
+    suspects.last = section;
   }
-  // To look at the record of any other section would cost a cache miss.
-  for (uint32_t number = 1; first && number < object->symbol_count; number++) {
-    ElfSymbol symbol = SymbolAt(object, number);
-    const InputSection *section = SectionOfSymbol(object, number, symbol);
-    if (section && first <= section && section <= last && IsInsideSite(section, symbol.value))
-      PinSite(SiteAt(section->relaxation, symbol.value));
-  }
+  if (suspects.first)
+    ParallelForRanges(object->symbol_count, ENTRIES_PER_RANGE, PinSitesWithSymbols, &suspects);
 }

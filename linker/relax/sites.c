@@ -114,30 +114,90 @@ ATPOS_HELPER void ProtectPadding(Relaxation *relaxation) {
   qsort(relaxation->paddings.items, relaxation->paddings.count, sizeof(Padding), ComparePaddings);
 }
 
-ATPOS_HELPER void FindSitesOfSection(const Link *link, InputSection *section) {
+// What a range of a section's relocations holds.
+typedef struct {
+  Sites sites;
+  VECTOR(Reloc) alignments;
+  uint64_t start, end; // of the bytes that its first and last relocation or site cover
+  bool is_crowded;
+} Finds;
+
+typedef struct {
+  const Link *link;
+  InputSection *section;
+  Finds *ranges;
+  Finds all;
+} Search;
+
+ATPOS_HELPER Finds SearchRange(const Link *link, InputSection *section, uint32_t from,
+                               uint32_t to) {
   bool may_relax = link->options.relax && section->object->is_cuttable && IsCode(section);
-  Sites sites = {may_relax ? AllocateBuffer(section->reloc_count * sizeof(Site)) : NULL, 0};
-  // Nearly always, each relocation or its site starts behind the one before.
-  bool is_crowded = false;
-  uint64_t end = 0;
-  for (uint32_t number = 0; number < section->reloc_count; number++) {
+  Finds finds = {{may_relax ? AllocateBuffer((to - from) * sizeof(Site)) : NULL, 0},
+                 .start = UINT64_MAX};
+  for (uint32_t number = from; number < to; number++) {
     Reloc reloc = RelocAt(section, number);
     Formula formula = link->arch->reloc_types[reloc.type].formula;
     if (formula == FORMULA_MARKER)
       continue;
+    PrefetchSymbol(section, number);
     const Site *site = NULL;
     if (formula == FORMULA_ALIGN)
-      AddPadding(section, reloc);
+      PUSH(finds.alignments, reloc);
     else if (may_relax && (formula == FORMULA_RELATIVE || formula == FORMULA_ABSOLUTE))
-      site = AddSite(link, section, number, reloc, &sites);
-    is_crowded |= (site ? site->offset : reloc.offset) < end;
-    end = site ? EndOfSite(link->arch, site) : reloc.offset + 1;
+      site = AddSite(link, section, number, reloc, &finds.sites);
+    // Nearly always, each relocation or its site starts behind the one before.
+    uint64_t start = site ? site->offset : reloc.offset;
+    finds.is_crowded |= start < finds.end;
+    finds.start = finds.end > 0 ? finds.start : start;
+    finds.end = site ? EndOfSite(link->arch, site) : reloc.offset + 1;
   }
-  if (sites.count > 0) {
-    KeepSites(link->arch, section, sites);
-    section->relaxation->is_crowded = is_crowded;
+  return finds;
+}
+
+INNER_LOOP static void SearchNumberedRange(void *context, uint32_t number) {
+  const Search *search = context;
+  uint32_t from = number * ENTRIES_PER_RANGE;
+  uint32_t rest = search->section->reloc_count - from;
+  search->ranges[number] =
+      SearchRange(search->link, search->section, from,
+                  from + (rest < ENTRIES_PER_RANGE ? rest : ENTRIES_PER_RANGE));
+}
+
+UNTRACED static void AppendFinds(void *context, uint32_t number) {
+  Finds *all = &((Search *)context)->all;
+  const Finds *range = &((Search *)context)->ranges[number];
+  if (range->sites.count > 0)
+    memcpy(all->sites.items + all->sites.count, range->sites.items,
+           range->sites.count * sizeof(Site));
+  all->sites.count += range->sites.count;
+  FOR_EACH (reloc, range->alignments)
+    PUSH(all->alignments, *reloc);
+  all->is_crowded |= range->is_crowded || range->start < all->end;
+  all->end = range->end > 0 ? range->end : all->end;
+  free(range->sites.items);
+  free(range->alignments.items);
+}
+
+ATPOS_HELPER Finds SearchSection(const Link *link, InputSection *section) {
+  if (section->reloc_count <= ENTRIES_PER_RANGE)
+    return SearchRange(link, section, 0, section->reloc_count);
+  uint32_t count = (section->reloc_count - 1) / ENTRIES_PER_RANGE + 1;
+  Search search = {link, section, ARENA_ARRAY(Finds, count),
+                   .all.sites.items = AllocateBuffer(section->reloc_count * sizeof(Site))};
+  ParallelForThenInOrder(count, SearchNumberedRange, AppendFinds, &search);
+  return search.all;
+}
+
+ATPOS_HELPER void FindSitesOfSection(const Link *link, InputSection *section) {
+  Finds finds = SearchSection(link, section);
+  FOR_EACH (reloc, finds.alignments)
+    AddPadding(section, *reloc);
+  free(finds.alignments.items);
+  if (finds.sites.count > 0) {
+    KeepSites(link->arch, section, finds.sites);
+    section->relaxation->is_crowded = finds.is_crowded;
   } else {
-    free(sites.items);
+    free(finds.sites.items);
   }
   if (section->relaxation && section->relaxation->paddings.count > 0)
     ProtectPadding(section->relaxation);
@@ -168,13 +228,18 @@ ATPOS_HELPER void PinAddressedSites(const Link *link, const InputSection *sectio
   }
 }
 
-INNER_LOOP static void FindSitesOfObject(void *context, uint32_t number) {
-  const Link *link = context;
-  Object *object = link->objects.items[number];
-  FOR_EACH (section, object->sections)
-    if (IsLoaded(section))
-      FindSitesOfSection(link, section);
+INNER_LOOP static void FindSitesOfSections(void *context, uint32_t from, uint32_t to) {
+  const LinkedObject *part = context;
+  for (uint32_t number = from; number < to; number++)
+    if (IsLoaded(&part->object->sections.items[number]))
+      FindSitesOfSection(part->link, &part->object->sections.items[number]);
+}
 
+INNER_LOOP static void FindSitesOfObject(void *context, uint32_t number) {
+  Link *link = context;
+  Object *object = link->objects.items[number];
+  ParallelForRanges(object->sections.count, SECTIONS_PER_RANGE, FindSitesOfSections,
+                    &(LinkedObject){link, object});
   if (link->arch->addends_follow_cuts && object->is_cuttable)
     FOR_EACH (section, object->sections)
       if (IsLoaded(section))

@@ -85,11 +85,40 @@ ATPOS_HELPER Batch *StartBatch(uint32_t count, Job *job, void *context) {
   return batch;
 }
 
+// A job may start a batch of its own, with which whoever waits then helps.
+ATPOS_HELPER void HelpOrYield(void) {
+  Batch *batch = newest_batch;
+  if (batch->taken < batch->count)
+    Work(batch);
+  else
+    sched_yield();
+}
+
 UNTRACED void ParallelFor(uint32_t count, Job *job, void *context) {
   Batch *batch = StartBatch(count, job, context);
   Work(batch);
   while (batch->done < count)
-    sched_yield();
+    HelpOrYield();
+}
+
+typedef struct {
+  RangeJob *job;
+  void *context;
+  uint32_t count, step;
+} Ranges;
+
+UNTRACED static void RunRange(void *context, uint32_t number) {
+  const Ranges *ranges = context;
+  uint32_t from = number * ranges->step;
+  ranges->job(ranges->context, from,
+              ranges->count - from < ranges->step ? ranges->count : from + ranges->step);
+}
+
+UNTRACED void ParallelForRanges(uint32_t count, uint32_t step, RangeJob *job, void *context) {
+  if (count <= step)
+    job(context, 0, count);
+  else
+    ParallelFor((count - 1) / step + 1, RunRange, &(Ranges){job, context, count, step});
 }
 
 typedef struct {

@@ -19,8 +19,16 @@ void StartHelpers(unsigned count);
 // job writes only to what its number gives it, which is why no result depends on the threads.
 void ParallelFor(uint32_t count, Job *job, void *context);
 
-// The same, but the calling thread also runs `finish` for 0 to count - 1 in this order, each as
-// soon as it can after that job.
+// The same for the ranges [from, to) of `step` items that make up `count`. A job calls this to
+// share out a very large object or section, which would otherwise have one core to itself.
+typedef void RangeJob(void *context, uint32_t from, uint32_t to);
+void ParallelForRanges(uint32_t count, uint32_t step, RangeJob *job, void *context);
+
+// Steps that take some tenths of a millisecond.
+enum { ENTRIES_PER_RANGE = 1 << 14, SECTIONS_PER_RANGE = 1 << 9 };
+
+// As ParallelFor, but the calling thread also runs `finish` for 0 to count - 1 in this order, each
+// as soon as it can after that job.
 void ParallelForThenInOrder(uint32_t count, Job *job, Job *finish, void *context);
 
 #endif

@@ -112,3 +112,22 @@ EOF
     equal "$(distance _start after)" $((4 + extra))
   done
 }
+
+# The relocation on the middle of a call is number 16,384, the first of its range.
+@test "a section or an object that is shared out in ranges is the same bytes on any number of threads" {
+  {
+    echo '.globl _start; _start:'
+    seq 0 8191 | awk '{ print "l" $1 ": call t0, l" $1 + 1 }'
+    echo '.reloc . - 4, R_RISCV_ADD8, zero; .equ zero, 0'
+    seq 8192 20000 | awk '$1 > 17000 && $1 % 4 == 0 { print ".section .text." $1 ", \"ax\"" }
+      $1 % 1000 == 0 { print ".balign 16" } { print "l" $1 ": call t0, l" $1 + 1 }'
+    echo 'l20001: li a0, 7; exit'
+  } | assemble large -march=rv64gc
+  atpos-ld-hash --schedule sweep -o program large.o
+  exits_with 7 program
+  for threads in 1 2 5; do
+    atpos-ld --threads=$threads -o threaded large.o
+    cmp program threaded
+  done
+  equal "$(distance l8190 l8191) $(distance l8191 l8192)" '4 8'
+}

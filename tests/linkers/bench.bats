@@ -78,6 +78,14 @@ EOF
   grep -E '^flat: alarms .* 1 +at most 0 +MISSED' <<<"$output"
 }
 
+@test "tours of calls run, and any mold can be named" {
+  printf '#!/bin/sh\necho ran >>"%s"; exec mold "$@"' "$PWD/log" >other-mold && chmod +x other-mold
+  atpos bench --workloads next,back-sections,random --linkers flat,mold --mold ./other-mold --scale 0.01 --runs 1
+  jq -e '[.workloads[].linkers[].executed] == [range(6) | true]' atpos-bench/bench.json
+  grep ran log
+  run -2 atpos bench --mold ./none
+}
+
 @test "a timeout is reported, larger sizes are not tried, and the goal counts as missed" {
   make_kit flat
   spoil bin/atpos-ld-flat 'exec sleep 600'

@@ -13,6 +13,7 @@
 //
 // Real rows have 16 entries, so four levels cover 4 MiB. A row is changed or searched by a loop of
 // fixed length without a branch, which compiles to a few vector instructions.
+// Cuts come in runs, so the rows hear of those in one block only when a cut falls in another.
 //
 //   origin to position                one load a level
 //   position to origin, cut a range   one row a level
@@ -28,6 +29,8 @@ typedef struct {
   uint64_t *cut;                // by block; bit i: byte i of the block is gone
   int32_t *starts[MOST_LEVELS]; // the bytes that remain under the earlier entries of the same row
   uint32_t level_count;
+  uint32_t open_block; // of the last cut
+  uint32_t owed;       // the bytes cut from it that `starts` still counts
 } StackedSums;
 
 ATPOS_HELPER StackedSums NewStackedSums(Position bytes) {
@@ -48,13 +51,28 @@ ATPOS_HELPER StackedSums NewStackedSums(Position bytes) {
 ATPOS_HELPER Position PositionOf(const StackedSums *sums, Origin origin) {
   uint32_t entry = origin / BLOCK_BYTES;
   Position position = origin % BLOCK_BYTES - CutInBlockBefore(sums->cut[entry], origin);
+  position -= entry > sums->open_block ? sums->owed : 0;
   for (uint32_t level = 0; level < sums->level_count; level++, entry /= ROW_LENGTH)
     position += (Position)sums->starts[level][entry];
   return position;
 }
 
+ATPOS_HELPER void SettleOpenBlock(StackedSums *sums) {
+  int32_t bytes = (int32_t)sums->owed;
+  uint32_t entry = sums->open_block;
+  for (uint32_t level = 0; bytes > 0 && level < sums->level_count; level++, entry /= ROW_LENGTH) {
+    int32_t own = (int32_t)(entry % ROW_LENGTH);
+    int32_t *row = &sums->starts[level][entry] - own;
+#pragma GCC unroll 4
+    for (int32_t at = 0; at < ROW_LENGTH; at++)
+      row[at] -= bytes & -(at > own); // a true comparison gives a mask of ones
+  }
+  sums->owed = 0;
+}
+
 // Where the byte now at `position` came from. The position lies on the line.
-ATPOS_HELPER Origin OriginOf(const StackedSums *sums, Position position) {
+ATPOS_HELPER Origin OriginOf(StackedSums *sums, Position position) {
+  SettleOpenBlock(sums);
   uint32_t entry = 0;
   int32_t rest = (int32_t)position;
   for (uint32_t level = sums->level_count; level-- > 0;) {
@@ -70,7 +88,7 @@ ATPOS_HELPER Origin OriginOf(const StackedSums *sums, Position position) {
 }
 
 // The same, but without the search if the byte is in the block of `guess`.
-ATPOS_HELPER Origin OriginNear(const StackedSums *sums, Position position, Origin guess) {
+ATPOS_HELPER Origin OriginNear(StackedSums *sums, Position position, Origin guess) {
   Origin first = guess / BLOCK_BYTES * BLOCK_BYTES;
   uint64_t cut = sums->cut[guess / BLOCK_BYTES];
   Position rest = position - PositionOf(sums, first); // wraps around if it lies before the block
@@ -78,31 +96,21 @@ ATPOS_HELPER Origin OriginNear(const StackedSums *sums, Position position, Origi
                                                      : OriginOf(sums, position);
 }
 
-ATPOS_HELPER void ShortenBlock(StackedSums *sums, uint32_t block, int32_t bytes) {
-  uint32_t entry = block;
-  for (uint32_t level = 0; level < sums->level_count; level++, entry /= ROW_LENGTH) {
-    int32_t own = (int32_t)(entry % ROW_LENGTH);
-    int32_t *row = &sums->starts[level][entry] - own;
-#pragma GCC unroll 4
-    for (int32_t at = 0; at < ROW_LENGTH; at++)
-      row[at] -= bytes & -(at > own); // a true comparison gives a mask of ones
-  }
-}
-
 // Cuts the `count` bytes that are now at `from`, a block at a time.
 ATPOS_HELPER void CutBytes(StackedSums *sums, Position from, Position count, Origin guess) {
   while (count > 0) {
     Origin origin = OriginNear(sums, from, guess);
     uint64_t *cut = &sums->cut[origin / BLOCK_BYTES];
-    int32_t bytes = 0;
+    if (origin / BLOCK_BYTES != sums->open_block)
+      SettleOpenBlock(sums);
+    sums->open_block = origin / BLOCK_BYTES;
     for (uint64_t bit = BitOf(origin); bit && count > 0; bit <<= 1) {
       if (*cut & bit)
         continue;
       *cut |= bit;
-      bytes++;
+      sums->owed++;
       count--;
     }
-    ShortenBlock(sums, origin / BLOCK_BYTES, bytes);
   }
 }
 
