@@ -80,7 +80,9 @@ static void AppendLadderBars(GString *out, Ladder ladder, char **labels) {
     bars[rung] = (Bar){.name = labels[rung],
                        .seconds = CostOfRung(ladder, rung),
                        .totals = totals->functions->len > 0 ? totals : NULL,
-                       .cpu_seconds = totals->profile->total_seconds,
+                       .cpu_seconds = ladder.steps->pairing->method == METHOD_INSTRUCTIONS
+                                          ? INFINITY
+                                          : totals->profile->cpu_seconds,
                        .gain = rung > 0 ? &gains[rung] : NULL};
   }
   AppendBars(out, &(BarChart){bars, ladder.count + 1,
