@@ -8,15 +8,17 @@
 #include "profiles/support/process.h"
 #include "profiles/support/progress.h"
 
-// The three largest sizes that the linker finished, with commas between; NULL if there are fewer.
-// The series' last is left out, since valgrind would take minutes to count it.
+// The sizes that the linker finished, with commas between; NULL if there are fewer than three. A
+// fourth tells a step from a start-up cost beside a steep power. The series' last is left out,
+// since valgrind would take minutes to count it.
 static char *ListSizes(const BenchEntry *entry, const char *linker) {
-  for (guint last = entry->trials->len - 1; last-- > SIZES_IN_SPAN;)
-    if (FindMeasured(TrialAt(entry->trials, last), linker) != NULL)
-      return g_strdup_printf("%.10g,%.10g,%.10g", TrialAt(entry->trials, last - 2)->link.size,
-                             TrialAt(entry->trials, last - 1)->link.size,
-                             TrialAt(entry->trials, last)->link.size);
-  return NULL;
+  g_autoptr(GString) sizes = g_string_new(NULL);
+  guint count = 0;
+  for (; count + 1 < entry->trials->len &&
+         FindMeasured(TrialAt(entry->trials, count), linker) != NULL;
+       count++)
+    g_string_append_printf(sizes, ",%.10g", TrialAt(entry->trials, count)->link.size);
+  return count > SIZES_IN_SPAN ? g_strdup(sizes->str + 1) : NULL;
 }
 
 static char *TextAt(const json_t *object, const char *key) {

@@ -100,12 +100,12 @@ static void UseInstructions(const Forecast *forecast, Trend *trend, const Charge
 }
 
 // More runs would not move a count, so it needs no margin to be within the limit. A time that is
-// over it may only be leaving the cache. That leaves work in the kernel, which nothing can count:
-// it must be over by more than a cache would explain.
-static Verdict JudgeTrend(const Trend *trend, bool is_in_kernel, double limit) {
+// over it may only be leaving the cache. That leaves steady growth in the kernel, which nothing can
+// count: it must be over by more than a cache would explain.
+static Verdict JudgeTrend(const Trend *trend, bool grows_in_kernel, double limit) {
   Guess exponent = trend->fit.exponent;
   if (trend->is_counted ? exponent.low > limit
-                        : is_in_kernel && exponent.low > limit + EXPONENT_RISE)
+                        : grows_in_kernel && exponent.low > limit + EXPONENT_RISE)
     return VERDICT_OVER;
   return (trend->is_counted ? exponent.value : exponent.high) > limit ? VERDICT_UNCLEAR
                                                                       : VERDICT_WITHIN;
@@ -153,7 +153,10 @@ static Trend MakeTrend(const Forecast *forecast, FunctionId id, const Charge *ch
   if (trend.function == &other_time)
     AddUnseenTime(series, &trend);
   trend.share = trend.times.at[largest] / MeasureTime(series, NULL, largest).cost;
-  trend.verdict = JudgeTrend(&trend, is_in_kernel, forecast->limit);
+
+  // The kernel's time often takes a step at the largest size, when it runs out of pages at hand.
+  bool is_steady = FitGrowth(points, largest).exponent.value > forecast->limit;
+  trend.verdict = JudgeTrend(&trend, is_in_kernel && is_steady, forecast->limit);
   return trend;
 }
 

@@ -98,11 +98,13 @@ static void CountsThatAreCutShortAreAnError(G_GNUC_UNUSED void **state) {
   assert_non_null(strstr(error->message, "cut short"));
 }
 
+static double CountSystemCalls(const char *steps) {
+  g_autoptr(Counts) counts = Count("./alone", steps, (Counting){.counts_system_calls = true}, NULL);
+  return counts != NULL ? counts->total.system_calls : 0;
+}
+
 static void LargeStackAndSystemCallsAreCounted(G_GNUC_UNUSED void **state) {
-  g_autoptr(Counts) few = Count("./alone", "d", (Counting){.counts_system_calls = true}, NULL);
-  g_autoptr(Counts) more = Count("./alone", "dddd", (Counting){.counts_system_calls = true}, NULL);
-  assert_true(few != NULL && more != NULL);
-  assert_int_equal(more->total.system_calls - few->total.system_calls, 3); // a wait for each step
+  assert_int_equal(CountSystemCalls("dddd") - CountSystemCalls("d"), 3); // a wait for each step
 }
 
 int main(void) {

@@ -235,6 +235,13 @@ static void TimesJudgeWorkInTheKernel(void **state) {
   assert_int_equal(result.forecast->verdict, VERDICT_OVER);
 }
 
+static void StepInTheKernelAtTheLargestSizeIsNotOver(void **state) {
+  (void)state;
+  g_auto(Result) result = SIMULATE(1, 10, {"main read", 0.08, 1, 0}, {"main sys_map", 0.02, 0.5, 0},
+                                   {"main sys_map", 0.1, 9, 0});
+  assert_int_equal(result.forecast->verdict, VERDICT_UNCLEAR);
+}
+
 static void PagesThatAnotherFunctionPaysForAreNoGrowth(void **state) {
   (void)state;
   g_auto(Result) result = SIMULATE(1, 10, {"main sys_a", 0.04, 1, 0}, {"main sys_b", 0.04, 1, 0},
@@ -331,6 +338,7 @@ int main(void) {
       cmocka_unit_test(CountsOfTheSmallerSizesNeedTheTimesToAgree),
       cmocka_unit_test(CountsFindAQuadraticThatNoSampleSees),
       cmocka_unit_test(TimesJudgeWorkInTheKernel),
+      cmocka_unit_test(StepInTheKernelAtTheLargestSizeIsNotOver),
       cmocka_unit_test(PagesThatAnotherFunctionPaysForAreNoGrowth),
       cmocka_unit_test(ExplosionIsOverAndGetsNoPrediction),
       cmocka_unit_test(FindingStartsWithTheLeaderWhoeverDecidesTheVerdict),
