@@ -10,7 +10,6 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include "profiles/record/counter.h"
 #include "profiles/record/object_file.h"
 
 #define VALGRIND_OPTION "--atpos:valgrind="

@@ -6,7 +6,7 @@
 #ifndef PROFILES_RECORD_COUNT_LAUNCHER_H
 #define PROFILES_RECORD_COUNT_LAUNCHER_H
 
-#include <stddef.h>
+#include "profiles/record/counter.h"
 
 #define COUNTS_PREFIX "count-"
 
@@ -22,5 +22,8 @@ typedef enum {
 // system, popen, posix_spawn and the other forms of exec all go through these.
 static const char *const fork_functions[] = {"fork", "_Fork", "vfork", "clone", NULL};
 static const char *const exec_functions[] = {"execve", "execveat", "fexecve", NULL};
+
+// The command that counts these arguments. It leaves its files in `folder`, an absolute path.
+GStrv CountingCommand(const char *const *arguments, Counting counting, const char *folder);
 
 #endif

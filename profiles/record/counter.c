@@ -196,7 +196,8 @@ bool CanCountCalls(void) {
 #endif
 }
 
-Counts *ReadCounts(const char *folder, GError **error) {
+// Removes the files.
+static Counts *ReadCounts(const char *folder, GError **error) {
   g_autoptr(Counts) counts = NewCounts();
   g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
   g_autoptr(GHashTable) processes = ListProcesses(folder, paths);

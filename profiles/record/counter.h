@@ -73,12 +73,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Counts, FreeCounts)
 // pass it to ClearOutcome in any case.
 Counts *CountJob(const Job *job, Counting counting, Outcome *outcome, GError **error);
 
-// The two halves of that, for a caller who runs the command its own way. The command leaves its
-// counts in `folder`, an absolute path; reading them removes them. Commands with folders of their
-// own may run at once.
-GStrv CountingCommand(const char *const *arguments, Counting counting, const char *folder);
-Counts *ReadCounts(const char *folder, GError **error);
-
 // The instructions of each function, as a profile whose unit is "instructions".
 Profile *ProfileOfCounts(const Counts *counts);
 
