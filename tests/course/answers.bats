@@ -160,12 +160,11 @@ answered() {
 
 @test "the commands of docs/teaching.md work" {
   mkdir -p submissions/{read,windows}
-  ln -s "$ATPOS_SOURCE/profiles" .
   cp "$LABS/solutions/read.txt" submissions/read/demo.txt
   touch submissions/windows/ada.c
   echo ada >roster.txt
   bash -e <(commands "$ATPOS_SOURCE/docs/teaching.md")
-  [[ -s demo/report.html && -s mysteries/ada.c ]]
+  [[ -s mysteries/ada.c ]]
   grep '^demo,.*,100,pass,' read.csv
   grep '^ada,.*,autumn,0,fail,,build,' windows.csv
 }

@@ -109,10 +109,9 @@ blocks() {
   sed -n "/^\`\`\`$1\$/,/^\`\`\`\$/ { /^\`\`\`/!p }" "$2"
 }
 
-# commands PAGE: the page's commands, with any study, workload or series of runs made small.
+# commands PAGE: the page's commands, with any workload or series of runs made small.
 commands() {
-  blocks sh "$1" | sed -E 's/^atpos study --scale [0-9.]+/atpos study --runs 1 --scale 0.02/
-    /--scale 0.25 mine/ ! s/^atpos gen --scale [0-9.]+/atpos gen --scale 0.02/; s/--scale 0.25 mine/--scale 0.1 mine/
+  blocks sh "$1" | sed -E '/--scale 0.25 mine/ ! s/^atpos gen --scale [0-9.]+/atpos gen --scale 0.02/; s/--scale 0.25 mine/--scale 0.1 mine/
     s/(\$SEED"?) 40000\b/\1 10000/g; s/"\$SEED" 400000 /"$SEED" 100000 /; s/"\$SEED" 4000 >/"$SEED" 2000 >/
     s/record --runs [0-9]+/record --runs 2/; /^atpos-prof growth/ s/--budget [0-9]+/--budget 0/
     /compare --method instructions/ ! s/^atpos-prof compare( --budget [0-9]+)?/atpos-prof compare --budget 5/'
