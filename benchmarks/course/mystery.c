@@ -206,13 +206,15 @@ static bool FindBar(const Mystery *mystery, double *start, double *bar, GError *
   return true;
 }
 
-// A student can forge the seal, so this grader writes the mystery again.
+// A student can forge the seal, so this grader writes the mystery again, once for each seed.
 bool SetMysteryBar(Step *step, G_GNUC_UNUSED const char *source, Grade *grade, GError **error) {
-  g_auto(Mystery) mystery = {.lab = grade->lab, .seed = grade->seed};
-  double start = 0;
-  double bar = 0;
-  if (!DrawMystery(&mystery, error) || !FindBar(&mystery, &start, &bar, error))
+  static const char *last_seed;
+  static double start, bar;
+  g_auto(Mystery) mystery = {.lab = grade->lab, .seed = g_intern_string(grade->seed)};
+  if (mystery.seed != last_seed &&
+      (!DrawMystery(&mystery, error) || !FindBar(&mystery, &start, &bar, error)))
     return false;
+  last_seed = mystery.seed;
   SetBarInMillions(step, start, bar);
   return true;
 }
