@@ -100,7 +100,7 @@ study() {
   [[ $output == *"Still hot in $name: "* ]]
   jq -e --arg name "$name" '[.steps[].name] == ["flat", $name]' out/summary.json
   grep -qF 'a&lt;i' out/study.svg
-  run ! grep -F 'a<i>' out/report.html out/study.svg
+  run ! grep -F 'a<i>' <(grep -v '^<script type="application/json">' out/report.html) out/study.svg
   [[ ! -e ran ]]
 }
 

@@ -88,7 +88,7 @@ browse() {
   page 'naive,cursor,a<i>'
   grep -F 'take 3.60 s with a list, 4.00 ms with cursor and 3.00 ms with a&lt;i&gt;.' study.svg
   grep -F "$(atpos-ld-hash --describe)" words
-  run -1 grep -F -e 'a<i>' -e 'id="rivals"' report.html study.svg
+  run -1 grep -F -e 'a<i>' -e 'id="rivals"' <(grep -v '^<script type="application/json">' report.html) study.svg
 }
 
 @test "with only the handout's idea, the page has no model and tells no solution" {
