@@ -39,8 +39,10 @@ static bool CheckIsText(const char *bytes, size_t size, GError **error) {
     return SetError(error, "this is gprof's binary data; turn it into text first: "
                            "gprof PROGRAM gmon.out > profile.txt");
   if (HAS_MAGIC(bytes, size, GPERFTOOLS_MAGIC))
-    return SetError(error, "this is a CPU profile of gperftools; turn it into text first: "
-                           "google-pprof --collapsed PROGRAM FILE > profile.txt");
+    return SetError(
+        error,
+        "this is a CPU profile of gperftools; turn it into text first: "
+        "google-pprof --collapsed PROGRAM FILE > profile.txt (Debian has it in google-perftools)");
   if (memchr(bytes, '\0', size) != NULL)
     return SetError(error, "not a profile in UTF-8 text: it has NUL bytes; if it is text, name its "
                            "encoding with --encoding, for example --encoding UTF-16");
