@@ -377,6 +377,11 @@ KEPT void Failed(void) { Work(20); exit(1); }
 int main(int count, char **arguments) {
   FILE *runs = fopen(arguments[1], "a");
   fputc('x', runs);
+  fflush(runs);
+  if (*arguments[1] == 'l' && count > 2) { // it leaves the fast timer at a wait, before it sleeps
+    if (fork() == 0) Work(8), _exit(0);
+    wait(NULL);
+  }
   struct timespec pause = {0, 30000000};
   long (*call)(long, ...) = *arguments[1] == 'u' ? dlsym(dlopen("libc.so.6", RTLD_NOW), "syscall") : syscall;
   if (ftell(runs) > 1 && (*arguments[1] == 'l' ? nanosleep(&pause, NULL) : call(SYS_nanosleep, &pause, NULL)))
@@ -390,6 +395,8 @@ C
     [ "$(cat $way)" = xxx ]
     run -1 grep 'made again' profile.json
   done
+  in_runs 3 late wait
+  [ "$(cat late)" = xxx ]
   in_runs 3 unseen
   [ "$(cat unseen)" = xxxx ]
   [ "$(query '(.runs | length) == 3 and all(.paths[]; .name != "Failed")')" = true ]

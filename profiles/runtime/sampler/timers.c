@@ -119,14 +119,20 @@ void AtposStopTimer(void) {
 }
 
 // A child of vfork shares these variables, but has no timers.
+static void LeaveFastTimer(void) {
+  if (is_fast && timer_settime(timers[FAST_TIMER], 0, &(struct itimerspec){0}, NULL) == 0)
+    StartTick();
+}
+
 void AtposPrepareSleep(void) {
   if (atpos_region)
     atpos_region->has_slept = true;
   if (!is_fast)
     return;
+  int saved_errno = errno;
   SignalSet blocked = AtposSetMask(ALL_SIGNALS);
-  if (timer_settime(timers[FAST_TIMER], 0, &(struct itimerspec){0}, NULL) == 0)
-    StartTick();
+  LeaveFastTimer();
+  errno = saved_errno;
   AtposSetMask(blocked);
 }
 
@@ -176,7 +182,7 @@ void AtposTakeSample(const siginfo_t *signal, const ucontext_t *context) {
   if (is_fast && MayHaveCutCall(context, has_slept))
     atpos_region->has_cut_call = atpos_region->has_slept = true;
   if (is_fast && (has_slept || !IsFastTimerWanted())) {
-    StartTick();
+    LeaveFastTimer();
     return;
   }
 
