@@ -97,21 +97,14 @@ static double CeilingOf(double share) {
   return share < 1 ? 1 / (1 - share) : INFINITY;
 }
 
-// An earlier step counts too: its functions may have fallen idle since, under another schedule.
-static bool HasRun(const Step *step, const char *function) {
-  for (; step != NULL; step = step->previous)
-    if ((step->trace != NULL && FindFunction(step->trace, function) != NULL) ||
-        (step->totals != NULL && FindFunction(step->totals, function) != NULL))
-      return true;
-  return false;
-}
-
-// A misspelt name has no time, and would make the ceiling too low. Only a trace shows that a
-// function never ran. NULL if all did.
+// A misspelt name has no time, and would make the ceiling too low. A function that exists but never
+// ran in this link is no fault. NULL if the earlier step has them all.
 static const char *NameStrangers(const Step *step) {
+  const Step *before = step->previous;
   g_autoptr(GPtrArray) strangers = g_ptr_array_new();
-  for (char **name = step->fixed_functions; step->previous->trace != NULL && *name != NULL; name++)
-    if (!HasRun(step->previous, *name))
+  for (char **name = step->fixed_functions; before->functions != NULL && *name != NULL; name++)
+    if (!g_hash_table_contains(before->functions, *name) &&
+        FindFunction(before->totals, *name) == NULL)
       g_ptr_array_add(strangers, *name);
   return strangers->len > 0 ? JoinWords(strangers) : NULL;
 }
@@ -123,9 +116,10 @@ StepPrediction PredictStep(const Step *step) {
     return prediction;
   const char *strangers = NameStrangers(step);
   if (strangers != NULL) {
-    prediction.explanation = SAY("There is no ceiling, because .fixed_functions names %s, which no "
-                                 "profile of %s has. Check the spelling.",
-                                 strangers, step->previous->name);
+    prediction.explanation =
+        SAY("There is no ceiling, because .fixed_functions names %s, and "
+            "%s has no such function. Check the spelling; a helper counts for its caller.",
+            strangers, step->previous->name);
     return prediction;
   }
   Split before = SplitTime(step->previous, step->fixed_functions);

@@ -7,6 +7,7 @@
 
 #include "benchmarks/study/tables.h"
 #include "benchmarks/study/words.h"
+#include "benchmarks/trials/elf_file.h"
 #include "benchmarks/trials/scratch.h"
 #include "profiles/analysis/join.h"
 #include "profiles/analysis/merge.h"
@@ -140,6 +141,7 @@ static bool ProfileStep(const Study *study, Step *step, GError **error) {
   if (!RecordStep(study, step, tracer, &trace, error) ||
       !RecordStep(study, step, PlanSampling(study, step), &sample, error))
     return false;
+  step->functions = ListFunctions(Keep(ProfiledBuild(step, "trace")));
   step->trace = trace != NULL ? SumProfile(trace) : NULL;
   if (sample == NULL || !(sample->total_seconds > 0))
     return true;

@@ -86,8 +86,9 @@ typedef struct Step {
   bool is_offshoot;      // it does not descend from that step, so its list says nothing of it
 
   const Timing *timing;
-  Gain together; // over `builds_on`, if the timings left that unclear; else of no rounds
-  Totals *trace; // NULL if it timed out
+  Gain together;         // over `builds_on`, if the timings left that unclear; else of no rounds
+  GHashTable *functions; // the names of all in its traced build, whether they ran or not; or NULL
+  Totals *trace;         // NULL if it timed out
   // The one profile that the step is shown by: the timed median, divided as the samples are, with
   // the trace's counts. NULL if there are no samples.
   Totals *totals;

@@ -125,8 +125,9 @@ void FinishCounting(Study *study) {
   while (waitid(P_PID, (id_t)tally->child, &ending, WEXITED | WNOWAIT) < 0 && errno == EINTR)
     continue;
   for (guint place = 0; place < study->steps->len; place++)
-    if (tally->steps[place].is_known)
-      memcpy(Baseline(study)[place].work, tally->steps[place].work, sizeof tally->steps->work);
+    for (Question question = 0; question < QUESTION_COUNT; question++)
+      if (tally->steps[place].is_known)
+        Baseline(study)[place].work[question] = tally->steps[place].work[question];
   if (*tally->failure != '\0' || ending.si_status != EXIT_SUCCESS)
     study->uncounted = *tally->failure != '\0' ? tally->failure : "The counting was cut short.";
 }

@@ -56,3 +56,24 @@ ElfFacts ReadElfFacts(const char *path) {
   close(file);
   return facts;
 }
+
+GHashTable *ListFunctions(const char *path) {
+  GHashTable *names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  int file = open(path, O_RDONLY | O_CLOEXEC);
+  if (file < 0)
+    return names;
+  elf_version(EV_CURRENT);
+  Elf *elf = elf_begin(file, ELF_C_READ_MMAP, NULL);
+  GElf_Shdr header;
+  for (Elf_Scn *section = elf_nextscn(elf, NULL); gelf_getshdr(section, &header) != NULL;
+       section = elf_nextscn(elf, section)) {
+    Elf_Data *symbols = header.sh_type == SHT_SYMTAB ? elf_getdata(section, NULL) : NULL;
+    GElf_Sym symbol;
+    for (int i = 0; gelf_getsym(symbols, i, &symbol) != NULL; i++)
+      if (GELF_ST_TYPE(symbol.st_info) == STT_FUNC)
+        g_hash_table_add(names, g_strdup(elf_strptr(elf, header.sh_link, symbol.st_name)));
+  }
+  elf_end(elf);
+  close(file);
+  return names;
+}

@@ -2,6 +2,7 @@
 #ifndef BENCHMARKS_TRIALS_ELF_FILE_H
 #define BENCHMARKS_TRIALS_ELF_FILE_H
 
+#include <glib.h>
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -13,5 +14,8 @@ typedef struct {
 
 // What cannot be read is zero. Explaining a damaged file is the linker's job.
 ElfFacts ReadElfFacts(const char *path);
+
+// The set of the names of a program's functions, static ones too; empty if it cannot be read.
+GHashTable *ListFunctions(const char *path);
 
 #endif

@@ -73,7 +73,7 @@ static uint32_t Ask(Index *index, char question, uint32_t first, uint32_t second
 }
 
 int main(void) {
-  Index *index = NULL;
+  static Index *index;
   char line[64];
   while (fgets(line, sizeof line, stdin) != NULL) {
     char *rest;

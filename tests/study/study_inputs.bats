@@ -23,6 +23,14 @@ C
   run ! grep -q 'id="original"' atpos-study/report.html
 }
 
+@test "a function that a step fixes need not run: a link without cuts has its ceiling" {
+  skip_counting
+  awk 'BEGIN { print ".globl _start; _start:"; for (i = 0; i < 3000; i++) print "l" i ": .long l" i }' >table.s
+  atpos study --runs 1 --target m68k --back-ends cursor,hash table.s
+  run ! grep -F '"CutRange"' atpos-study/cursor.json
+  jq -e '.steps[1].predicted_ceiling >= 1' atpos-study/summary.json
+}
+
 @test "the target comes from the objects, and one with its own _start gets no second" {
   skip_counting
   atpos gen --scale 0.01 workload
