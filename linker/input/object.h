@@ -181,16 +181,21 @@ ATPOS_HELPER ElfSymbol SymbolAt(const Object *object, uint32_t number) {
                      *FIELD(entry, Elf32_Sym, st_other)};
 }
 
-// A large table of symbols is not in the cache, so a walk over relocations asks for them early.
-ATPOS_HELPER void PrefetchSymbol(const InputSection *section, uint32_t reloc_number) {
-  enum { CACHED_SYMBOLS = 1 << 15, RELOCS_AHEAD = 32 };
+// The symbols and sections of a very large object are not in the cache. Asked for one at a time,
+// each would be a wait of its own. So a walk over relocations asks for those of a group at once.
+ATPOS_HELPER void PrefetchTargets(const InputSection *section, uint32_t first) {
+  enum { CACHED_SYMBOLS = 1 << 15, GROUP_SIZE = 64 };
   const Object *object = section->object;
-  if (object->symbol_count <= CACHED_SYMBOLS || section->reloc_count - reloc_number <= RELOCS_AHEAD)
+  if (first % GROUP_SIZE != 0 || object->symbol_count <= CACHED_SYMBOLS)
     return;
-  uint32_t symbol = RelocAt(section, reloc_number + RELOCS_AHEAD).symbol;
-  if (symbol < object->symbol_count)
-    __builtin_prefetch(object->symbols +
-                       symbol * (object->arch->is_64_bit ? sizeof(Elf64_Sym) : sizeof(Elf32_Sym)));
+  for (uint32_t at = first; at < first + GROUP_SIZE && at < section->reloc_count; at++) {
+    uint32_t symbol = RelocAt(section, at).symbol;
+    uint32_t target = symbol < object->first_global ? SymbolAt(object, symbol).section_number : 0;
+    if (target != SHN_UNDEF && target < object->header_count) {
+      __builtin_prefetch(&SectionAt(object, target)->size);
+      __builtin_prefetch(&SectionAt(object, target)->cuts);
+    }
+  }
 }
 
 // NULL for a symbol that is undefined, absolute or common.

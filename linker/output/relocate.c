@@ -268,7 +268,7 @@ INNER_LOOP void ApplyRelocs(const Link *link, const InputSection *section, uint8
   Relocator relocator = {
       .link = link, .section = section, .copy = copy, .is_loaded = IsLoaded(section)};
   for (uint32_t number = 0; number < section->reloc_count; number++) {
-    PrefetchSymbol(section, number);
+    PrefetchTargets(section, number);
     ApplyReloc(&relocator, number);
   }
   if (relocator.distant_low_halves.count > 0)

@@ -135,11 +135,11 @@ ATPOS_HELPER Finds SearchRange(const Link *link, InputSection *section, uint32_t
   Finds finds = {{may_relax ? AllocateBuffer((to - from) * sizeof(Site)) : NULL, 0},
                  .start = UINT64_MAX};
   for (uint32_t number = from; number < to; number++) {
+    PrefetchTargets(section, number);
     Reloc reloc = RelocAt(section, number);
     Formula formula = link->arch->reloc_types[reloc.type].formula;
     if (formula == FORMULA_MARKER)
       continue;
-    PrefetchSymbol(section, number);
     const Site *site = NULL;
     if (formula == FORMULA_ALIGN)
       PUSH(finds.alignments, reloc);

@@ -87,30 +87,33 @@ ATPOS_HELPER Origin OriginOf(StackedSums *sums, Position position) {
   return entry * BLOCK_BYTES + SelectRemaining(sums->cut[entry], (uint32_t)rest);
 }
 
-// The same, but without the search if the byte is in the block of `guess`.
-ATPOS_HELPER Origin OriginNear(StackedSums *sums, Position position, Origin guess) {
-  Origin first = guess / BLOCK_BYTES * BLOCK_BYTES;
-  uint64_t cut = sums->cut[guess / BLOCK_BYTES];
-  Position rest = position - PositionOf(sums, first); // wraps around if it lies before the block
-  return rest < (Position)__builtin_popcountll(~cut) ? first + SelectRemaining(cut, rest)
-                                                     : OriginOf(sums, position);
+// `bits` are bytes of one block that remain.
+ATPOS_HELPER void CutBits(StackedSums *sums, uint32_t block, uint64_t bits) {
+  if (block != sums->open_block)
+    SettleOpenBlock(sums);
+  sums->open_block = block;
+  sums->owed += CountBits(bits);
+  sums->cut[block] |= bits;
 }
 
-// Cuts the `count` bytes that are now at `from`, a block at a time.
+// Cuts the `count` bytes that are now at `from`. That needs no search if they lie just behind
+// `guess`, in its block, and nothing is gone from there yet.
 ATPOS_HELPER void CutBytes(StackedSums *sums, Position from, Position count, Origin guess) {
+  // It wraps around if they lie in front.
+  uint64_t first = guess + (uint64_t)(Position)(from - PositionOf(sums, guess));
+  uint32_t block = guess / BLOCK_BYTES;
+  if (count > 0 && (first + count - 1) / BLOCK_BYTES == block &&
+      (sums->cut[block] & BitsOfRange(guess, first + count)) == 0) {
+    CutBits(sums, block, BitsOfRange(first, first + count));
+    return;
+  }
   while (count > 0) {
-    Origin origin = OriginNear(sums, from, guess);
-    uint64_t *cut = &sums->cut[origin / BLOCK_BYTES];
-    if (origin / BLOCK_BYTES != sums->open_block)
-      SettleOpenBlock(sums);
-    sums->open_block = origin / BLOCK_BYTES;
-    for (uint64_t bit = BitOf(origin); bit && count > 0; bit <<= 1) {
-      if (*cut & bit)
-        continue;
-      *cut |= bit;
-      sums->owed++;
-      count--;
-    }
+    Origin origin = OriginOf(sums, from);
+    uint64_t remaining = ~sums->cut[origin / BLOCK_BYTES] & -BitOf(origin);
+    uint64_t spared = remaining;
+    for (; spared && count > 0; count--)
+      spared &= spared - 1;
+    CutBits(sums, origin / BLOCK_BYTES, remaining & ~spared);
   }
 }
 
