@@ -67,6 +67,8 @@ static int CompareChanges(const void *left_change, const void *right_change) {
   int order = LargerTimeFirst(fabs(left->seconds), fabs(right->seconds));
   if (order == 0)
     order = LargerCountFirst(CallsChanged(left), CallsChanged(right));
+  if (order == 0 && isnan(left->seconds))
+    order = LargerTimeFirst(fabs(left->share), fabs(right->share));
   return order != 0 ? order : strcmp(left->name, right->name);
 }
 
@@ -94,6 +96,8 @@ GArray *DiffProfiles(const Totals *before, const Totals *after) {
     change->module =
         latest->module == NULL && change->before != NULL ? change->before->module : latest->module;
     change->seconds = is_comparable ? SelfTime(change->after) - SelfTime(change->before) : NAN;
+    change->share = ShareOf(after->profile, SelfTime(change->after)) -
+                    ShareOf(before->profile, SelfTime(change->before));
   }
   g_array_sort(changes, CompareChanges);
   return changes;

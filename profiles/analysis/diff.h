@@ -12,6 +12,7 @@ typedef struct {
   const Row *before; // NULL if that profile lacks the function
   const Row *after;
   double seconds;        // how much its self time grew; NAN if the times are not comparable
+  double share;          // how much its share of the run grew
   Difference difference; // untested until TestChanges, and where the samples cannot tell
 } Change;
 

@@ -30,6 +30,8 @@ static int CompareFigures(const Row *left, const Row *right, Ordering ordering) 
       return LargerTimeFirst(left->self_seconds, right->self_seconds);
     G_GNUC_FALLTHROUGH; // sampled times often tie
   case BY_CALLS:
+    if (left->calls == UNKNOWN_COUNT && right->calls == UNKNOWN_COUNT)
+      return LargerTimeFirst(left->self_seconds, right->self_seconds);
     return LargerCountFirst(left->calls, right->calls);
   case BY_ERRORS:
     return LargerCountFirst(left->errors, right->errors);

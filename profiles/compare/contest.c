@@ -181,6 +181,9 @@ static bool TimeRounds(Session *session, GError **error) {
   Contest *contest = session->contest;
   const char *obstacle = NULL;
   if (contest->method == METHOD_TOGETHER) {
+    // This goes by the warm-ups, and a command's very first run may be far slower than the rest.
+    if (!RunRounds(&(Rounds){contest->count, session, WantsOneRound, WarmUp}, error))
+      return false;
     SampleEntrants(contest, 0);
     obstacle = FindObstacleToTogether(contest);
   }

@@ -322,7 +322,10 @@ function startExplorer(root) {
     location.hash = addressOf(explorer, explorer.functions[Number(part.dataset.function)][0]);
   });
   const input = /** @type {HTMLInputElement} */ (root.querySelector("input"));
-  input.addEventListener("input", () => search(explorer, input.value.trim()));
+  input.addEventListener("input", () => {
+    dispatchEvent(new Event("unzoom")); // or a match could lie out of sight
+    search(explorer, input.value.trim());
+  });
   input.addEventListener("keydown", (event) => event.key === "Enter" && findAll(root, "output a")[0]?.click());
   return explorer;
 }

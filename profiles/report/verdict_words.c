@@ -163,7 +163,7 @@ char *DescribeScope(const Comparison *comparison) {
     return g_strjoin(" ", agreement, comparison->pairing->note, NULL);
   }
   if (!AreTimesComparable(before, after))
-    return g_strdup("Changes are ranked by calls.");
+    return g_strdup("Changes are ranked by calls or, without those, by share.");
   if (comparison->verdict.kind == VERDICT_INCOMPARABLE)
     return g_strdup("Go by the shares and calls, not by the times.");
   if (comparison->verdict.is_by_clock)

@@ -121,7 +121,7 @@ compared() {
 @test "together runs all on one core" {
   cores='grep Cpus_allowed_list /proc/self/status >>cores'
   same "$(compared .method --method together "$cores" "$cores")" '"together"'
-  sed -n 5,6p cores | uniq | grep -cx $'Cpus_allowed_list:\t[0-9]*' | grep -x 1
+  sed -n 7,8p cores | uniq | grep -cx $'Cpus_allowed_list:\t[0-9]*' | grep -x 1
 }
 
 @test "results are compared byte for byte, and one that differs fails the gate" {

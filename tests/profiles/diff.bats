@@ -199,3 +199,9 @@ recorded() {
   refuses 1 "no function 'Run'" atpos-prof diff "$FIXTURE" edited.json --focus Run
   refuses 1 'call stacks' atpos-prof diff "$FIXTURE" "$PROFILE_2008" --focus Walk
 }
+
+@test "without times in one unit, and without calls, changes are ranked by share" {
+  edited '.paths[][2] = null'
+  printf '%s\n' 'main 5' 'main;Zeal 95' >stacks.txt
+  same "$(changes '.functions[0].name' edited.json stacks.txt)" '"Zeal"'
+}
