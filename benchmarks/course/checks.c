@@ -229,7 +229,8 @@ static void OfferProgram(Grading *grading) {
     SAY(grading, "\n%s%s", run->outcome.output, run->outcome.errors);
 }
 
-// Any progress earns a point, and only reaching the bar earns the last.
+// Whether the grading goes on. Any progress earns a point, and only reaching the bar earns the
+// last.
 static bool TakeStep(Grading *grading) {
   const Step *step = &grading->step;
   ShowProgress("%s: %s", grading->submission->path, step->name);
@@ -237,7 +238,8 @@ static bool TakeStep(Grading *grading) {
   grading->progress = grading->figure = 0;
   grading->extra_bytes = 0;
   bool passes = Passes(grading);
-  if (!passes && step->hint != NULL)
+  bool misses_bar = !passes && grading->figure > 0;
+  if (step->hint != NULL && (step->measure != NULL ? misses_bar : !passes))
     SAY(grading, "\n%s", step->hint);
   if (!passes && step->debug != NULL && grading->error == NULL)
     OfferProgram(grading);
@@ -251,7 +253,7 @@ static bool TakeStep(Grading *grading) {
   check->figure = grading->figure;
   if (!passes && step->points > 0)
     check->earned = (uint32_t)ceil(grading->progress * (step->points - 1));
-  return passes;
+  return passes || (misses_bar && g_strcmp0(step->stops, "no") == 0);
 }
 
 static bool Build(Grading *grading) {
@@ -287,10 +289,9 @@ bool TryChecks(Entrant *baseline, const Submission *submission, Grade *grade, GE
                "Not tried until '%s' passes.", failed);
     else if (step->run == NULL)
       MarkDiagnosis(step, submission->source->str, grade, &grading.error);
-    else if (step->mystery != NULL &&
-             !SetMysteryBar(&grading.step, submission->source->str, grade, &grading.error))
-      failed = step->name;
-    else if (!TakeStep(&grading))
+    else if ((step->mystery != NULL &&
+              !SetMysteryBar(&grading.step, submission->source->str, grade, &grading.error)) ||
+             !TakeStep(&grading))
       failed = step->name;
   }
   ClearEntrant(&grading.entrant);

@@ -22,7 +22,7 @@ typedef struct {
   enum { UNTRIED, SCORED, WITHHELD, BROKEN } state;
   int score;
   char row[TEXT_BYTES];
-  char reason[TEXT_BYTES]; // for no score
+  char reason[TEXT_BYTES]; // for less than full marks
 } Result;
 
 typedef struct {
@@ -58,7 +58,7 @@ static void GradeInto(const Class *class, Student student, Result *result) {
   g_autoptr(GString) text = g_string_new(NULL);
   AppendGradeCsv(text, student.name, student.path, grade);
   g_strlcpy(result->row, text->str, TEXT_BYTES);
-  g_strlcpy(result->reason, grade->is_withheld ? FirstFailure(grade)->message : "", TEXT_BYTES);
+  g_strlcpy(result->reason, FirstFailure(grade) ? FirstFailure(grade)->message : "", TEXT_BYTES);
   result->score = (int)ScoreOf(grade);
   result->state = grade->is_withheld ? WITHHELD : SCORED;
 }
@@ -92,13 +92,15 @@ static bool PrintResults(const Class *class, GError **error) {
   for (guint at = 0; at < class->students->len; at++) {
     const Student *student = &g_array_index(class->students, Student, at);
     const Result *result = &class->shared->results[at];
+    g_autofree char *reason = ShortenText(result->reason, MOST_REASON_COLUMNS);
     if (class->book == NULL)
       g_string_append(out, result->row);
-    else if (result->state == SCORED)
-      FindRow(class->book, student)->score = result->score;
-    g_autofree char *reason = PrintableText(result->reason);
     if (result->state == WITHHELD)
       g_printerr("%s: no score. %s\n", student->name, reason);
+    else if (class->book != NULL && *reason != '\0')
+      g_printerr("%s: %d. %s\n", student->name, result->score, reason);
+    if (result->state == SCORED && class->book != NULL)
+      SetScore(class->book, student, result->score);
     withheld += result->state == WITHHELD;
   }
   if (class->book != NULL)

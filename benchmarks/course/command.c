@@ -184,6 +184,8 @@ static Grade *GradeOne(GradeOptions *options, const char *path, const char *titl
   if (grade == NULL)
     return NULL;
   g_autoptr(GString) out = g_string_new(title);
+  if (student->path != NULL && IsArchive(path))
+    g_printerr("Graded %s, as one student's. For a class, unzip it first.\n", student->path);
   grade->is_withheld &= student->fault == NULL;
   if (options->wants_json)
     AppendGradeJson(out, grade);
@@ -246,8 +248,10 @@ static bool IsClass(const GradeOptions *options) {
   if (!IsArchive(options->path) || g_file_test(options->path, G_FILE_TEST_IS_DIR))
     return g_file_test(options->path, G_FILE_TEST_IS_DIR);
   g_autoptr(GArray) students = FindStudents(options->grader.lab, options->path, true, NULL);
-  return options->gradebook != NULL || options->has_own_seeds ||
-         (students != NULL && g_array_index(students, Student, 0).id != NULL);
+  for (guint at = 0; students != NULL && at < students->len; at++)
+    if (g_array_index(students, Student, at).id != NULL)
+      return true;
+  return options->gradebook != NULL || options->has_own_seeds;
 }
 
 int RunGrade(int argc, char **argv) {

@@ -9,9 +9,9 @@
 #include "profiles/support/scratch.h"
 
 // The copy can be written to, even if the lab cannot.
-#define COPY_LAB                                                                                   \
-  "set -o pipefail; mkdir \"$2\" && tar -C \"$1\" --anchored --exclude=./solution "                \
-  "--exclude=./.git --mode=u+w -ch . | tar -C \"$2\" --no-same-owner -x"
+static const char copy_lab[] =
+    "set -o pipefail; mkdir \"$2\" && tar -C \"$1\" --anchored --exclude=./solution "
+    "--exclude=./.git --mode=u+w -ch . | tar -C \"$2\" --no-same-owner -x";
 
 // {number1} to {number9}. A mystery's workload is one of them, so they must never change.
 static uint32_t NumberOfSeed(const char *seed, unsigned which) {
@@ -83,7 +83,7 @@ bool BuildEntrant(Entrant *entrant, const GString *source, GError **error) {
     return false;
   entrant->folder = ScratchPath("entrant-%06u", count++);
   entrant->runs = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)FreeRun);
-  Job copy = {.arguments = WORDS("bash", "-c", COPY_LAB, "copy", lab->folder, entrant->folder)};
+  Job copy = {.arguments = WORDS("bash", "-c", copy_lab, "copy", lab->folder, entrant->folder)};
   g_autofree char *copied = ReadJobOutput(&copy, error);
   g_autofree char *path = g_build_filename(entrant->folder, lab->file, NULL);
   if (copied == NULL || !WriteOutput(path, source->str, source->len, error))

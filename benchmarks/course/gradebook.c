@@ -118,7 +118,8 @@ static bool ReadCanvas(Gradebook *book, GError **error) {
     GradebookRow *row = RowAt(book, at);
     row->id = Capture(CANVAS_ID, TextAt(row, id));
     row->login = *TextAt(row, login) != '\0' ? TextAt(row, login) : NULL;
-    if (row->id == NULL && HasCell(row, "^Points Possible$")) {
+    if (row->id == NULL && *TextAt(row, id) == '\0' &&
+        (*TextAt(row, 0) != '\0' || HasCell(row, "^Points Possible$")) && *possible == '\0') {
       possible = TextAt(row, book->column);
       row->score = book->column == header->cells->len ? FULL_SCORE : -1;
     } else if (row->id == NULL && *TextAt(row, id) != '\0') {
@@ -151,13 +152,14 @@ static bool ReadMoodle(Gradebook *book, bool is_chosen, GError **error) {
     maximum = g_regex_match_simple("^\\d+[.,]\\d\\d$", TextAt(first, at), 0, 0) ? at : maximum;
   if (!is_chosen)
     book->column = HasCell(header, "^Grade$") ? FindCell(header, "^Grade$") : maximum - 1;
-  if (book->column == header->cells->len)
-    return SetError(error, "it has no column '%s'", book->title);
+  if (book->column == header->cells->len ||
+      (is_chosen && book->column == FindCell(header, "^Maximum Grade$")))
+    return SetError(error, "it has no column '%s' for grades", book->title);
   if (!HasCell(header, "^Maximum Grade$") && is_chosen)
     maximum = book->column + 1;
   if (first == NULL || maximum >= header->cells->len)
-    return SetError(error, "found no student with a maximum grade in points; if the titles are not "
-                           "in English, give that of the grade with --column");
+    return SetError(error, "found no maximum grade in points. A scale will not do; and for titles "
+                           "in another language, try --column");
   return ReadFullMarks(book, TextAt(first, maximum), error);
 }
 
@@ -185,10 +187,16 @@ bool ReadGradebook(const char *path, const char *lab, const char *column, Gradeb
   g_autofree char *title = g_regex_escape_string(valid, -1);
   g_autofree char *pattern = g_strdup_printf("^%s( \\(\\d+\\))?$", title);
   book->column = FindCell(header, pattern);
+  for (guint at = book->column + 1; at < header->cells->len; at++)
+    if (g_regex_match_simple(pattern, TextAt(header, at), G_REGEX_CASELESS, 0))
+      return SetError(error, "%s: two columns are called '%s'; give the whole title with --column",
+                      path, book->title);
   bool is_read = HasCell(header, "^SIS Login ID$") ? ReadCanvas(book, error)
                                                    : ReadMoodle(book, column != NULL, error);
   if (is_read && book->column == 0)
     is_read = SetError(error, "the first column cannot take the scores");
+  if (is_read && book->column == header->cells->len)
+    g_printerr("The column '%s' is new. To fill one that exists, give --column.\n", book->title);
   if (!is_read)
     g_prefix_error(error, "%s: ", path);
   return is_read;
@@ -206,6 +214,16 @@ GradebookRow *FindRow(const Gradebook *book, const Student *student) {
     found = row;
   }
   return found;
+}
+
+void SetScore(const Gradebook *book, const Student *student, int score) {
+  GradebookRow *row = FindRow(book, student);
+  const char *old = TextAt(row, book->column);
+  bool is_word = g_regex_match_simple("^\\pL", old, 0, 0);
+  row->score = is_word ? -1 : score;
+  if (*old != '\0')
+    g_printerr("%s: the gradebook's '%s' %s.\n", student->name, old,
+               is_word ? "stays" : "is replaced");
 }
 
 static void AppendCell(GString *out, const Gradebook *book, const char *text) {

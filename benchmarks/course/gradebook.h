@@ -30,6 +30,10 @@ bool ReadGradebook(const char *path, const char *lab, const char *column, Gradeb
 // By the student's id, or else by their name as a login. NULL unless exactly one row fits.
 GradebookRow *FindRow(const Gradebook *book, const Student *student);
 
+// A word in the cell, such as EX for excused, stays. That, and a mark that is replaced, go to
+// stderr.
+void SetScore(const Gradebook *book, const Student *student, int score);
+
 void AppendGradebook(GString *out, const Gradebook *book);
 
 void ClearGradebook(Gradebook *book);

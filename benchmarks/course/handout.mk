@@ -11,7 +11,7 @@ handout: ## pack labs without their solutions as build/atpos-handout.tar.gz; LAB
 # Writing a starter checks the lab and the seed.
 gradescope: all ## write Gradescope's autograder as build/gradescope-LAB.zip; LAB=... [CLASS_SEED=...]
 	@$(BUILD)/bin/atpos grade $(call quote,$(LAB)) --seed=$(call quote,$(or $(CLASS_SEED),any)) --start /dev/null
-	@benchmarks/course/pack gradescope $(BUILD) $(call quote,$(CLASS_SEED)) $(call quote,$(LAB))
+	@benchmarks/course/pack gradescope $(BUILD) $(call quote,$(CLASS_SEED)) $(call quote,$(LAB)) $(call quote,$(HINTS))
 
 SLIDES := $(patsubst docs/lectures/%.md,$(BUILD)/slides/%.pptx,$(wildcard docs/lectures/*.md))
 

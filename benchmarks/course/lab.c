@@ -57,6 +57,7 @@ static const Key step_keys[] = {
     {KEY(Step, outside), TEXT, ".*", "a part of a path"},
     {KEY(Step, hint), TEXT, ".*", "a sentence"},
     {KEY(Step, debug), TEXT, COMMAND, A_COMMAND},
+    {KEY(Step, stops), TEXT, "yes|no", "yes or no"},
     {KEY(Step, mystery), TEXT, "bar|diagnosis", "bar or diagnosis"},
     {"like", 0, EARLIER_CHECK, ".*", "the name of an earlier check"},
     {0},

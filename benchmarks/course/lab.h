@@ -13,7 +13,7 @@ typedef struct {
   const char *name;
   unsigned line;
   const char *prepare, *run, *oracle, *writes;
-  const char *sizes, *outside, *hint, *debug, *mystery;
+  const char *sizes, *outside, *hint, *debug, *mystery, *stops;
   const Measure *measure;
   double points, gain, most, exponent, from;
 } Step;
@@ -23,10 +23,10 @@ typedef struct {
   const char *name;
   bool (*ask)(Quiz *quiz, GError **error); // only a quiz has this, and of the rest only `file`
   const char *folder;
-  unsigned line; // of [lab]
   const char *file, *build, *packages;
   const char *starter, *baseline; // paths
   GArray *steps;                  // Step
+  unsigned line;                  // of [lab]
   bool is_mystery;
 } Lab;
 

@@ -170,8 +170,10 @@ static bool TryModel(const Mystery *mystery, const GString *source, char **figur
 static bool DrawMystery(Mystery *mystery, GError **error) {
   FOR_EACH (Step, step, mystery->lab->steps)
     mystery->step = g_strcmp0(step->mystery, "bar") == 0 ? step : mystery->step;
-  if (mystery->step == NULL || mystery->step->prepare == NULL)
-    return SetError(error, "a mystery needs a check with mystery=bar, which prepares its workload");
+  if (mystery->step == NULL || mystery->step->prepare == NULL) {
+    SetError(error, "a mystery needs a check with mystery=bar, which prepares its workload");
+    return false;
+  }
   ShowProgress("writing the mystery of '%s'", mystery->seed);
   if (!DrawSuspects(mystery, error))
     return false;

@@ -10,7 +10,7 @@
 #include "profiles/support/json.h"
 #include "profiles/support/text.h"
 
-enum { MESSAGE_INDENT = 6, MOST_REASON_COLUMNS = 400 };
+enum { MESSAGE_INDENT = 6 };
 
 // Gradescope shows the summary to the student, so there it must not tell of a secret check.
 static char *Summarise(const Grade *grade, bool keeps_secrets) {

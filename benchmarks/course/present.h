@@ -4,6 +4,8 @@
 
 #include "benchmarks/course/grade.h"
 
+enum { MOST_REASON_COLUMNS = 400 };
+
 void AppendGradeText(GString *out, const Grade *grade);
 
 // Gradescope's results.json.

@@ -15,7 +15,7 @@
 #define CLUTTER "(?:^|/)(\\.[^./]|__MACOSX)"
 
 // Each gives a name, an id, the number of the upload and the file's own name.
-#define CANVAS "([^/]+?)(?:_LATE)?_(\\d+)_(\\d+)_(?!assignsubmission_)"
+#define CANVAS "([^/]*?)(?:_LATE)?_(\\d+)_(\\d+)_(?!assignsubmission_)"
 #define MOODLE "([^/]+?)_(\\d+)_()assignsubmission_[a-z]+_?"
 #define DOWNLOADED "(?i)(?:^|/)(?|" MOODLE "|" CANVAS ")(.*)"
 
@@ -39,6 +39,7 @@ typedef struct {
 typedef struct {
   Student student;
   GArray *files; // File; those of the lab's kind
+  char *other;   // words about the first that is not
   uint64_t unpacked;
   bool has_handed_in;
 } Pile;
@@ -74,6 +75,7 @@ static void FreePile(void *pointer) {
   Pile *pile = pointer;
   ClearStudent(&pile->student);
   g_array_unref(pile->files);
+  g_free(pile->other);
   g_free(pile);
 }
 
@@ -136,7 +138,11 @@ static void Take(Finder *finder, const char *relative, struct archive *entry, ui
   g_autofree char *path = g_build_filename(finder->root, relative, NULL);
   g_autofree char *lower = g_ascii_strdown(path, -1);
   bool is_archive = IsArchive(path);
-  bool is_wanted = is_archive || g_str_has_suffix(lower, finder->suffix);
+  g_autofree char *saved_as_text = g_strconcat(finder->suffix, ".txt", NULL);
+  bool is_wanted = is_archive || g_str_has_suffix(lower, finder->suffix) ||
+                   g_str_has_suffix(lower, saved_as_text);
+  if (!is_wanted && pile->other == NULL)
+    pile->other = g_strconcat(", but ", file.path, NULL);
   pile->has_handed_in |= !is_archive && (is_wanted || pile->student.id || strchr(relative, '/'));
   pile->unpacked += entry != NULL ? MIN(size, MOST_UNPACKED_BYTES) + ENTRY_BYTES : 0;
 
@@ -211,28 +217,38 @@ static bool Walk(Finder *finder, const char *relative, int depth, GError **error
 
 // ---- Choosing ----------------------------------------------------------------------------------
 
-// How surely this is the submission. A later upload replaces one of the same name, and a copy of
-// the starter may only have come along with the lab's folder.
-static int Rank(const Finder *finder, const Pile *pile, const File *file, const GString *starter) {
-  FOR_EACH (File, other, pile->files)
-    if (other->upload > file->upload && g_str_equal(other->name, file->name))
-      return 0;
-  g_autofree char *stem = Capture("([^/]*?)(?:\\.[^./]*)?$", finder->lab->file);
-  if (g_ascii_strcasecmp(file->name, stem) == 0 &&
-      (starter == NULL || !g_string_equal(file->bytes, starter)))
-    return 3;
-  g_autofree char *seed = Capture("(?im)(^\\W*seed\\h*[:=]|The mystery of ')", file->bytes->str);
-  return IsPersonal(finder->lab) && seed != NULL ? 2 : 1;
+static bool IsCopyOf(const File *file, const char *path) {
+  g_autoptr(GString) bytes = path != NULL ? ReadInput(path, MOST_SUBMISSION_BYTES, NULL) : NULL;
+  return bytes != NULL && g_string_equal(file->bytes, bytes);
 }
 
-static void Choose(const Finder *finder, Pile *pile, const GString *starter) {
+// How surely a file is the submission. count.c and count_v2.c are equally sure, and so in doubt.
+typedef enum { REPLACED, OF_THE_LAB, STARTER, OWN, WELL_NAMED, WITH_SEED, WITH_BOTH } Rank;
+
+static Rank RankOf(const Finder *finder, const Pile *pile, const File *file) {
+  const Lab *lab = finder->lab;
+  FOR_EACH (File, other, pile->files)
+    if (other->upload > file->upload && g_ascii_strcasecmp(other->name, file->name) == 0)
+      return REPLACED;
+  g_autofree char *twin = g_strconcat(lab->folder, "/", file->name, finder->suffix, NULL);
+  if (IsCopyOf(file, lab->starter) || IsCopyOf(file, twin))
+    return IsCopyOf(file, lab->starter) ? STARTER : OF_THE_LAB;
+  g_autofree char *stem = Capture("([^/]*?)(?:\\.[^./]*)?$", lab->file);
+  bool is_named = strcasestr(file->name, stem) != NULL;
+  g_autofree char *seed = Capture("(?im)(^\\W*seed\\h*[:=]|The mystery of ')", file->bytes->str);
+  if (IsPersonal(lab) && seed != NULL)
+    return is_named ? WITH_BOTH : WITH_SEED;
+  return is_named ? WELL_NAMED : OWN;
+}
+
+static void Choose(const Finder *finder, Pile *pile) {
   Student *student = &pile->student;
   File *chosen = NULL;
   const File *rival = NULL;
-  int best = 0;
+  Rank best = REPLACED;
   g_array_sort(pile->files, CompareStrings);
   FOR_EACH (File, file, pile->files) {
-    int rank = Rank(finder, pile, file, starter);
+    Rank rank = RankOf(finder, pile, file);
     if (rank > best) {
       best = rank;
       chosen = file;
@@ -242,7 +258,8 @@ static void Choose(const Finder *finder, Pile *pile, const GString *starter) {
     }
   }
   if (chosen == NULL) {
-    student->fault = g_strdup_printf("No %s file was handed in.", finder->suffix);
+    student->fault = g_strdup_printf("No %s file was handed in%s.", finder->suffix,
+                                     pile->other != NULL ? pile->other : "");
   } else if (rival != NULL) {
     student->fault = g_strdup_printf("Either %s or %s could be the submission. Hand in one, as %s.",
                                      chosen->path, rival->path, finder->lab->file);
@@ -257,8 +274,6 @@ GArray *FindStudents(const Lab *lab, const char *path, bool is_class, GError **e
       g_ascii_strdown(strrchr(lab->file, '.') ? strrchr(lab->file, '.') : lab->file, -1);
   g_autoptr(GTree) piles =
       g_tree_new_full((GCompareDataFunc)(void (*)(void))strcmp, NULL, g_free, FreePile);
-  g_autoptr(GString) starter =
-      lab->starter ? ReadInput(lab->starter, MOST_SUBMISSION_BYTES, NULL) : NULL;
   g_autoptr(GArray) students = NEW_GARRAY(Student);
   g_array_set_clear_func(students, ClearStudent);
   if (!is_class && !IsArchive(path) && !g_file_test(path, G_FILE_TEST_IS_DIR)) {
@@ -282,7 +297,7 @@ GArray *FindStudents(const Lab *lab, const char *path, bool is_class, GError **e
     if (!pile->has_handed_in)
       continue;
     if (pile->student.fault == NULL)
-      Choose(&finder, pile, starter);
+      Choose(&finder, pile);
     g_array_append_val(students, pile->student);
     pile->student = (Student){0};
   }

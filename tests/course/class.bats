@@ -24,6 +24,7 @@ scores() {
 }
 
 @test "each student of a Canvas download has one row, for their one submission" {
+  put "$GOOD" _10_400_read.txt
   put "$GOOD" ada_11_500_read.txt
   echo "my essay" >class/ada_11_501_essay.txt
   touch class/ada_11_502_plot.png
@@ -33,10 +34,10 @@ scores() {
   install -D "$POOR" pack/__MACOSX/mine/read.txt
   (cd pack && zip -qr ../class/eve_13_700_lab1.zip .)
   run -0 atpos grade read class
-  [[ $(scores) == "ada=100 bob=85 eve=100 " ]]
+  [[ $(scores) == '""=100 '"ada=100 bob=85 eve=100 " ]]
   (cd class && zip -qr ../download.zip .)
   run -0 atpos grade read download.zip
-  [[ $(scores) == "ada=100 bob=85 eve=100 " ]]
+  [[ $(scores) == '""=100 '"ada=100 bob=85 eve=100 " ]]
   run -0 atpos grade read class/eve_13_700_lab1.zip
   shows "scores 100 of 100"
 }
@@ -49,8 +50,13 @@ scores() {
   put lab/main.c ada/lab/main.c
   put lab/sum.c bob.c
   echo "my answers" | tee class/bob.txt >class/answers.txt
-  run -0 atpos grade ./lab class
-  [[ $(scores) == "ada=100 bob=100 " && ${lines[1]} == ada,class/ada/work/deep/sum.c,* ]]
+  put lab/sum.c cy/sum.c
+  put lab/solution/sum.c cy/fast.c
+  put lab/main.c dee/sum_old.c
+  put lab/solution/sum.c dee/sum.c
+  run -1 --separate-stderr atpos grade ./lab class
+  [[ ${lines[3]} == cy,class/cy/fast.c,* ]]
+  [[ $(scores) == "ada=100 bob=100 cy=100 dee= " && ${lines[1]} == ada,class/ada/work/deep/sum.c,* ]]
 }
 
 @test "a doubt, a damaged zip, a huge one or another's seed gives no score, and says why" {
@@ -85,9 +91,14 @@ scores() {
 
 @test "an assignment that exists gets scores out of its own points, and keeps its other cells" {
   put "$POOR" demo.txt
-  printf '%s\n' 'Student;ID;SIS Login ID;Lab 1 (77);Total' 'Points Possible;;;10,00;' 'Ada;11;demo;1;x' 'Bob;12;bob;7;y' >book.csv
-  run -0 atpos grade read class --gradebook book.csv --column 'Lab 1'
+  put "$GOOD" bob.txt
+  printf '%s\n' 'Student;ID;SIS Login ID;Lab 1 (77);Total' 'Punkte;;;10,00;' 'Ada;11;demo;1;x' 'Bob;12;bob;EX;y' 'Cy;13;cy;7;z' >book.csv
+  run -0 --separate-stderr atpos grade read class --gradebook book.csv --column 'Lab 1' --seed demo
   [[ $output == "$(sed 's/demo;1;/demo;8,5;/' book.csv)" ]]
+  [[ $stderr == *"'EX' stays"*"demo: 85. Line"*"'1' is replaced"* ]]
+  sed -i 's/Total/Lab 1 (78)/' book.csv
+  run -1 atpos grade read class --gradebook book.csv --column 'Lab 1'
+  shows "two columns are called 'Lab 1'"
 }
 
 @test "Moodle's worksheet is filled in, in any language" {
@@ -99,10 +110,10 @@ Identifier,"Full name","Email address",Status,Grade,"Maximum Grade","Last modifi
 "Participant 42","Ada L",demo@example.org,Submitted,"3.00",20.00,-
 "Participant 43",Bob,bob@example.edu,"No submission",,20.00,-
 CSV
-  run -0 atpos grade read class --gradebook book.csv
+  run -0 --separate-stderr atpos grade read class --gradebook book.csv
   [[ $output == "$(sed 's/late",,/late",17,/; s/"3.00"/20/' book.csv)" ]]
   sed '1 s/.*/ID,Name,E-Mail,Status,Bewertung,Bestwertung,Zuletzt/; s/Participant /Teilnehmer\/in/; s/20\.00/"10,00"/' book.csv >german.csv
-  run -0 atpos grade read class --gradebook german.csv
+  run -0 --separate-stderr atpos grade read class --gradebook german.csv
   [[ $output == "$(sed 's/late",,/late","8,5",/; s/"3.00"/10/' german.csv)" ]]
 }
 

@@ -63,7 +63,8 @@ build_handout() {
 # write_lab FOLDER: a small lab as an instructor would write it.
 write_lab() {
   mkdir -p "$1/solution"
-  printf '# Sums\n\n## Hints\n\nAsk Gauss.\n\n## Questions\n' >"$1/README.md"
+  # shellcheck disable=SC2016 # a fence of Markdown
+  printf '# Sums\n\n## Hints\n\n```sh\n# ask\n```\n\nAsk Gauss.\n\n## Questions\n' >"$1/README.md"
   echo 'long Sum(long n) { return n * (n - 1) / 2; }' >"$1/solution/sum.c"
   cat >"$1/sum.c" <<'C'
 long Sum(long n) {

@@ -35,18 +35,24 @@ teardown() {
 
 @test "LABS and HINTS keep later labs, their code and all hints back, and take a lab of one's own" {
   write_lab sums
+  echo 'hint=Ask Gauss.' >>sums/lab.ini
+  cc -o sums/program sums/main.c sums/solution/sum.c
   build_handout LABS="read $PWD/sums" HINTS=no
   cd atpos-handout
   [[ $(echo docs/labs/*/) == "docs/labs/read/ docs/labs/sums/" && ! -e linker && ! -e docs/labs/sums/solution ]]
   [[ $(grep -o '^| \[.*md)' docs/labs/README.md) == "| [1. read](read/README.md)"$'\n'"| [sums](sums/README.md)" ]]
   [[ $(<docs/labs/sums/README.md) == $'# Sums\n\n## Questions' ]]
-  run -1 grep -r '<details>' docs/labs
+  run -1 grep -rE '<details>|Gauss' docs/labs
+  [[ ! -e docs/labs/sums/program ]]
   run -0 build/bin/atpos grade sums ../sums/solution/sum.c
   run -0 build/bin/atpos grade read "$LABS/solutions/read.txt"
   run -2 build/bin/atpos grade lookups --start my.c
   shows "choose from: read, sums"
   run -2 unpack_handout LABS=solutions
   shows "no such lab"
+  cp ../sums/solution/sum.c ../sums/best.c
+  run -2 unpack_handout LABS="$PWD/../sums"
+  shows "best.c is a copy of the solution"
 }
 
 # bundle SETTING...: unpacks Gradescope's bundle as ./source, and builds it as setup.sh does.

@@ -106,6 +106,18 @@ column_holds() {
   done
 }
 
+@test "the new tools' checks catch a slip at a limit, and scan's two bars earn points apart" {
+  edited "$LABS/scan/solution/scan.c" "slack < reach" "slack <= reach" >limit.c
+  run -1 atpos grade scan limit.c
+  shows "^FAIL +output"
+  edited "$LABS/lister/solution/lister.c" "symbol->st_shndx < SHN_LORESERVE" true >absolute.c
+  run -1 atpos grade lister absolute.c
+  shows "^FAIL +output"
+  run -1 atpos grade scan "$LABS/scan/scan.c"
+  shows "^FAIL +branches"
+  shows "scores 20 of 100"
+}
+
 @test "keys that never change do not pass with a poor hash function" {
   sed -E '/^ATPOS_HELPER unsigned HashBlockNumber/,/^}/ s/return .*/return number \& 1;/' \
     "$INDEX/hash.c" >poor.c

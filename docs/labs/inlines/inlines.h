@@ -19,7 +19,7 @@ typedef struct {
 typedef struct Ranges Ranges;
 
 // The ranges come in any order, and are copied.
-Ranges *NewRanges(const Range *ranges, size_t count);
+Ranges *NewRanges(const Range *list, size_t count);
 
 // Fills `found`, which has room for all ranges, with those that cover the address: the deepest
 // first, and at one depth by rising id. Returns their number.

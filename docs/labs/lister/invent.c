@@ -26,9 +26,12 @@ int main(int argc, char **argv) {
   for (size_t made = 1; made < count; made++) {
     size_t at = Roll(&dice, 1, (uint32_t)made);
     symbols[made] = symbols[at];
-    symbols[at] = (Elf64_Sym){.st_name = (Elf64_Word)ftell(stream), .st_value = 16 * made};
+    symbols[at] =
+        (Elf64_Sym){.st_name = (Elf64_Word)ftell(stream), .st_value = made << 29 | 16 * made};
     symbols[at].st_info = (unsigned char)ELF64_ST_INFO(Roll(&dice, STB_LOCAL, STB_WEAK), 0);
     symbols[at].st_shndx = (Elf64_Section)Roll(&dice, SHN_UNDEF, BSS);
+    if (made % 7 == 0)
+      symbols[at].st_shndx = made % 2 == 0 ? SHN_ABS : SHN_COMMON;
     symbols[at].st_size = Roll(&dice, 0, 2000);
     uint32_t letters = made % 400 == 0 ? MOST_LETTERS : Roll(&dice, 3, USUAL_LETTERS);
     while (letters-- > 0)

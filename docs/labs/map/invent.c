@@ -7,7 +7,7 @@
 
 #include "benchmarks/course/seed.h"
 
-enum { SYMBOLS_AN_OBJECT = 40, USES_A_SYMBOL = 2, SECTION_BYTES = 1 << 24 };
+enum { SYMBOLS_AN_OBJECT = 40, USES_A_SYMBOL = 2, SECTION_BYTES = 3 << 28 };
 
 // C++ lets a name hold quotes, and C tells capitals from small letters.
 static void PrintName(const char *seed, uint32_t number) {

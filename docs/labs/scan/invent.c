@@ -19,6 +19,11 @@ int main(int argc, char **argv) {
     place += 2 * (Elf64_Addr)Roll(&dice, 2, 12);
     uint32_t reach = 1U << Roll(&dice, 8, 22);
     Elf64_Addr target = place - reach + 2 * (Elf64_Addr)Roll(&dice, 0, reach);
+    // Some lie at the very limit of an instruction's reach, or just within or beyond it.
+    if (left % 16 == 0) {
+      Elf64_Addr limit = (Roll(&dice, 0, 1) ? 1U << 11 : 1U << 20) - 2 + 2 * Roll(&dice, 0, 2);
+      target = Roll(&dice, 0, 1) ? place + limit : place - limit;
+    }
     Elf64_Rela record = {place, ELF64_R_INFO(Roll(&dice, 1, 9999), types[Roll(&dice, 0, 6)]),
                          (Elf64_Sxword)target};
     fwrite(&record, sizeof record, 1, stdout);
