@@ -29,6 +29,14 @@ static const char *const calibrated_functions[] = {
 static const char *const cures[] = {"hash", "tree"};
 #define WIDE_MARGIN 10
 
+GArray *ListRecorded(const char *folder, GArray *installed) {
+  g_autoptr(GArray) recorded = NEW_GARRAY(Linker);
+  FOR_EACH (Linker, linker, installed)
+    if (g_file_test(SAY("%s/%s" TRACE_SUFFIX, folder, linker->name), G_FILE_TEST_EXISTS))
+      g_array_append_val(recorded, *linker);
+  return recorded->len > 0 ? g_steal_pointer(&recorded) : installed;
+}
+
 Check *LoadRecorded(const char *folder, const Study *study, GError **error) {
   Check check = {.repeats = NEW_GARRAY(Repeat)};
   FOR_EACH (Step, step, study->steps) {
@@ -59,6 +67,11 @@ Check *LoadRecorded(const char *folder, const Study *study, GError **error) {
 static const char *RecordedFact(const Check *check, const char *key, const char *otherwise) {
   const char *value = GetFact(g_array_index(check->repeats, Repeat, 0).recorded->profile, key);
   return value != NULL ? value : otherwise;
+}
+
+double LimitScale(const Check *check, double scale) {
+  double recorded = g_ascii_strtod(RecordedFact(check, "scale", ""), NULL);
+  return recorded >= MIN_SCALE ? MIN(scale, recorded) : scale;
 }
 
 static uint64_t CallsOf(const Row *row) {

@@ -25,6 +25,11 @@ typedef struct {
   GString *verdicts; // each claim in plain words, and whether its goals were met
 } Check;
 
+// Where the user has not chosen, a check is no larger than the study that it checks: it takes those
+// of the `installed` back ends that were recorded, and at most the recorded scale.
+GArray *ListRecorded(const char *folder, GArray *installed);
+double LimitScale(const Check *check, double scale);
+
 Check *LoadRecorded(const char *folder, const Study *study, GError **error);
 
 // The study may be smaller than the recorded one, and so much quicker. Then each step makes the

@@ -46,15 +46,19 @@ static bool PublishStudy(const Study *study, const Check *check, ResultsFolder *
   return PublishResults(folder, error);
 }
 
-static bool Conduct(Study *study, Check **check, GError **error) {
-  const Request *request = study->request;
+static bool Conduct(Study *study, Request *request, Check **check, GError **error) {
   GArray *installed = FindBackEnds(error);
   if (installed == NULL)
     return false;
-  if (!PlanLadder(study, ChooseRows("back end", request->back_ends, installed), installed, error))
+  GArray *chosen = request->check != NULL && request->back_ends == NULL
+                       ? ListRecorded(request->check, installed)
+                       : ChooseRows("back end", request->back_ends, installed);
+  if (!PlanLadder(study, chosen, installed, error))
     return false;
   if (request->check != NULL && (*check = LoadRecorded(request->check, study, error)) == NULL)
     return false;
+  if (*check != NULL && !request->has_scale)
+    request->scale = LimitScale(*check, request->scale);
 
   Link link;
   ResultsFolder folder;
@@ -76,7 +80,7 @@ int RunStudy(int argc, char **argv) {
   Study study = {.request = &request};
   Check *check = NULL;
   g_autoptr(GError) error = NULL;
-  bool is_done = Conduct(&study, &check, &error);
+  bool is_done = Conduct(&study, &request, &check, &error);
   ClearProgress();
   if (!is_done || !PrintStudy(&study, check, &error))
     return ReportError(error);

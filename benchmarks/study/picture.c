@@ -23,6 +23,7 @@ static const char *Draw(const Study *study, double *height) {
                     .seconds = step->timing->time.median,
                     .absence = Keep(FormatTiming(step->timing, study->request->plan)),
                     .totals = step->totals,
+                    .sum = step->totals != NULL ? LookupTime(step) : NULL,
                     .cpu_seconds = step->timing->time.median};
   }
   g_autoptr(GString) out = g_string_new(NULL);

@@ -76,9 +76,10 @@ Profile *TraceLink(const Study *study, const Step *step, const Link *link, char 
 // The real command line names files in the scratch folder, which mean nothing later. Whoever reads
 // a trace's own total should see the timed one beside it.
 static void LabelProfile(const Study *study, const Step *step, Profile *profile) {
-  SetFact(profile, "command",
-          SAY("atpos-ld-%s %s on %s (without a profiler this link takes %s)", step->back_end,
-              step->linker->options, study->trial->link.name, SECONDS(step->timing->time.median)));
+  SetFact(
+      profile, "command",
+      SAY("atpos-ld-%s %s on %s", step->back_end, step->linker->options, study->trial->link.name));
+  SetFact(profile, "time without a profiler", SECONDS(step->timing->time.median));
   FOR_EACH (Fact, fact, study->facts)
     SetFact(profile, fact->key, fact->value);
 }

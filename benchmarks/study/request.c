@@ -102,6 +102,7 @@ static error_t ParseOption(int key, char *value, struct argp_state *state) {
     return 0;
   case OPTION_SCALE:
     parsing->generator_option = "--scale";
+    request->has_scale = true;
     request->scale = ParseNumberOption("--scale", value, MIN_SCALE, MAX_SCALE);
     return 0;
   case OPTION_SEED:

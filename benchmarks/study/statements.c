@@ -11,9 +11,8 @@
 // The title tells of the lookups' fall only if it is by this factor.
 #define STRIKING_FALL 4
 
-// Samples cannot tell a few microseconds from none.
-static const char *LookupTime(const Step *step) {
-  return LookupSeconds(step->totals) > 0 ? SECONDS(LookupSeconds(step->totals)) : "no sampled time";
+const char *LookupTime(const Step *step) {
+  return StateCost(CostOf(step, QUESTION_LOOKUP));
 }
 
 const char *StateTitle(const Study *study) {
@@ -21,7 +20,8 @@ const char *StateTitle(const Study *study) {
   double before = LookupSeconds(Baseline(study)->totals);
   double after = NAN;
   for (guint i = 1; i < steps->len; i++)
-    after = fmin(after, LookupSeconds(((const Step *)steps->pdata[i])->totals));
+    if (!CostOf(steps->pdata[i], QUESTION_LOOKUP).is_rough)
+      after = fmin(after, LookupSeconds(((const Step *)steps->pdata[i])->totals));
   if (!(after > 0 && before > STRIKING_FALL * after))
     return "What a linker's two lookups cost";
   return SAY("How two lookups went from %s to %s", SECONDS(before), SECONDS(after));

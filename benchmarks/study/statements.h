@@ -8,6 +8,7 @@
 const char *StateTitle(const Study *study);
 const char *StateSpeed(const Study *study);
 
+const char *LookupTime(const Step *step);     // only a limit, if few samples fell there
 const char *StateLookups(const Study *study); // their times in the featured steps
 const char *StateSameBytes(const Study *study);
 const char *StateFewRuns(const Study *study);

@@ -16,6 +16,7 @@
 typedef struct {
   const char *out;
   double scale;
+  bool has_scale; // whether the user chose it
   uint64_t seed;
   Plan plan;
   const char *back_ends;      // with commas between, or NULL for all

@@ -24,7 +24,9 @@ static void AddStepRows(Table *table, const Study *study, const GArray *steps) {
     double ceiling = step->prediction.ceiling.median;
     AddTextCell(table, step->name);
     AddMedianCell(table, step->timing, study->request->plan);
-    AddTimeCell(table, LookupSeconds(step->totals), "seconds");
+    double lookups = LookupSeconds(step->totals);
+    AddFigureCell(table, lookups,
+                  lookups > 0 ? g_strdup(LookupTime(step)) : FormatSeconds(lookups));
     AddTextCell(table, step->previous != NULL ? step->previous->name : NULL);
     AddFigureCell(table, ceiling, FormatGain(ceiling));
     AddFigureCell(table, gain.ratio,

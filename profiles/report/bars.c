@@ -159,6 +159,8 @@ static char *DescribeGain(const Bar *bar) {
 
 static void AppendPart(GString *out, const BarChart *chart, const char *name, const char *colour,
                        double start, double seconds, double scale) {
+  if (!(seconds > 0))
+    return;
   g_autofree char *printable = PrintableText(name);
   g_autofree char *time = FormatLength(chart, seconds);
   AppendHtml(out, "<rect x=\"%s%%\" width=\"%s%%\" height=\"100%%\" fill=\"%s\">",
@@ -166,8 +168,8 @@ static void AppendPart(GString *out, const BarChart *chart, const char *name, co
   AppendHtml(out, "<title>%s: %s</title></rect>", printable, time);
 }
 
-// Returns the time in the functions. A dashed outline of the bar before shows even a small gain.
-static double AppendParts(GString *out, const Picture *picture, const Bar *bar, double scale) {
+// A dashed outline of the bar before shows even a small gain.
+static void AppendParts(GString *out, const Picture *picture, const Bar *bar, double scale) {
   if (bar->gain != NULL && bar[-1].seconds <= scale)
     AppendHtml(out, "<rect class=\"before\" width=\"%s%%\" height=\"100%%\"/>",
                NUMBER(100 * bar[-1].seconds / scale));
@@ -181,9 +183,7 @@ static double AppendParts(GString *out, const Picture *picture, const Bar *bar, 
   double waiting = SecondsWaiting(bar);
   double busy = bar->seconds - waiting;
   AppendPart(out, picture->chart, "the rest", REST_COLOUR, start, MAX(0, busy - start), scale);
-  if (waiting > 0)
-    AppendPart(out, picture->chart, "waiting", WAITING_COLOUR, busy, waiting, scale);
-  return start;
+  AppendPart(out, picture->chart, "waiting", WAITING_COLOUR, busy, waiting, scale);
 }
 
 // Returns its height. A long name gets a line of its own.
@@ -191,11 +191,11 @@ static double AppendRow(GString *out, const Picture *picture, const Bar *bar, do
                         double y) {
   g_autoptr(GString) parts = g_string_new(NULL);
   bool has_time = bar->seconds > 0;
-  double in_functions = has_time ? AppendParts(parts, picture, bar, scale) : 0;
+  if (has_time)
+    AppendParts(parts, picture, bar, scale);
   g_autofree char *whole =
       has_time ? FormatLength(picture->chart, bar->seconds) : g_strdup(bar->absence);
-  g_autofree char *sum = FormatSeconds(in_functions);
-  bool states_sum = picture->chart->functions != NULL && in_functions > 0;
+  bool states_sum = bar->sum != NULL;
   g_autofree char *remark =
       states_sum ? g_strdup_printf("in %s, %s in all", picture->chart->functions_noun, whole)
                  : DescribeGain(bar);
@@ -204,7 +204,7 @@ static double AppendRow(GString *out, const Picture *picture, const Bar *bar, do
   double text_height = is_long ? 2 * LINE_HEIGHT : LINE_HEIGHT;
   FILL_SLOTS(out, bars_row_svg, {"y", NUMBER(y)}, {"seconds", NUMBER(fmax(bar->seconds, 0))},
              {"name", name}, {"new_line", is_long ? "x=\"0\" dy=\"1.5em\"" : ""},
-             {"time", states_sum ? sum : whole}, {"remark", remark},
+             {"time", states_sum ? bar->sum : whole}, {"remark", remark},
              {"below_text", NUMBER(text_height)}, {"parts", parts->str});
   return text_height + BAR_HEIGHT;
 }

@@ -15,6 +15,7 @@ typedef struct {
   const Totals *totals; // or NULL, for a bar of one piece
   double cpu_seconds;   // the part of `seconds` that `totals` divides; the rest is waiting
   const Gain *gain;     // over the bar before; NULL in the first, and where there is none
+  const char *sum;      // of the chart's `functions` in words, to stand before the time; or NULL
 } Bar;
 
 typedef struct {
@@ -23,10 +24,10 @@ typedef struct {
   const char *label; // what the picture shows, for those who cannot see it
 
   // Usually NULL: the bars then show the own time of the functions that cost or change most. Else
-  // they show these, with their callees, and state their sum. None may call another; NULL ends
+  // they show these, with their callees. None may call another; NULL ends
   // them.
   const char *const *functions;
-  const char *functions_noun; // for that sum, as in "16.9 ms in lookups"
+  const char *functions_noun; // for a bar's `sum`, as in "16.9 ms in lookups"
 
   bool is_counted; // its "seconds" are instructions
 } BarChart;

@@ -162,7 +162,9 @@ setup() {
   cd "$BATS_TEST_TMPDIR"
   skip_counting
   old=$BATS_TEST_DIRNAME/data/version-1
-  run atpos study --scale 0.01 --runs 1 --back-ends flat --check "$old"
+  run atpos study --runs 1 --check "$old"
+  jq -se '[.[0].steps[].name] == ["flat"] and .[0].facts.scale == .[1].facts.scale' \
+    atpos-study/summary.json "$old/summary.json"
   grep -E '^MISSED flat: call counts unlike the recorded.*: [0-9]+,' <<<"$output"
 }
 
