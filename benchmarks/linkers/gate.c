@@ -1,12 +1,12 @@
 // A whole run's time can hide a quadratic that is still small. So the fast back ends also go
 // through the profiler's gate, which fits each function by itself.
 #include "benchmarks/linkers/bench.h"
-#include "benchmarks/trials/scratch.h"
 #include "profiles/support/arrays.h"
 #include "profiles/support/files.h"
 #include "profiles/support/json.h"
 #include "profiles/support/process.h"
 #include "profiles/support/progress.h"
+#include "profiles/support/scratch.h"
 
 // The sizes that the linker finished, with commas between; NULL if there are fewer than three. A
 // fourth tells a step from a start-up cost beside a steep power. The series' last is left out,

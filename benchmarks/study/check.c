@@ -5,7 +5,6 @@
 
 #include "benchmarks/study/words.h"
 #include "benchmarks/trials/cells.h"
-#include "benchmarks/trials/scratch.h"
 #include "benchmarks/workload/gen.h"
 #include "profiles/analysis/diff.h"
 #include "profiles/import/load.h"
@@ -14,6 +13,7 @@
 #include "profiles/support/arrays.h"
 #include "profiles/support/error.h"
 #include "profiles/support/process.h"
+#include "profiles/support/scratch.h"
 
 // The generator is made to match 2008 in the calls of these, to within this share.
 static const char *const calibrated_functions[] = {

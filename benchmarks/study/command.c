@@ -7,11 +7,11 @@
 #include "benchmarks/study/results.h"
 #include "benchmarks/trials/options.h"
 #include "benchmarks/trials/results_folder.h"
-#include "benchmarks/trials/scratch.h"
 #include "profiles/analysis/profile_file.h"
 #include "profiles/support/arrays.h"
 #include "profiles/support/error.h"
 #include "profiles/support/progress.h"
+#include "profiles/support/scratch.h"
 
 // It is used last, and it would be a pity to find out then.
 static bool CheckTools(GError **error) {

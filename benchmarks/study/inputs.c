@@ -6,9 +6,9 @@
 
 #include "benchmarks/study/study.h"
 #include "benchmarks/trials/elf_file.h"
-#include "benchmarks/trials/scratch.h"
 #include "profiles/support/error.h"
 #include "profiles/support/progress.h"
+#include "profiles/support/scratch.h"
 
 typedef enum { KIND_LINKER_INPUT, KIND_SOURCE, KIND_CXX_SOURCE } FileKind;
 

@@ -6,10 +6,10 @@
 #include "benchmarks/study/study.h"
 #include "benchmarks/trials/machine.h"
 #include "benchmarks/trials/noise.h"
-#include "benchmarks/trials/scratch.h"
 #include "benchmarks/workload/gen.h"
 #include "profiles/support/arrays.h"
 #include "profiles/support/process.h"
+#include "profiles/support/scratch.h"
 
 // The series doubles the scale from point to point, and ends at the study's own if that is small.
 enum { SERIES_POINTS = 4, SERIES_SPAN = 1 << (SERIES_POINTS - 1) };

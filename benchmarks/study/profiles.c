@@ -8,7 +8,6 @@
 #include "benchmarks/study/tables.h"
 #include "benchmarks/study/words.h"
 #include "benchmarks/trials/elf_file.h"
-#include "benchmarks/trials/scratch.h"
 #include "profiles/analysis/join.h"
 #include "profiles/analysis/merge.h"
 #include "profiles/record/record.h"
@@ -16,6 +15,7 @@
 #include "profiles/support/error.h"
 #include "profiles/support/files.h"
 #include "profiles/support/progress.h"
+#include "profiles/support/scratch.h"
 
 // A fast link is sampled many times over: for NEARLY as long as one link of the baseline, but for
 // at least --budget and at most these multiples of it and of --runs.

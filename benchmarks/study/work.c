@@ -11,11 +11,11 @@
 #include <unistd.h>
 
 #include "benchmarks/study/study.h"
-#include "benchmarks/trials/scratch.h"
 #include "profiles/record/counter.h"
 #include "profiles/support/arrays.h"
 #include "profiles/support/error.h"
 #include "profiles/support/progress.h"
+#include "profiles/support/scratch.h"
 
 // In a smaller study, counting at COUNTED_SCALE would take as long as timing does.
 #define LONG_STUDY_SCALE 0.5

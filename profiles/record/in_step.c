@@ -49,7 +49,8 @@ bool CheckOutOfStep(const Recording *recording, Profile *profile, GError **error
   g_autofree char *command = QuoteWords(recording->job->arguments);
   g_autofree char *message = g_strdup_printf(
       "the program woke in step with the scheduler's tick, so its samples all fell in the same "
-      "places and give no shares; for those, build it with 'atpos-prof cc' in place of cc, and run: "
+      "places and give no shares; for those, build it with 'atpos-prof cc' in place of cc, and "
+      "run: "
       "atpos-prof record --mode light -o PROFILE -- %s",
       command);
   if (recording->recorder->is_pooled)

@@ -1,1 +1,0 @@
-#include "profiles/support/scratch.h"
