@@ -112,6 +112,7 @@ blocks() {
 
 # commands PAGE: the page's commands, with any workload or series of runs made small.
 commands() {
+  # shellcheck disable=SC2016 # the pages spell $SEED out
   blocks sh "$1" | sed -E '/--scale 0.25 mine/ ! s/^atpos gen --scale [0-9.]+/atpos gen --scale 0.02/; s/--scale 0.25 mine/--scale 0.1 mine/
     s/(\$SEED"?) 40000\b/\1 10000/g; s/"\$SEED" 400000 /"$SEED" 100000 /; s/"\$SEED" 4000 >/"$SEED" 2000 >/
     s/record --runs [0-9]+/record --runs 2/; /^atpos-prof growth/ s/--budget [0-9]+/--budget 0/

@@ -12,7 +12,7 @@ teardown() {
   unpack_handout
   cd atpos-handout
   [[ $(echo linker/index/*.c) == linker/index/naive.c ]]
-  [[ $(ls -d docs/labs/*/) == "$(cd "$ATPOS_SOURCE" && ls -d docs/labs/*/ | grep -v solutions)" && -f docs/labs/primer.md && -f README.md ]]
+  [[ $(basename -a docs/labs/*/) == "$(basename -a "$LABS"/*/ | grep -vx solutions)" && -f docs/labs/primer.md && -f README.md ]]
   [[ ! -e docs/labs/solutions && ! -e docs/teaching.md && ! -e .git ]]
   prints_nothing find . -name solution -o -name study -o -type l
   [[ $(ls profiles/recorded) == 2008.txt ]]

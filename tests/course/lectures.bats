@@ -41,7 +41,7 @@ demonstrate() {
   run -1 grep -iE 'FindRelocAtPos|kernel|system call|gprof|sign test' "$LECTURES"/1-*.md
   run -1 grep -iE 'cursor|spare;|linked list|arena|cJSON' "$LECTURES"/[12]-*.md
   run -1 grep -iE 'Fenwick|offset from|furthest|cache line|branch|never change' "$LECTURES"/[123]-*.md
-  run -1 grep -iE 'B\+?-? ?tree|pending' "$LECTURES"/*.md
+  run -1 grep -iE '\bB\+?-? ?tree|pending' "$LECTURES"/*.md
 }
 
 @test "make slides gives each heading one slide with notes, and no line of code is too wide" {
