@@ -19,10 +19,10 @@ cursor        100     -       20   20      20    20
 repaired      20      100     20   20      20    20
 better-hash   .       .       40   .       .     .
 hash          100     60      100  20      20    20
-arrays        .       60      100  20      50    20
+arrays        .       -       100  20      50    20
 tree          100     60      100  100     20    20
 btree         100     60      100  20      100   20
-flat          100     60      100  20      50    100
+flat          100     -       100  20      50    100
 hash+         .       .       .    .       .     60..99
 btree+        .       .       .    .       .     60..99
 TABLE
@@ -53,7 +53,7 @@ column_holds() {
     cp "$BATS_FILE_TMPDIR/files/$name.c" class/
   done <expected
   run --separate-stderr atpos grade "$1" class --seed 2008
-  awk -F, 'NR > 1 { print $1, $5 == "" ? "-" : $1 ~ /\+/ && $5 >= 60 && $5 < 100 ? "60..99" : $5 }' <<<"$output" |
+  awk -F, 'NR > 1 { print $1, ($5 == "" ? "-" : $1 ~ /[+]/ && $5 >= 60 && $5 < 100 ? "60..99" : $5) }' <<<"$output" |
     sort | diff <(sort expected) -
 }
 
