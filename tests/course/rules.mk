@@ -21,7 +21,10 @@ check-model/%: $(BUILD)/tests/course/check-%
 ifneq ($(MYSTERY_FILES),)
 SEEDS ?= $(addprefix student,$(shell seq 50))
 
-.PHONY: check-mysteries
+.PHONY: check-marks check-mysteries
+check-marks: all | packages-test ## grade every starter, model answer and mystery in every lab
+	@ALL_MARKS=1 ATPOS_BUILD=$(BUILD) tests/tools/run tests/course/solutions.bats
+
 check-mysteries: all ## check that mysteries fail unedited and pass with their keys; SEEDS=...
 	@PATH=$(call quote,$(abspath $(BUILD))/bin):$$PATH tests/course/check-mysteries $(BUILD)/mysteries $(SEEDS)
 endif

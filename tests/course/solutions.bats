@@ -43,11 +43,13 @@ setup_file() {
   atpos grade mystery --seed 2008 --key | patch --silent --output repaired.c mystery.c
 }
 
-# column_holds LAB: grades the files as one class, which shares the work on naive.
+# column_holds LAB FILE...: grades those files as one class, which shares the work on naive.
+# `make check-marks` grades the whole column, which takes minutes.
 column_holds() {
   local name
-  table | awk -v lab="$1" 'NR == 1 { while ($++column != lab && column < NF); next }
-    $column != "." { print $1, $column }' >expected
+  table | awk -v lab="$1" -v all="${ALL_MARKS:-}" -v some=" ${*:2} " '
+    NR == 1 { while ($++column != lab && column < NF); next }
+    $column != "." && (all || index(some, " " $1 " ")) { print $1, $column }' >expected
   mkdir class
   while read -r name _; do
     cp "$BATS_FILE_TMPDIR/files/$name.c" class/
@@ -66,27 +68,27 @@ column_holds() {
 }
 
 @test "the lookups lab" {
-  column_holds lookups
+  column_holds lookups start-windows cursor
 }
 
 @test "the mystery lab" {
-  column_holds mystery
+  column_holds mystery start-windows hash
 }
 
 @test "the cuts lab" {
-  column_holds cuts
+  column_holds cuts better-hash hash
 }
 
 @test "the windows lab" {
-  column_holds windows
+  column_holds windows arrays tree
 }
 
 @test "the cache lab" {
-  column_holds cache
+  column_holds cache arrays btree
 }
 
 @test "the open lab" {
-  column_holds open
+  column_holds open hash+ flat
 }
 
 @test "every other lab is sound, and the files of all labs but itself earn nothing in it" {
