@@ -37,8 +37,8 @@ load ../kit
 @test "the sizes of a series take turns too" {
   make_kit flat
   spoil bin/atpos-ld-flat "echo \"\$*\" | grep -o 'scales-[0-9.]*' | uniq >>'$PWD/order'"
-  atpos bench --workloads scales --linkers flat --scale 0.01 --runs 2
-  diff order <(for _ in warm-up 1 2; do printf 'scales-%s\n' 0.01 0.03 0.1; done)
+  atpos bench --workloads scales --linkers flat --scale 0.01 --runs 4
+  diff order <(printf 'scales-%s\n' 0.01 0.03 0.1 {0.01,0.03,0.1}{,} {0.01,0.03,0.1}{,})
 }
 
 @test "a series gives each linker's exponent and its growth over a tenfold size" {
@@ -74,7 +74,7 @@ EOF
   VERDICT=unclear run -0 bench
   grep -E '^flat: alarms .* not measured +at most 0 +MISSED' <<<"$output"
   VERDICT=over run -0 bench
-  [[ $output == *"flat at --max-exponent 1.5: over. Asked for 3000,10000,30000."* ]]
+  [[ $output == *"flat at --max-exponent 1.5: over. Asked for 1000,3000,10000,30000."* ]]
   grep -E '^flat: alarms .* 1 +at most 0 +MISSED' <<<"$output"
 }
 
