@@ -1,7 +1,7 @@
 # The build. Each folder's rules.mk says what it makes; this file holds what they share.
 # $(BUILD) is laid out like an installed prefix: bin/, lib/, libexec/atpos/, include/, share/atpos/.
 
-VERSION := 0.1.0
+VERSION := 0.2.0
 BUILD ?= build
 CFLAGS ?= -O2 -g
 
