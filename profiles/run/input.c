@@ -18,10 +18,12 @@
 // So that an endless pipe does not fill the disk.
 #define MOST_KEPT_BYTES (UINT64_C(4) << 30)
 
+typedef enum { SETTLED, SILENT, BAITED } State;
+
 static char *path;
 static int stand_in[2];
 static GMutex state_lock;
-static enum { SETTLED, SILENT, BAITED } state;
+static State state;
 
 static int CountUnread(int pipe) {
   int bytes = 0;
@@ -70,14 +72,19 @@ const char *InputPath(void) {
   return path;
 }
 
+static State ReadState(void) {
+  g_mutex_lock(&state_lock);
+  State now = state;
+  g_mutex_unlock(&state_lock);
+  return now;
+}
+
 bool IsInputSilent(void) {
-  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&state_lock);
-  return state == SILENT;
+  return ReadState() == SILENT;
 }
 
 bool WasInputWanted(void) {
-  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&state_lock);
-  return state == BAITED && CountUnread(stand_in[0]) == 0;
+  return ReadState() == BAITED && CountUnread(stand_in[0]) == 0;
 }
 
 bool KeepInput(double timeout_seconds, GError **error) {

@@ -67,6 +67,7 @@ recipe() {
   [[ $output == *'| slower: '*'over the limit of 5%'* ]]
 }
 
+# shellcheck disable=SC2016 # the backticks are text
 @test "names and parameters stay text, and the table says where the result changed" {
   ladder() { atpos-prof compare --budget 8 --fail-over 1e9 --ignore-output -L word '<b>|*x*,[a](b),`c`' "$@" "echo '{word}'"; }
   ladder --format markdown >out.md
