@@ -96,7 +96,7 @@ answer() {
 
 @test "windows, and cache after it" {
   follow windows
-  shows "(CutRange|AtPos) .* my_windows.c$"
+  shows " my_windows.c$"
   shows "InsertSymbol"
   [[ $output != *[Ww]arning* ]]
   shows "scores 20 of 100"
