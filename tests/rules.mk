@@ -1,7 +1,9 @@
 # The test suite and the static checks.
 
 COURSE_TESTS := $(wildcard tests/course/*.bats)
-TESTS ?= $(filter-out $(if $(SANITIZERS),,$(COURSE_TESTS)),$(wildcard tests/*/*.bats)) $(UNIT_TESTS)
+# These spend their time in compilers, in valgrind, or in a kit that they build for themselves.
+UNSANITIZED_TESTS := $(patsubst %,tests/course/%.bats,handout lectures pages solutions)
+TESTS ?= $(filter-out $(if $(SANITIZERS),$(UNSANITIZED_TESTS),$(COURSE_TESTS)),$(wildcard tests/*/*.bats)) $(UNIT_TESTS)
 C_FILES = $(shell find linker profiles benchmarks include tests docs -name '*.[ch]' | sort)
 PRODUCT_SOURCES = $(filter-out tests/%,$(filter %.c,$(C_FILES)))
 SCRIPT_FILES = $(shell find linker profiles benchmarks tests docs -name '*.js' | sort)
@@ -18,7 +20,7 @@ test-course: all | packages-test ## run the slower tests of the labs, the grader
 	@ATPOS_BUILD=$(BUILD) tests/tools/run $(COURSE_TESTS)
 
 # Programs leave their memory to the end of the process, so leaks are not errors.
-sanitize: ## run both kinds of test under ASan and UBSan
+sanitize: ## run the tests, and those of the grader, under ASan and UBSan
 	@ASAN_OPTIONS=detect_leaks=0:exitcode=99 UBSAN_OPTIONS=exitcode=99 $(MAKE) test \
 	  BUILD=$(BUILD)/sanitize SANITIZERS='-fsanitize=address,undefined -fno-sanitize-recover=all'
 

@@ -104,6 +104,7 @@ load course
 }
 
 @test "exhausting memory is named as that, through NEW or through malloc" {
+  [[ $ATPOS_BUILD != */sanitize ]] || skip "a sanitized kit sets no cap on memory"
   spoiled 'for (;;) index->nodes[0] = NEW_ARRAY(Node, 1 << 22)' >new.c
   run -1 atpos grade windows new.c
   shows "^ +The back end runs out of memory"
