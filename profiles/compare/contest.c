@@ -15,6 +15,7 @@
 // Of the budget. Rounds that cost next to nothing are worth having, even where six would do.
 #define PART_FOR_SAMPLING 0.15
 #define LEAST_PART_FOR_TIMING 0.05
+#define CHEAP_PAIR_SECONDS 0.05
 
 // A count moves a little with the environment, as it does with a program's name. So each round
 // has another, and that is part of the measured noise.
@@ -90,7 +91,8 @@ static bool WantsRound(void *context, size_t round) {
   double spent = (now - session->start) / session->budget_seconds;
   if (round < session->least_rounds)
     return true;
-  if (IsTimeToLook(round) && spent >= LEAST_PART_FOR_TIMING && HasEnough(contest))
+  bool is_cheap = spent < LEAST_PART_FOR_TIMING && pair_seconds < CHEAP_PAIR_SECONDS;
+  if (IsTimeToLook(round) && !is_cheap && HasEnough(contest))
     return false;
   return spent + pair_seconds / session->budget_seconds <= 1 - PART_FOR_SAMPLING;
 }

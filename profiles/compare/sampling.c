@@ -7,7 +7,7 @@
 #include "profiles/run/rounds.h"
 #include "profiles/support/arrays.h"
 
-enum { ENOUGH_SAMPLES = 2200, FEWEST_SAMPLES_FOR_TABLE = 40, LUCKY_SAMPLES = 5 };
+enum { ENOUGH_SAMPLES = 2000, FEWEST_SAMPLES_FOR_TABLE = 40, LUCKY_SAMPLES = 5 };
 
 // A side without samples is taken to spend nothing in any function, which is only near enough if
 // it takes this small a part of another's time.
