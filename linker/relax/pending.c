@@ -52,13 +52,18 @@ ATPOS_HELPER void PinHopelessSites(const Architecture *arch, const InputSection 
   }
 }
 
+INNER_LOOP static void PinSitesOfSections(void *context, uint32_t from, uint32_t to) {
+  const Object *object = context;
+  for (uint32_t number = from; number < to; number++)
+    if (object->sections.items[number].relaxation)
+      PinHopelessSites(object->arch, &object->sections.items[number]);
+}
+
 INNER_LOOP static void PinSitesOfObject(void *context, uint32_t number) {
   const Link *link = context;
-  const Object *object = link->objects.items[number];
+  Object *object = link->objects.items[number];
   PinSitesThatAreNotPlain(object);
-  FOR_EACH (section, object->sections)
-    if (section->relaxation)
-      PinHopelessSites(link->arch, section);
+  ParallelForRanges(object->sections.count, SECTIONS_PER_RANGE, PinSitesOfSections, object);
 }
 
 ATPOS_HELPER uint32_t CountSites(const Segments *segments) {

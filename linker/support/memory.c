@@ -86,20 +86,35 @@ ATPOS_HELPER uintptr_t MapHugePages(size_t size) {
   return AlignUp((uintptr_t)memory, HUGE_PAGE);
 }
 
-UNTRACED void *AllocateInArena(size_t size) {
+ATPOS_HELPER uintptr_t TakeFromArena(size_t size) {
   static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
   static uintptr_t next, end;
 
-  size = AlignUp(size, alignof(max_align_t));
   pthread_mutex_lock(&lock);
   if (end - next <= size) {
     next = MapHugePages(size + ARENA_STEP);
     end = next + size + ARENA_STEP;
   }
-  void *memory = (void *)next;
+  uintptr_t memory = next;
   next += size;
   pthread_mutex_unlock(&lock);
   return memory;
+}
+
+// Small records come from a slab of the thread's own, so that threads share no lock or cache line.
+UNTRACED void *AllocateInArena(size_t size) {
+  enum { SLAB_BYTES = 64 << 10, SMALL_BYTES = SLAB_BYTES / 16 };
+  static _Thread_local uintptr_t next, end;
+
+  size = AlignUp(size, alignof(max_align_t));
+  if (size > SMALL_BYTES)
+    return (void *)TakeFromArena(size);
+  if (end - next <= size) {
+    next = TakeFromArena(SLAB_BYTES);
+    end = next + SLAB_BYTES;
+  }
+  next += size;
+  return (void *)(next - size);
 }
 
 #endif
