@@ -11,6 +11,7 @@ $(BUILD)/obj/linker/%.o: private CPPFLAGS += $(LINKER_FLAGS)
 
 # A function that ends in a tail call would be missing from sampled stacks.
 WHOLE_STACKS := -fno-optimize-sibling-calls
+$(BUILD)/obj/linker/index/%.o: private COMPILE_FLAGS += $(WHOLE_STACKS)
 
 # Only ATPOS_NAMED makes a file's sample build differ, so the others are compiled once for both.
 NAMING_SOURCES := $(shell grep -l ATPOS_NAMED $(LINKER_SOURCES))

@@ -121,11 +121,19 @@ static bool IsWorthARow(const Comparison *comparison, const Change *change) {
              : !IsBlank(change->before) || !IsBlank(change->after);
 }
 
+// A cost may only have moved, and a tail call hides that from the totals. So a table of savings
+// also shows the largest clear rise, however far down it stands.
 static GPtrArray *ListShown(const Comparison *comparison) {
   GPtrArray *shown = g_ptr_array_new();
-  FOR_EACH (Change, change, comparison->changes)
-    if (shown->len < comparison->top && IsWorthARow(comparison, change))
-      g_ptr_array_add(shown, change);
+  bool has_rise = comparison->pairing == NULL;
+  FOR_EACH (Change, change, comparison->changes) {
+    bool is_rise = change->difference == DIFFERENCE_DETECTED && change->seconds > 0;
+    if (!IsWorthARow(comparison, change) ||
+        (shown->len >= comparison->top && (has_rise || !is_rise)))
+      continue;
+    g_ptr_array_add(shown, change);
+    has_rise |= is_rise;
+  }
   return shown;
 }
 
