@@ -110,8 +110,13 @@ blocks() {
   sed -n "/^\`\`\`$1\$/,/^\`\`\`\$/ { /^\`\`\`/!p }" "$2"
 }
 
-# commands PAGE: the page's commands, with any workload or series of runs made small.
+# commands PAGE: the page's commands, with any workload or series of runs made small. The
+# page of windows keeps its own, since it must draw no warning of too few samples.
 commands() {
+  if [[ $1 == */windows/* ]]; then
+    blocks sh "$1"
+    return
+  fi
   # shellcheck disable=SC2016 # the pages spell $SEED out
   blocks sh "$1" | sed -E '/--scale 0.25 mine/ ! s/^atpos gen --scale [0-9.]+/atpos gen --scale 0.02/; s/--scale 0.25 mine/--scale 0.1 mine/
     s/(\$SEED"?) 40000\b/\1 10000/g; s/"\$SEED" 400000 /"$SEED" 100000 /; s/"\$SEED" 4000 >/"$SEED" 2000 >/
