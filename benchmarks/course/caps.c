@@ -77,6 +77,9 @@ Run *RunCapped(Task task, GError **error) {
              .memory_limit_bytes = MEMORY_CAP_MIB * unit,
              .file_limit_bytes = OUTPUT_CAP_MIB * unit,
              .captures = true};
+#ifdef __SANITIZE_ADDRESS__ // a lab runs the kit's programs, which then need terabytes of addresses
+  job.memory_limit_bytes = RLIM_INFINITY;
+#endif
   g_autoptr(Run) run = g_new0(Run, 1);
   const Outcome *outcome = &run->outcome;
   g_autoptr(GError) fault = NULL;

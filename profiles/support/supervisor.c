@@ -60,9 +60,7 @@ static int BecomeCommand(void *argument) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (supervision->job.hashes_output)
     WriteToDrains();
-#ifndef __SANITIZE_ADDRESS__ // the kit's own programs then need terabytes of addresses to start
   Limit(RLIMIT_AS, supervision->job.memory_limit_bytes);
-#endif
   Limit(RLIMIT_FSIZE, supervision->job.file_limit_bytes);
   sigprocmask(SIG_SETMASK, &supervision->signal_mask, NULL);
   execvp(arguments[0], arguments);
