@@ -2,8 +2,6 @@
 #include "linker/input/object.h"
 
 UNTRACED void StartCuts(InputSection *section) {
-  if (section->cuts)
-    Fail("%s: damaged object: %s cannot be relaxed", section->object->name, section->name);
   section->cuts = ARENA_ARRAY(CutBlock, BlocksFor(section->size));
 }
 

@@ -40,6 +40,7 @@ typedef struct {
   OutputSection *output;
   uint32_t bytes_in_front; // in its output section, without padding and before any cut
   SectionId id;            // in the index
+  Position origin;         // among all indexed sections, with the most padding and before any cut
   Relaxation *relaxation;  // or NULL
   CutBlock *cuts;          // or NULL
   uint64_t final_size;

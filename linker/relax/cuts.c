@@ -38,10 +38,10 @@ ATPOS_HELPER void TrimPadding(Walk *walk, const Padding *padding) {
 }
 
 ATPOS_HELPER void RecordCutsOfSection(const Architecture *arch, InputSection *section,
-                                      Tally *tally) {
+                                      bool trims_padding, Tally *tally) {
   const Relaxation *relaxation = section->relaxation;
   Walk walk = {.section = section};
-  uint32_t padding = 0;
+  uint32_t padding = trims_padding ? 0 : relaxation->paddings.count;
   StartCuts(section);
   FOR_EACH (site, relaxation->sites) {
     if (site->form == site->input_form)
@@ -60,25 +60,40 @@ ATPOS_HELPER void RecordCutsOfSection(const Architecture *arch, InputSection *se
   tally->bytes_removed += walk.removed;
 }
 
+typedef struct {
+  Link *link;
+  bool trims_padding;
+  InputSection *sections; // of one object
+} Recording;
+
 UNTRACED static void RecordCutsOfSections(void *context, uint32_t from, uint32_t to) {
-  Link *link = ((LinkedObject *)context)->link;
-  InputSection *sections = ((LinkedObject *)context)->object->sections.items;
+  const Recording *recording = context;
+  Link *link = recording->link;
   Tally tally = {0};
   for (uint32_t number = from; number < to; number++)
-    if (sections[number].relaxation)
-      RecordCutsOfSection(link->arch, &sections[number], &tally);
+    if (recording->sections[number].relaxation)
+      RecordCutsOfSection(link->arch, &recording->sections[number], recording->trims_padding,
+                          &tally);
+  if (!recording->trims_padding)
+    return;
   link->sites_relaxed += tally.sites_relaxed;
   link->bytes_cut += tally.bytes_cut;
   link->padding_trimmed += tally.bytes_removed - tally.bytes_cut;
 }
 
 UNTRACED static void RecordCutsOfObject(void *context, uint32_t number) {
-  LinkedObject part = {context, ((Link *)context)->objects.items[number]};
-  ParallelForRanges(part.object->sections.count, SECTIONS_PER_RANGE, RecordCutsOfSections, &part);
+  Recording recording = *(Recording *)context;
+  const Object *object = recording.link->objects.items[number];
+  recording.sections = object->sections.items;
+  ParallelForRanges(object->sections.count, SECTIONS_PER_RANGE, RecordCutsOfSections, &recording);
+}
+
+void RecordCutsOfSites(Link *link) {
+  ParallelFor(link->objects.count, RecordCutsOfObject, &(Recording){.link = link});
 }
 
 void RecordCuts(Link *link) {
-  ParallelFor(link->objects.count, RecordCutsOfObject, link);
+  ParallelFor(link->objects.count, RecordCutsOfObject, &(Recording){link, .trims_padding = true});
 }
 
 // The first offset from `offset` on whose byte is cut, or is not; or the section's size.

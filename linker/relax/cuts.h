@@ -8,6 +8,9 @@
 // Sets `cuts` and `final_size` of each section that has sites or padding.
 void RecordCuts(Link *link);
 
+// The same, but for the padding, which stays at its maximum.
+void RecordCutsOfSites(Link *link);
+
 // Copies what remains of the section, and writes its shortened instructions and its padding.
 void CopyRemainingBytes(const Link *link, const InputSection *section, uint8_t *to);
 

@@ -24,12 +24,12 @@
 // To go through all pending sites for each step of the chain would take n rounds of n measurements.
 #include "linker/relax/pending.h"
 
+#include "linker/relax/at_once.h"
+#include "linker/relax/cuts.h"
 #include "linker/relax/order.h"
-#include "linker/relax/plain.h"
 #include "linker/relax/rule.h"
 #include "linker/relax/segments.h"
 #include "linker/relax/watch.h"
-#include "linker/support/parallel.h"
 
 typedef struct {
   Link *link;
@@ -42,47 +42,23 @@ typedef struct {
   uint32_t bytes_cut;
 } Pending;
 
-ATPOS_HELPER void PinHopelessSites(const Architecture *arch, const InputSection *section) {
-  FOR_EACH (site, section->relaxation->sites) {
-    // This leaves out the padding between sections, which only adds to a distance.
-    int64_t distance = (int64_t)site->target->bytes_in_front + site->target_offset -
-                       section->bytes_in_front - site->offset;
-    if (!CouldEverFit(arch, site->form + 1, distance))
-      PinSite(site);
-  }
-}
-
-INNER_LOOP static void PinSitesOfSections(void *context, uint32_t from, uint32_t to) {
-  const Object *object = context;
-  for (uint32_t number = from; number < to; number++)
-    if (object->sections.items[number].relaxation)
-      PinHopelessSites(object->arch, &object->sections.items[number]);
-}
-
-INNER_LOOP static void PinSitesOfObject(void *context, uint32_t number) {
-  const Link *link = context;
-  Object *object = link->objects.items[number];
-  PinSitesThatAreNotPlain(object);
-  ParallelForRanges(object->sections.count, SECTIONS_PER_RANGE, PinSitesOfSections, object);
-}
-
-ATPOS_HELPER uint32_t CountSites(const Segments *segments) {
+ATPOS_HELPER uint32_t CountOpenSites(const Segments *segments) {
   uint32_t count = 0;
   FOR_EACH (segment, *segments)
-    count += (*segment)->relaxation ? (*segment)->relaxation->sites.count : 0;
+    count += (*segment)->relaxation ? (*segment)->relaxation->open_sites : 0;
   return count;
 }
 
 // A site goes into the index at its instruction's start, which no cut of its own moves.
 static void InsertSites(Pending *pending, const OutputSection *output) {
   FOR_EACH (member, output->members) {
-    if (!(*member)->relaxation)
+    if (!(*member)->relaxation || (*member)->relaxation->open_sites == 0)
       continue;
     FOR_EACH (site, (*member)->relaxation->sites) {
       if (!CanShrink(site))
         continue;
-      InsertReloc(pending->index, pending->sites.count, (Location){(*member)->id, site->offset},
-                  (Location){site->target->id, site->target_offset});
+      InsertReloc(pending->index, pending->sites.count, LocationNow(*member, site->offset),
+                  LocationNow(site->target, site->target_offset));
       pending->sites.items[pending->sites.count++] = site;
     }
   }
@@ -144,10 +120,13 @@ static void RelaxOutputSection(Pending *pending, const OutputSection *output, Re
 }
 
 void RelaxPendingSites(Link *link) {
-  ParallelFor(link->objects.count, PinSitesOfObject, link);
-
   Segments segments = NumberSegments(link, SHF_EXECINSTR);
-  uint32_t site_count = CountSites(&segments);
+  SettleSitesAtOnce(link);
+  uint32_t site_count = CountOpenSites(&segments);
+  if (site_count == 0)
+    return;
+  RecordCutsOfSites(link);
+
   Pending pending = {.link = link,
                      .index = IndexSegments(&segments, 0, site_count),
                      .sites.items = ARENA_ARRAY(Site *, site_count)};

@@ -5,6 +5,7 @@
 
 Segments NumberSegments(Link *link, uint32_t flags) {
   Segments segments = {0};
+  uint64_t bytes = 0;
   flags |= SHF_ALLOC;
   FOR_EACH (output, link->outputs) {
     (*output)->is_indexed = ((*output)->flags & flags) == flags && (*output)->type != SHT_NOBITS;
@@ -13,6 +14,11 @@ Segments NumberSegments(Link *link, uint32_t flags) {
     FOR_EACH (member, (*output)->members) {
       (*member)->id = segments.count;
       PUSH(segments, *member);
+      bytes += GapInFront(&segments, (*member)->id);
+      (*member)->origin = (Position)bytes;
+      bytes += (*member)->size;
+      if (bytes > MOST_CONTENT_BYTES)
+        FailTooLarge(*member);
     }
   }
   return segments;
@@ -28,15 +34,16 @@ UNTRACED Position GapInFront(const Segments *segments, SectionId id) {
   return section->alignment - (ends_even ? 2 : 1);
 }
 
+ATPOS_HELPER Position SizeOfSegment(const InputSection *section) {
+  return LocationNow(section, (uint32_t)section->size).position;
+}
+
 Index *IndexSegments(const Segments *segments, uint32_t symbols, uint32_t relocs) {
-  uint64_t bytes = 0;
-  for (SectionId id = 0; id < segments->count; id++) {
-    bytes += GapInFront(segments, id) + segments->items[id]->size;
-    if (bytes > MOST_CONTENT_BYTES)
-      FailTooLarge(segments->items[id]);
-  }
-  Index *index = NewIndex((IndexSize){segments->count, symbols, relocs, (Position)bytes});
+  Position bytes = 0;
   for (SectionId id = 0; id < segments->count; id++)
-    InsertSection(index, id, (Position)segments->items[id]->size, GapInFront(segments, id));
+    bytes += GapInFront(segments, id) + SizeOfSegment(segments->items[id]);
+  Index *index = NewIndex((IndexSize){segments->count, symbols, relocs, bytes});
+  for (SectionId id = 0; id < segments->count; id++)
+    InsertSection(index, id, SizeOfSegment(segments->items[id]), GapInFront(segments, id));
   return index;
 }

@@ -19,4 +19,10 @@ ATPOS_HELPER bool IsIndexed(const InputSection *section) {
   return section && section->output && section->output->is_indexed;
 }
 
+// Where a byte of the input goes into the index: the cuts that sites have made so far are left out.
+ATPOS_HELPER Location LocationNow(const InputSection *section, uint32_t offset) {
+  bool is_cut = section->relaxation && section->cuts;
+  return (Location){section->id, is_cut ? OffsetAfterCuts(section->cuts, offset) : offset};
+}
+
 #endif

@@ -6,6 +6,8 @@
 #include <stdlib.h>
 
 ATPOS_HELPER Relaxation *RelaxationOf(InputSection *section) {
+  if (section->cuts)
+    Fail("%s: damaged object: %s cannot be relaxed", section->object->name, section->name);
   if (!section->relaxation)
     section->relaxation = ARENA_NEW(Relaxation);
   return section->relaxation;

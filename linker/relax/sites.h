@@ -32,6 +32,7 @@ typedef struct {
 struct Relaxation {
   Sites sites;
   VECTOR(Padding) paddings;
+  _Atomic uint32_t open_sites; // see SettleSitesAtOnce
   uint64_t *interior; // one bit a byte: it belongs to a site, and is not the first; or NULL
   bool is_crowded;    // if not, no site holds a relocation other than its own
 };
@@ -61,7 +62,7 @@ ATPOS_HELPER bool CanShrink(const Site *site) {
 }
 
 ATPOS_HELPER void PinSite(Site *site) {
-  site->smallest_form = site->input_form;
+  site->smallest_form = site->form;
 }
 
 #endif
