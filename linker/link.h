@@ -108,12 +108,6 @@ typedef struct {
   _Atomic uint64_t padding_trimmed;
 } Link;
 
-// The context of a job on a part of one object.
-typedef struct {
-  Link *link;
-  Object *object;
-} LinkedObject;
-
 ATPOS_HELPER unsigned WordSize(const Link *link) {
   return link->arch->is_64_bit ? 8 : 4;
 }

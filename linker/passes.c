@@ -52,6 +52,7 @@ static const struct {
     {"relax", Relax},                             // chooses each site's form: the case study
     {"record cuts", RecordCuts},                  // and trims padding
     {"lay out", LayOut},                          // addresses
+    {"place targets", PlaceTargets},              // of the sites
     {"fill GOT", FillGot},                        //
     {"fill stubs", FillStubs},                    //
     {"index unwind tables", FillUnwindIndex},     //

@@ -28,22 +28,23 @@ typedef struct {
   const char *name;
   const uint8_t *bytes; // NULL if it is all zeros
   const uint8_t *relocs;
-  uint64_t size;
+  Relaxation *relaxation; // or NULL
+  uint64_t final_size;
   uint32_t reloc_count;
   uint32_t type;
+  uint32_t priority;       // within its output section, lowest first
+  uint32_t bytes_in_front; // in its output section, without padding and before any cut
+
+  // A reference into the section reads only these, which share a cache line.
+  uint64_t size;
   uint32_t flags;
   uint32_t alignment;
   SectionFate fate;
-
-  // What the passes find out, in their order.
-  uint32_t priority; // within its output section, lowest first
   OutputSection *output;
-  uint32_t bytes_in_front; // in its output section, without padding and before any cut
-  SectionId id;            // in the index
-  Position origin;         // among all indexed sections, with the most padding and before any cut
-  Relaxation *relaxation;  // or NULL
-  CutBlock *cuts;          // or NULL
-  uint64_t final_size;
+  SectionId id;       // in the index
+  Position origin;    // among all indexed sections, with the most padding and before any cut
+  uint64_t *interior; // one bit a byte: it belongs to a site, and is not the first; or NULL
+  CutBlock *cuts;     // or NULL
   uint64_t address;
 } InputSection;
 
@@ -182,21 +183,10 @@ ATPOS_HELPER ElfSymbol SymbolAt(const Object *object, uint32_t number) {
                      *FIELD(entry, Elf32_Sym, st_other)};
 }
 
-// The symbols and sections of a very large object are not in the cache. Asked for one at a time,
-// each would be a wait of its own. So a walk over relocations asks for those of a group at once.
-ATPOS_HELPER void PrefetchTargets(const InputSection *section, uint32_t first) {
-  enum { CACHED_SYMBOLS = 1 << 15, GROUP_SIZE = 64 };
-  const Object *object = section->object;
-  if (first % GROUP_SIZE != 0 || object->symbol_count <= CACHED_SYMBOLS)
-    return;
-  for (uint32_t at = first; at < first + GROUP_SIZE && at < section->reloc_count; at++) {
-    uint32_t symbol = RelocAt(section, at).symbol;
-    uint32_t target = symbol < object->first_global ? SymbolAt(object, symbol).section_number : 0;
-    if (target != SHN_UNDEF && target < object->header_count) {
-      __builtin_prefetch(&SectionAt(object, target)->size);
-      __builtin_prefetch(&SectionAt(object, target)->cuts);
-    }
-  }
+ATPOS_HELPER uint32_t SectionNumberOf(const Object *object, uint32_t number, ElfSymbol symbol) {
+  if (symbol.section_number == SHN_XINDEX && object->wide_section_numbers)
+    return ReadWord32(object->arch, object->wide_section_numbers + number * sizeof(uint32_t));
+  return symbol.section_number;
 }
 
 // NULL for a symbol that is undefined, absolute or common.
@@ -205,8 +195,7 @@ ATPOS_HELPER InputSection *SectionOfSymbol(const Object *object, uint32_t number
   uint32_t section = symbol.section_number;
   if (section == SHN_UNDEF || section == SHN_ABS || section == SHN_COMMON)
     return NULL;
-  if (section == SHN_XINDEX && object->wide_section_numbers)
-    section = ReadWord32(object->arch, object->wide_section_numbers + number * sizeof(uint32_t));
+  section = SectionNumberOf(object, number, symbol);
   if (section >= object->header_count)
     Fail("%s: damaged object: symbol %u is in section %u, which does not exist", object->name,
          number, section);

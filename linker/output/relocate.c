@@ -7,6 +7,7 @@
 #include "linker/arrange/got.h"
 #include "linker/output/dropped.h"
 #include "linker/output/thread_data.h"
+#include "linker/relax/sites.h"
 #include "linker/support/leb128.h"
 #include <inttypes.h>
 #include <stdlib.h>
@@ -24,6 +25,7 @@ typedef struct {
   const InputSection *section;
   uint8_t *copy;
   bool is_loaded;
+  Sites sites; // those that are still to come
   VECTOR(HighHalf) high_halves;
   VECTOR(Reloc) distant_low_halves;
 } Relocator;
@@ -102,6 +104,16 @@ ATPOS_HELPER Referent ReferentOf(const Relocator *relocator, Reloc reloc) {
   const Object *object = relocator->section->object;
   return relocator->is_loaded ? ResolveReloc(symbols, object, reloc)
                               : FindDefinition(symbols, object, reloc);
+}
+
+// A site knows where its target is, which saves looking up its symbol.
+ATPOS_HELPER Referent NextReferent(Relocator *relocator, uint32_t number, Reloc reloc) {
+  Sites *sites = &relocator->sites;
+  while (sites->count > 0 && sites->items->reloc < number)
+    *sites = (Sites){sites->items + 1, sites->count - 1};
+  if (sites->count > 0 && sites->items->reloc == number)
+    return (Referent){.offset = sites->items->target_address};
+  return ReferentOf(relocator, reloc);
 }
 
 // Whether the program has the target, or else something that `referent` is then changed to.
@@ -251,7 +263,7 @@ ATPOS_HELPER void ApplyReloc(Relocator *relocator, uint32_t number) {
     return;
   }
   uint64_t offset = FinalOffset(section, reloc.offset);
-  Referent referent = ReferentOf(relocator, reloc);
+  Referent referent = NextReferent(relocator, number, reloc);
   uint64_t value = ValueOf(relocator, reloc, type, referent, offset);
   // Firmware may lie too far from address 0 to reach an undefined weak symbol from the PC.
   if (!referent.section && type->make_absolute && !IsInRange(type, (int64_t)value) &&
@@ -267,10 +279,10 @@ ATPOS_HELPER void ApplyReloc(Relocator *relocator, uint32_t number) {
 INNER_LOOP void ApplyRelocs(const Link *link, const InputSection *section, uint8_t *copy) {
   Relocator relocator = {
       .link = link, .section = section, .copy = copy, .is_loaded = IsLoaded(section)};
-  for (uint32_t number = 0; number < section->reloc_count; number++) {
-    PrefetchTargets(section, number);
+  if (HasSites(section))
+    relocator.sites = section->relaxation->sites;
+  for (uint32_t number = 0; number < section->reloc_count; number++)
     ApplyReloc(&relocator, number);
-  }
   if (relocator.distant_low_halves.count > 0)
     ApplyDistantLowHalves(&relocator);
   free(relocator.high_halves.items);

@@ -7,6 +7,7 @@
 #include "linker/output/symbol_table.h"
 
 #include "linker/arrange/sections.h"
+#include "linker/input/prefetch.h"
 #include "linker/output/layout.h"
 #include "linker/support/parallel.h"
 #include "linker/target/emit.h"
@@ -40,6 +41,7 @@ typedef struct {
 } Candidate;
 
 ATPOS_HELPER Candidate LocalCandidate(const Object *object, uint32_t number) {
+  PrefetchSectionAhead(object, number);
   ElfSymbol symbol = SymbolAt(object, number);
   const InputSection *section = SectionOfSymbol(object, number, symbol);
   const char *name = NameOfSymbol(object, symbol);

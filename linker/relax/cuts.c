@@ -2,7 +2,7 @@
 
 #include "linker/input/referent.h"
 #include "linker/relax/rule.h"
-#include "linker/support/parallel.h"
+#include "linker/relax/share_out.h"
 
 // The walk over a section's sites and paddings, from left to right.
 typedef struct {
@@ -60,40 +60,43 @@ ATPOS_HELPER void RecordCutsOfSection(const Architecture *arch, InputSection *se
   tally->bytes_removed += walk.removed;
 }
 
-typedef struct {
-  Link *link;
-  bool trims_padding;
-  InputSection *sections; // of one object
-} Recording;
-
-UNTRACED static void RecordCutsOfSections(void *context, uint32_t from, uint32_t to) {
-  const Recording *recording = context;
-  Link *link = recording->link;
+ATPOS_HELPER Tally RecordCutsOfSections(const Link *link, Sections sections, bool trims_padding) {
   Tally tally = {0};
-  for (uint32_t number = from; number < to; number++)
-    if (recording->sections[number].relaxation)
-      RecordCutsOfSection(link->arch, &recording->sections[number], recording->trims_padding,
-                          &tally);
-  if (!recording->trims_padding)
-    return;
+  FOR_EACH (section, sections)
+    if (section->relaxation)
+      RecordCutsOfSection(link->arch, section, trims_padding, &tally);
+  return tally;
+}
+
+INNER_LOOP static void RecordCutsSoFar(void *link, Sections sections) {
+  RecordCutsOfSections(link, sections, false);
+}
+
+INNER_LOOP static void RecordFinalCuts(void *context, Sections sections) {
+  Link *link = context;
+  Tally tally = RecordCutsOfSections(link, sections, true);
   link->sites_relaxed += tally.sites_relaxed;
   link->bytes_cut += tally.bytes_cut;
   link->padding_trimmed += tally.bytes_removed - tally.bytes_cut;
 }
 
-UNTRACED static void RecordCutsOfObject(void *context, uint32_t number) {
-  Recording recording = *(Recording *)context;
-  const Object *object = recording.link->objects.items[number];
-  recording.sections = object->sections.items;
-  ParallelForRanges(object->sections.count, SECTIONS_PER_RANGE, RecordCutsOfSections, &recording);
-}
-
 void RecordCutsOfSites(Link *link) {
-  ParallelFor(link->objects.count, RecordCutsOfObject, &(Recording){.link = link});
+  ShareOutSections(link, RecordCutsSoFar, link);
 }
 
 void RecordCuts(Link *link) {
-  ParallelFor(link->objects.count, RecordCutsOfObject, &(Recording){link, .trims_padding = true});
+  ShareOutSections(link, RecordFinalCuts, link);
+}
+
+// In so short a loop, the processor waits for many targets at once.
+INNER_LOOP static void PlaceTargetsOfSites(const InputSection *section, Sites sites) {
+  (void)section;
+  FOR_EACH (site, sites)
+    site->target_address = FinalAddress(site->target, site->target_offset);
+}
+
+void PlaceTargets(Link *link) {
+  ShareOutSites(link, PlaceTargetsOfSites);
 }
 
 // The first offset from `offset` on whose byte is cut, or is not; or the section's size.
@@ -115,7 +118,7 @@ ATPOS_HELPER void RewriteInstructions(const Architecture *arch, const InputSecti
     uint64_t start = FinalOffset(section, site->offset);
     uint64_t base = section->address + start + arch->displacement_base;
     arch->encode(to + start, section->bytes + site->offset, site->form,
-                 (int64_t)(FinalAddress(site->target, site->target_offset) - base));
+                 (int64_t)(site->target_address - base));
   }
   // Trimming may have split a nop.
   FOR_EACH (padding, section->relaxation->paddings) {

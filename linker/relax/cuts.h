@@ -11,6 +11,9 @@ void RecordCuts(Link *link);
 // The same, but for the padding, which stays at its maximum.
 void RecordCutsOfSites(Link *link);
 
+// Sets each site's `target_address`, once the layout is known.
+void PlaceTargets(Link *link);
+
 // Copies what remains of the section, and writes its shortened instructions and its padding.
 void CopyRemainingBytes(const Link *link, const InputSection *section, uint8_t *to);
 

@@ -27,6 +27,7 @@
 #include "linker/relax/at_once.h"
 #include "linker/relax/cuts.h"
 #include "linker/relax/order.h"
+#include "linker/relax/plain.h"
 #include "linker/relax/rule.h"
 #include "linker/relax/segments.h"
 #include "linker/relax/watch.h"
@@ -121,7 +122,9 @@ static void RelaxOutputSection(Pending *pending, const OutputSection *output, Re
 
 void RelaxPendingSites(Link *link) {
   Segments segments = NumberSegments(link, SHF_EXECINSTR);
+  PinSitesThatAreNotPlain(link);
   SettleSitesAtOnce(link);
+  link->relax_rounds++;
   uint32_t site_count = CountOpenSites(&segments);
   if (site_count == 0)
     return;

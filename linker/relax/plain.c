@@ -2,6 +2,7 @@
 // around: each symbol and relocation looks whether it lies in a site, which is one bit to test.
 #include "linker/relax/plain.h"
 
+#include "linker/input/prefetch.h"
 #include "linker/relax/sites.h"
 #include "linker/support/parallel.h"
 
@@ -29,6 +30,7 @@ typedef struct {
 INNER_LOOP static void PinSitesWithSymbols(void *context, uint32_t from, uint32_t to) {
   Suspects suspects = *(Suspects *)context;
   for (uint32_t number = from ?: 1; number < to; number++) {
+    PrefetchSectionAhead(suspects.object, number);
     ElfSymbol symbol = SymbolAt(suspects.object, number);
     const InputSection *section = SectionOfSymbol(suspects.object, number, symbol);
     if (section && suspects.first <= section && section <= suspects.last &&
@@ -37,7 +39,8 @@ INNER_LOOP static void PinSitesWithSymbols(void *context, uint32_t from, uint32_
   }
 }
 
-INNER_LOOP void PinSitesThatAreNotPlain(const Object *object) {
+INNER_LOOP static void PinSitesOfObject(void *context, uint32_t number) {
+  const Object *object = ((const Link *)context)->objects.items[number];
   Suspects suspects = {.object = object};
   FOR_EACH (section, object->sections) {
     if (!section->relaxation)
@@ -49,4 +52,8 @@ INNER_LOOP void PinSitesThatAreNotPlain(const Object *object) {
   }
   if (suspects.first)
     ParallelForRanges(object->symbol_count, ENTRIES_PER_RANGE, PinSitesWithSymbols, &suspects);
+}
+
+UNTRACED void PinSitesThatAreNotPlain(Link *link) {
+  ParallelFor(link->objects.count, PinSitesOfObject, link);
 }

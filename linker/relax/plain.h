@@ -3,9 +3,9 @@
 #ifndef LINKER_RELAX_PLAIN_H
 #define LINKER_RELAX_PLAIN_H
 
-#include "linker/input/object.h"
+#include "linker/link.h"
 
-// Keeps each site of the object whose bytes are not plain from shrinking.
-void PinSitesThatAreNotPlain(const Object *object);
+// Keeps each site whose bytes are not plain from shrinking.
+void PinSitesThatAreNotPlain(Link *link);
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef LINKER_RELAX_SEGMENTS_H
 #define LINKER_RELAX_SEGMENTS_H
 
-#include "linker/link.h"
+#include "linker/relax/sites.h"
 
 typedef VECTOR(InputSection *) Segments; // by SectionId
 
@@ -21,7 +21,7 @@ ATPOS_HELPER bool IsIndexed(const InputSection *section) {
 
 // Where a byte of the input goes into the index: the cuts that sites have made so far are left out.
 ATPOS_HELPER Location LocationNow(const InputSection *section, uint32_t offset) {
-  bool is_cut = section->relaxation && section->cuts;
+  bool is_cut = HasSites(section) && section->cuts;
   return (Location){section->id, is_cut ? OffsetAfterCuts(section->cuts, offset) : offset};
 }
 

@@ -1,6 +1,8 @@
 #include "linker/relax/sites.h"
 
+#include "linker/input/prefetch.h"
 #include "linker/input/referent.h"
+#include "linker/relax/share_out.h"
 #include "linker/support/link_limits.h"
 #include "linker/support/parallel.h"
 #include <stdlib.h>
@@ -35,38 +37,59 @@ ATPOS_HELPER Instruction InstructionAt(const InputSection *section, uint32_t num
   return section->object->arch->recognise(&context);
 }
 
-// A constant addend is left alone, because cuts could move its sum further away.
-ATPOS_HELPER bool IsEligibleTarget(const InputSection *section, Referent target) {
-  return target.section && target.section->output == section->output && target.addend == 0 &&
-         target.offset % 2 == 0 && target.offset <= target.section->size &&
-         target.section->alignment >= 2;
-}
-
-// Returns NULL if the relocation belongs to no site.
-ATPOS_HELPER const Site *AddSite(const Link *link, InputSection *section, uint32_t number,
-                                 Reloc reloc, Sites *sites) {
+// Adds a site whose target is not known yet. Returns NULL if the instruction has no shorter form.
+ATPOS_HELPER const Site *AddCandidate(const Link *link, const InputSection *section,
+                                      uint32_t number, Reloc reloc, Sites *sites) {
   Instruction instruction = InstructionAt(section, number, reloc);
   if (instruction.form == instruction.smallest_form || reloc.offset % 2)
     return NULL;
-  Referent target = ResolveReloc(&link->symbols, section->object, reloc);
-  if (!IsEligibleTarget(section, target))
-    return NULL;
-  Site site = {.target = target.section,
-               .target_offset = (uint32_t)target.offset,
-               .offset = (uint32_t)reloc.offset - link->arch->forms[instruction.form].field,
-               .reloc = number,
-               .input_form = (uint8_t)instruction.form,
-               .smallest_form = (uint8_t)instruction.smallest_form,
-               .form = (uint8_t)instruction.form};
-
-  // No instruction is ever deleted, so the displacement can end up as 0 only if the input has no
-  // byte between the site and its target.
-  if (link->arch->short_form_needs_gap && site.smallest_form == FORM_SHORT &&
-      section->bytes_in_front + EndOfSite(link->arch, &site) ==
-          target.section->bytes_in_front + site.target_offset)
-    site.smallest_form = FORM_MEDIUM;
-  sites->items[sites->count] = site;
+  PrefetchSymbol(&link->symbols, section->object, reloc.symbol);
+  sites->items[sites->count] =
+      (Site){.offset = (uint32_t)reloc.offset - link->arch->forms[instruction.form].field,
+             .reloc = number,
+             .input_form = (uint8_t)instruction.form,
+             .smallest_form = (uint8_t)instruction.smallest_form,
+             .form = (uint8_t)instruction.form};
   return &sites->items[sites->count++];
+}
+
+// A constant addend is left alone, because cuts could move its sum further away.
+ATPOS_HELPER void FindTarget(const Link *link, const InputSection *section, Site *site) {
+  Referent target = ResolveReloc(&link->symbols, section->object, RelocAt(section, site->reloc));
+  if (!target.section || target.addend != 0 || target.offset % 2 || target.offset > UINT32_MAX)
+    return;
+  site->target = target.section;
+  site->target_offset = (uint32_t)target.offset;
+  Prefetch(&target.section->size);
+}
+
+ATPOS_HELPER bool HasEligibleTarget(const InputSection *section, const Site *site) {
+  return site->target && site->target->output == section->output &&
+         site->target_offset <= site->target->size && site->target->alignment >= 2;
+}
+
+// No instruction is ever deleted, so the displacement can end up as 0 only if the input has no
+// byte between the site and its target.
+ATPOS_HELPER bool TouchesTarget(const Architecture *arch, const InputSection *section,
+                                const Site *site) {
+  return section->bytes_in_front + EndOfSite(arch, site) ==
+         site->target->bytes_in_front + site->target_offset;
+}
+
+// Each loop finds in the cache what the one before it has asked for.
+ATPOS_HELPER void KeepEligibleSites(const Link *link, const InputSection *section, Sites *sites) {
+  FOR_EACH (site, *sites)
+    FindTarget(link, section, site);
+  uint32_t kept = 0;
+  FOR_EACH (site, *sites) {
+    if (!HasEligibleTarget(section, site))
+      continue;
+    if (link->arch->short_form_needs_gap && site->smallest_form == FORM_SHORT &&
+        TouchesTarget(link->arch, section, site))
+      site->smallest_form = FORM_MEDIUM;
+    sites->items[kept++] = *site;
+  }
+  sites->count = kept;
 }
 
 ATPOS_HELPER int CompareSites(const void *left, const void *right) {
@@ -77,28 +100,26 @@ ATPOS_HELPER int ComparePaddings(const void *left, const void *right) {
   return Compare(((const Padding *)left)->offset, ((const Padding *)right)->offset);
 }
 
-ATPOS_HELPER void MarkInterior(uint64_t *interior, uint32_t from, uint32_t to) {
-  for (; from < to; from = (from / BLOCK_BYTES + 1) * BLOCK_BYTES)
-    interior[from / BLOCK_BYTES] |= BitsOfRange(from, to);
+ATPOS_HELPER void MarkInteriors(const Architecture *arch, InputSection *section, Sites sites) {
+  if (sites.count > 0 && !section->interior)
+    section->interior = ARENA_ARRAY(uint64_t, BlocksFor(section->size));
+  FOR_EACH (site, sites) {
+    uint32_t end = EndOfSite(arch, site);
+    for (uint32_t from = site->offset + 1; from < end;
+         from = (from / BLOCK_BYTES + 1) * BLOCK_BYTES)
+      section->interior[from / BLOCK_BYTES] |= BitsOfRange(from, end);
+  }
 }
 
-ATPOS_HELPER void KeepSites(const Architecture *arch, InputSection *section, Sites sites) {
-  ATPOS_COUNT_ALLOCATION("Site", sites.count, sites.count * sizeof(Site));
-  sites.items = KeepBuffer(sites.items, sites.count * sizeof(Site));
-  for (uint32_t at = 1; at < sites.count; at++)
-    if (sites.items[at].offset < sites.items[at - 1].offset)
-      qsort(sites.items, sites.count, sizeof(Site), CompareSites);
-  Relaxation *relaxation = RelaxationOf(section);
-  relaxation->sites = sites;
-
-  relaxation->interior = ARENA_ARRAY(uint64_t, BlocksFor(section->size));
+// Sorts the sites, and pins those that overlap.
+ATPOS_HELPER void UntangleSites(const Architecture *arch, Sites sites) {
+  qsort(sites.items, sites.count, sizeof(Site), CompareSites);
   uint32_t end = 0;
-  FOR_EACH (site, relaxation->sites) {
+  FOR_EACH (site, sites) {
     if (site->offset < end) {
       PinSite(site - 1);
       PinSite(site);
     }
-    MarkInterior(relaxation->interior, site->offset + 1, EndOfSite(arch, site));
     end = EndOfSite(arch, site) > end ? EndOfSite(arch, site) : end;
   }
 }
@@ -137,7 +158,6 @@ ATPOS_HELPER Finds SearchRange(const Link *link, InputSection *section, uint32_t
   Finds finds = {{may_relax ? AllocateBuffer((to - from) * sizeof(Site)) : NULL, 0},
                  .start = UINT64_MAX};
   for (uint32_t number = from; number < to; number++) {
-    PrefetchTargets(section, number);
     Reloc reloc = RelocAt(section, number);
     Formula formula = link->arch->reloc_types[reloc.type].formula;
     if (formula == FORMULA_MARKER)
@@ -146,13 +166,14 @@ ATPOS_HELPER Finds SearchRange(const Link *link, InputSection *section, uint32_t
     if (formula == FORMULA_ALIGN)
       PUSH(finds.alignments, reloc);
     else if (may_relax && (formula == FORMULA_RELATIVE || formula == FORMULA_ABSOLUTE))
-      site = AddSite(link, section, number, reloc, &finds.sites);
+      site = AddCandidate(link, section, number, reloc, &finds.sites);
     // Nearly always, each relocation or its site starts behind the one before.
     uint64_t start = site ? site->offset : reloc.offset;
     finds.is_crowded |= start < finds.end;
     finds.start = finds.end > 0 ? finds.start : start;
     finds.end = site ? EndOfSite(link->arch, site) : reloc.offset + 1;
   }
+  KeepEligibleSites(link, section, &finds.sites);
   return finds;
 }
 
@@ -165,9 +186,11 @@ INNER_LOOP static void SearchNumberedRange(void *context, uint32_t number) {
                   from + (rest < ENTRIES_PER_RANGE ? rest : ENTRIES_PER_RANGE));
 }
 
-UNTRACED static void AppendFinds(void *context, uint32_t number) {
-  Finds *all = &((Search *)context)->all;
-  const Finds *range = &((Search *)context)->ranges[number];
+INNER_LOOP static void AppendFinds(void *context, uint32_t number) {
+  Search *search = context;
+  Finds *all = &search->all;
+  const Finds *range = &search->ranges[number];
+  MarkInteriors(search->link->arch, search->section, range->sites);
   if (range->sites.count > 0)
     memcpy(all->sites.items + all->sites.count, range->sites.items,
            range->sites.count * sizeof(Site));
@@ -181,8 +204,11 @@ UNTRACED static void AppendFinds(void *context, uint32_t number) {
 }
 
 ATPOS_HELPER Finds SearchSection(const Link *link, InputSection *section) {
-  if (section->reloc_count <= ENTRIES_PER_RANGE)
-    return SearchRange(link, section, 0, section->reloc_count);
+  if (section->reloc_count <= ENTRIES_PER_RANGE) {
+    Finds finds = SearchRange(link, section, 0, section->reloc_count);
+    MarkInteriors(link->arch, section, finds.sites);
+    return finds;
+  }
   uint32_t count = (section->reloc_count - 1) / ENTRIES_PER_RANGE + 1;
   Search search = {link, section, ARENA_ARRAY(Finds, count),
                    .all.sites.items = AllocateBuffer(section->reloc_count * sizeof(Site))};
@@ -196,7 +222,11 @@ ATPOS_HELPER void FindSitesOfSection(const Link *link, InputSection *section) {
     AddPadding(section, *reloc);
   free(finds.alignments.items);
   if (finds.sites.count > 0) {
-    KeepSites(link->arch, section, finds.sites);
+    if (finds.is_crowded)
+      UntangleSites(link->arch, finds.sites);
+    size_t size = finds.sites.count * sizeof(Site);
+    ATPOS_COUNT_ALLOCATION("Site", finds.sites.count, size);
+    RelaxationOf(section)->sites = (Sites){KeepBuffer(finds.sites.items, size), finds.sites.count};
     section->relaxation->is_crowded = finds.is_crowded;
   } else {
     free(finds.sites.items);
@@ -230,24 +260,23 @@ ATPOS_HELPER void PinAddressedSites(const Link *link, const InputSection *sectio
   }
 }
 
-INNER_LOOP static void FindSitesOfSections(void *context, uint32_t from, uint32_t to) {
-  const LinkedObject *part = context;
-  for (uint32_t number = from; number < to; number++)
-    if (IsLoaded(&part->object->sections.items[number]))
-      FindSitesOfSection(part->link, &part->object->sections.items[number]);
+INNER_LOOP static void FindSitesOfSections(void *link, Sections sections) {
+  FOR_EACH (section, sections)
+    if (IsLoaded(section))
+      FindSitesOfSection(link, section);
 }
 
-INNER_LOOP static void FindSitesOfObject(void *context, uint32_t number) {
-  Link *link = context;
-  Object *object = link->objects.items[number];
-  ParallelForRanges(object->sections.count, SECTIONS_PER_RANGE, FindSitesOfSections,
-                    &(LinkedObject){link, object});
-  if (link->arch->addends_follow_cuts && object->is_cuttable)
+INNER_LOOP static void PinAddressedSitesOfObject(void *context, uint32_t number) {
+  const Link *link = context;
+  const Object *object = link->objects.items[number];
+  if (object->is_cuttable)
     FOR_EACH (section, object->sections)
       if (IsLoaded(section))
         PinAddressedSites(link, section);
 }
 
 void FindSites(Link *link) {
-  ParallelFor(link->objects.count, FindSitesOfObject, link);
+  ShareOutSections(link, FindSitesOfSections, link);
+  if (link->arch->addends_follow_cuts)
+    ParallelFor(link->objects.count, PinAddressedSitesOfObject, link);
 }

@@ -7,7 +7,10 @@
 #include "linker/link.h"
 
 typedef struct {
-  InputSection *target; // in the same output section
+  union {
+    InputSection *target;    // in the same output section
+    uint64_t target_address; // in its place, after PlaceTargets
+  };
   uint32_t target_offset;
   uint32_t offset; // of the instruction, in the input
   uint32_t reloc;  // its number in the section's table
@@ -33,8 +36,7 @@ struct Relaxation {
   Sites sites;
   VECTOR(Padding) paddings;
   _Atomic uint32_t open_sites; // see SettleSitesAtOnce
-  uint64_t *interior; // one bit a byte: it belongs to a site, and is not the first; or NULL
-  bool is_crowded;    // if not, no site holds a relocation other than its own
+  bool is_crowded;             // if not, no site holds a relocation other than its own
 };
 
 // Sets `relaxation` for the sections that have sites or padding. Their relocations have been
@@ -44,9 +46,13 @@ void FindSites(Link *link);
 // The site that has the byte at `offset`. There is one.
 Site *SiteAt(const Relaxation *relaxation, uint64_t offset);
 
+ATPOS_HELPER bool HasSites(const InputSection *section) {
+  return section->interior != NULL;
+}
+
 ATPOS_HELPER bool IsInsideSite(const InputSection *section, uint64_t offset) {
-  const uint64_t *interior = section->relaxation ? section->relaxation->interior : NULL;
-  return interior && offset < section->size && (interior[offset / BLOCK_BYTES] & BitOf(offset));
+  return HasSites(section) && offset < section->size &&
+         (section->interior[offset / BLOCK_BYTES] & BitOf(offset));
 }
 
 ATPOS_HELPER uint32_t EndOfSite(const Architecture *arch, const Site *site) {

@@ -11,7 +11,7 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 
-enum { HUGE_PAGE = 2 << 20, ARENA_STEP = 16 * HUGE_PAGE, FIRST_CAPACITY = 16 };
+enum { HUGE_PAGE = 2 << 20, ARENA_STEP = 16 * HUGE_PAGE, CACHE_LINE = 64, FIRST_CAPACITY = 16 };
 
 ATPOS_HELPER void *Checked(void *memory, size_t size) {
   if (!memory)
@@ -90,6 +90,7 @@ ATPOS_HELPER uintptr_t TakeFromArena(size_t size) {
   static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
   static uintptr_t next, end;
 
+  size = AlignUp(size, CACHE_LINE);
   pthread_mutex_lock(&lock);
   if (end - next <= size) {
     next = MapHugePages(size + ARENA_STEP);
