@@ -85,7 +85,8 @@ ATPOS_HELPER ElfSymbol PlaceSymbol(const Link *link, ElfSymbol symbol,
   if (!section)
     return symbol;
   uint64_t address = FinalAddress(section, symbol.value);
-  symbol.size = FinalAddress(section, symbol.value + symbol.size) - address;
+  if (symbol.size > 0)
+    symbol.size = FinalAddress(section, symbol.value + symbol.size) - address;
   symbol.value = address - (ELF64_ST_TYPE(symbol.info) == STT_TLS ? link->thread_data_address : 0);
   symbol.section_number = (uint16_t)section->output->number;
   return symbol;

@@ -99,27 +99,45 @@ void PlaceTargets(Link *link) {
   ShareOutSites(link, PlaceTargetsOfSites);
 }
 
-// The first offset from `offset` on whose byte is cut, or is not; or the section's size.
-ATPOS_HELPER uint64_t FindByte(const InputSection *section, uint64_t offset, bool is_cut) {
-  for (; offset < section->size; offset = AlignUp(offset + 1, BLOCK_BYTES)) {
-    uint64_t cut = section->cuts[offset / BLOCK_BYTES].cut;
+// The first offset in [offset, end) whose byte is cut, or is not; or else `end`.
+ATPOS_HELPER uint64_t FindByte(const CutBlock *cuts, uint64_t offset, uint64_t end, bool is_cut) {
+  for (; offset < end; offset = AlignUp(offset + 1, BLOCK_BYTES)) {
+    uint64_t cut = cuts[offset / BLOCK_BYTES].cut;
     uint64_t wanted = (is_cut ? cut : ~cut) >> (offset % BLOCK_BYTES);
-    if (wanted)
-      return offset + (uint64_t)__builtin_ctzll(wanted);
+    if (wanted) {
+      offset += (uint64_t)__builtin_ctzll(wanted);
+      break;
+    }
   }
-  return section->size;
+  return offset < end ? offset : end;
 }
 
-ATPOS_HELPER void RewriteInstructions(const Architecture *arch, const InputSection *section,
-                                      uint8_t *to) {
+// Copies what remains of the bytes [start, end), and returns where the next ones go.
+ATPOS_HELPER uint8_t *CopyUncut(const InputSection *section, uint64_t start, uint64_t end,
+                                uint8_t *to) {
+  while (start < end) {
+    uint64_t cut = FindByte(section->cuts, start, end, true);
+    to = mempcpy(to, section->bytes + start, cut - start);
+    start = FindByte(section->cuts, cut, end, false);
+  }
+  return to;
+}
+
+ATPOS_HELPER void CopyRelaxedCode(const Architecture *arch, const InputSection *section,
+                                  uint8_t *to) {
+  uint8_t *next = to;
+  uint32_t done = 0;
   FOR_EACH (site, section->relaxation->sites) {
     if (site->form == site->input_form)
       continue;
-    uint64_t start = FinalOffset(section, site->offset);
-    uint64_t base = section->address + start + arch->displacement_base;
-    arch->encode(to + start, section->bytes + site->offset, site->form,
+    next = CopyUncut(section, done, site->offset, next);
+    uint64_t base = section->address + (uint64_t)(next - to) + arch->displacement_base;
+    arch->encode(next, section->bytes + site->offset, site->form,
                  (int64_t)(site->target_address - base));
+    next += arch->forms[site->form].size;
+    done = EndOfSite(arch, site);
   }
+  CopyUncut(section, done, section->size, next);
   // Trimming may have split a nop.
   FOR_EACH (padding, section->relaxation->paddings) {
     uint64_t start = FinalOffset(section, padding->offset);
@@ -127,17 +145,11 @@ ATPOS_HELPER void RewriteInstructions(const Architecture *arch, const InputSecti
   }
 }
 
-UNTRACED void CopyRemainingBytes(const Link *link, const InputSection *section, uint8_t *to) {
-  if (!section->cuts) {
-    memcpy(to, section->bytes, section->size);
-    return;
-  }
-  uint8_t *next = to;
-  for (uint64_t start = FindByte(section, 0, false); start < section->size;) {
-    uint64_t end = FindByte(section, start, true);
-    next = mempcpy(next, section->bytes + start, end - start);
-    start = FindByte(section, end, false);
-  }
+INNER_LOOP void CopyRemainingBytes(const Link *link, const InputSection *section, uint8_t *to) {
   if (section->relaxation)
-    RewriteInstructions(link->arch, section, to);
+    CopyRelaxedCode(link->arch, section, to);
+  else if (section->cuts)
+    CopyUncut(section, 0, section->size, to);
+  else
+    memcpy(to, section->bytes, section->size);
 }
