@@ -2,7 +2,6 @@
 // around: each symbol and relocation looks whether it lies in a site, which is one bit to test.
 #include "linker/relax/plain.h"
 
-#include "linker/input/prefetch.h"
 #include "linker/relax/sites.h"
 #include "linker/support/parallel.h"
 
@@ -30,7 +29,6 @@ typedef struct {
 INNER_LOOP static void PinSitesWithSymbols(void *context, uint32_t from, uint32_t to) {
   Suspects suspects = *(Suspects *)context;
   for (uint32_t number = from ?: 1; number < to; number++) {
-    PrefetchSectionAhead(suspects.object, number);
     ElfSymbol symbol = SymbolAt(suspects.object, number);
     const InputSection *section = SectionOfSymbol(suspects.object, number, symbol);
     if (section && suspects.first <= section && section <= suspects.last &&

@@ -64,13 +64,15 @@ void *AllocateInArena(size_t size) {
 
 #else
 
-// Growing arrays and buffers come from malloc, and cost a small link hundreds of faults. So malloc
-// is made to take a few huge pages' worth of addresses at once, and to skip to the first whole one.
+// Growing arrays, buffers and libelf's records come from malloc, and cost a link thousands of
+// faults. So malloc is made to take many huge pages' worth of addresses at once, to skip to the
+// first whole one, and to keep what is freed for the next object.
 UNTRACED void PrepareHeap(void) {
-  enum { HUGE_PAGES = 2, MORE_THAN_IS_FREE = 256 << 10, BOOKKEEPING_BYTES = 64 };
+  enum { HUGE_PAGES = 16, MORE_THAN_IS_FREE = 256 << 10, BOOKKEEPING_BYTES = 64 };
   mallopt(M_TOP_PAD, (HUGE_PAGES + 1) * HUGE_PAGE);
-  mallopt(M_MMAP_THRESHOLD, HUGE_PAGE / 2); // anything larger gets pages of its own
-  static void *volatile skipped;            // or the compiler would drop a block that no one uses
+  mallopt(M_MMAP_THRESHOLD, HUGE_PAGES * HUGE_PAGE); // anything larger gets pages of its own
+  mallopt(M_TRIM_THRESHOLD, -1);
+  static void *volatile skipped; // or the compiler would drop a block that no one uses
   skipped = AllocateBuffer(MORE_THAN_IS_FREE);
   // malloc has written behind the block, and a page that is in use can no longer become huge.
   uintptr_t start = AlignUp((uintptr_t)skipped + MORE_THAN_IS_FREE + BOOKKEEPING_BYTES, HUGE_PAGE);
