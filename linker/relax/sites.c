@@ -100,9 +100,8 @@ ATPOS_HELPER int ComparePaddings(const void *left, const void *right) {
   return Compare(((const Padding *)left)->offset, ((const Padding *)right)->offset);
 }
 
-ATPOS_HELPER void MarkInteriors(const Architecture *arch, InputSection *section, Sites sites) {
-  if (sites.count > 0 && !section->interior)
-    section->interior = ARENA_ARRAY(uint64_t, BlocksFor(section->size));
+ATPOS_HELPER void MarkInteriors(const InputSection *section, Sites sites) {
+  const Architecture *arch = section->object->arch;
   FOR_EACH (site, sites) {
     uint32_t end = EndOfSite(arch, site);
     for (uint32_t from = site->offset + 1; from < end;
@@ -145,13 +144,6 @@ typedef struct {
   bool is_crowded;
 } Finds;
 
-typedef struct {
-  const Link *link;
-  InputSection *section;
-  Finds *ranges;
-  Finds all;
-} Search;
-
 ATPOS_HELPER Finds SearchRange(const Link *link, InputSection *section, uint32_t from,
                                uint32_t to) {
   bool may_relax = link->options.relax && section->object->is_cuttable && IsCode(section);
@@ -177,59 +169,52 @@ ATPOS_HELPER Finds SearchRange(const Link *link, InputSection *section, uint32_t
   return finds;
 }
 
-INNER_LOOP static void SearchNumberedRange(void *context, uint32_t number) {
-  const Search *search = context;
-  uint32_t from = number * ENTRIES_PER_RANGE;
-  uint32_t rest = search->section->reloc_count - from;
-  search->ranges[number] =
-      SearchRange(search->link, search->section, from,
-                  from + (rest < ENTRIES_PER_RANGE ? rest : ENTRIES_PER_RANGE));
-}
+typedef struct {
+  const Link *link;
+  InputSection *section;
+  Turn turn;    // of the range that starts at this relocation
+  uint64_t end; // that of the finds so far
+  bool is_crowded;
+} Search;
 
-INNER_LOOP static void AppendFinds(void *context, uint32_t number) {
-  Search *search = context;
-  Finds *all = &search->all;
-  const Finds *range = &search->ranges[number];
-  MarkInteriors(search->link->arch, search->section, range->sites);
-  if (range->sites.count > 0)
-    memcpy(all->sites.items + all->sites.count, range->sites.items,
-           range->sites.count * sizeof(Site));
-  all->sites.count += range->sites.count;
-  FOR_EACH (reloc, range->alignments)
-    PUSH(all->alignments, *reloc);
-  all->is_crowded |= range->is_crowded || range->start < all->end;
-  all->end = range->end > 0 ? range->end : all->end;
-  free(range->sites.items);
-  free(range->alignments.items);
-}
-
-ATPOS_HELPER Finds SearchSection(const Link *link, InputSection *section) {
-  if (section->reloc_count <= ENTRIES_PER_RANGE) {
-    Finds finds = SearchRange(link, section, 0, section->reloc_count);
-    MarkInteriors(link->arch, section, finds.sites);
-    return finds;
+// `most_to_come` is how many more sites the section could have.
+ATPOS_HELPER void KeepSites(InputSection *section, Sites found, uint32_t most_to_come) {
+  Sites *sites = &RelaxationOf(section)->sites;
+  if (!HasSites(section)) {
+    sites->items = ARENA_ARRAY(Site, found.count + most_to_come);
+    section->interior = ARENA_ARRAY(uint64_t, BlocksFor(section->size));
   }
-  uint32_t count = (section->reloc_count - 1) / ENTRIES_PER_RANGE + 1;
-  Search search = {link, section, ARENA_ARRAY(Finds, count),
-                   .all.sites.items = AllocateBuffer(section->reloc_count * sizeof(Site))};
-  ParallelForThenInOrder(count, SearchNumberedRange, AppendFinds, &search);
-  return search.all;
+  memcpy(sites->items + sites->count, found.items, found.count * sizeof(Site));
+  sites->count += found.count;
+  MarkInteriors(section, found);
+}
+
+// Ranges are searched side by side, and each core then adds its finds while it has them in its
+// cache.
+INNER_LOOP static void SearchAndKeep(void *context, uint32_t from, uint32_t to) {
+  Search *search = context;
+  InputSection *section = search->section;
+  Finds finds = SearchRange(search->link, section, from, to);
+
+  AwaitTurn(&search->turn, from);
+  if (finds.sites.count > 0)
+    KeepSites(section, finds.sites, section->reloc_count - to);
+  FOR_EACH (reloc, finds.alignments)
+    AddPadding(section, *reloc);
+  search->is_crowded |= finds.is_crowded || finds.start < search->end;
+  search->end = finds.end > 0 ? finds.end : search->end;
+  search->turn = to;
+
+  free(finds.sites.items);
+  free(finds.alignments.items);
 }
 
 ATPOS_HELPER void FindSitesOfSection(const Link *link, InputSection *section) {
-  Finds finds = SearchSection(link, section);
-  FOR_EACH (reloc, finds.alignments)
-    AddPadding(section, *reloc);
-  free(finds.alignments.items);
-  if (finds.sites.count > 0) {
-    if (finds.is_crowded)
-      UntangleSites(link->arch, finds.sites);
-    size_t size = finds.sites.count * sizeof(Site);
-    ATPOS_COUNT_ALLOCATION("Site", finds.sites.count, size);
-    RelaxationOf(section)->sites = (Sites){KeepBuffer(finds.sites.items, size), finds.sites.count};
-    section->relaxation->is_crowded = finds.is_crowded;
-  } else {
-    free(finds.sites.items);
+  Search search = {.link = link, .section = section};
+  ParallelForRanges(section->reloc_count, ENTRIES_PER_RANGE, SearchAndKeep, &search);
+  if (HasSites(section) && search.is_crowded) {
+    section->relaxation->is_crowded = true;
+    UntangleSites(link->arch, section->relaxation->sites);
   }
   if (section->relaxation && section->relaxation->paddings.count > 0)
     ProtectPadding(section->relaxation);
@@ -262,7 +247,7 @@ ATPOS_HELPER void PinAddressedSites(const Link *link, const InputSection *sectio
 
 INNER_LOOP static void FindSitesOfSections(void *link, Sections sections) {
   FOR_EACH (section, sections)
-    if (IsLoaded(section))
+    if (section->reloc_count > 0 && IsLoaded(section))
       FindSitesOfSection(link, section);
 }
 

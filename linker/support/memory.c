@@ -36,14 +36,6 @@ UNTRACED void *AllocateBuffer(size_t size) {
   return WithHugePages(malloc(size ? size : 1), size);
 }
 
-UNTRACED void *KeepBuffer(void *buffer, size_t size) {
-  if (size >= HUGE_PAGE)
-    return buffer;
-  void *kept = memcpy(AllocateInArena(size), buffer, size);
-  free(buffer);
-  return kept;
-}
-
 UNTRACED void *GrowItems(void *items, uint32_t *capacity, size_t item_size) {
   if (*capacity > UINT32_MAX / 4)
     Fail("the input has more than %u items of one kind", *capacity);

@@ -21,9 +21,6 @@ void *AllocateInArena(size_t size) __attribute__((returns_nonnull));
 // malloc, for any thread.
 void *AllocateBuffer(size_t size) __attribute__((returns_nonnull));
 
-// Makes the first `size` bytes of such a buffer last. A small one moves into the arena.
-void *KeepBuffer(void *buffer, size_t size) __attribute__((returns_nonnull));
-
 // printf into a new string.
 char *Format(const char *format, ...) PRINTF_LIKE;
 

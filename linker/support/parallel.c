@@ -121,6 +121,11 @@ UNTRACED void ParallelForRanges(uint32_t count, uint32_t step, RangeJob *job, vo
     ParallelFor((count - 1) / step + 1, RunRange, &(Ranges){job, context, count, step});
 }
 
+UNTRACED void AwaitTurn(const Turn *turn, uint32_t from) {
+  while (*turn != from)
+    sched_yield();
+}
+
 typedef struct {
   Job *job;
   void *context;

@@ -24,6 +24,11 @@ void ParallelFor(uint32_t count, Job *job, void *context);
 typedef void RangeJob(void *context, uint32_t from, uint32_t to);
 void ParallelForRanges(uint32_t count, uint32_t step, RangeJob *job, void *context);
 
+// Ranges are started from left to right. So a job may end with a step that must be taken in that
+// order: it waits until the turn is its `from`, takes the step, and sets the turn to its `to`.
+typedef _Atomic uint32_t Turn;
+void AwaitTurn(const Turn *turn, uint32_t from);
+
 // Steps that take some tenths of a millisecond.
 enum { ENTRIES_PER_RANGE = 1 << 14, SECTIONS_PER_RANGE = 1 << 9 };
 
