@@ -9,14 +9,11 @@
 #include "profiles/support/scratch.h"
 
 // The sizes that the linker finished, with commas between; NULL if there are fewer than three. A
-// fourth tells a step from a start-up cost beside a steep power. The series' last is left out,
-// since valgrind would take minutes to count it.
-static char *ListSizes(const BenchEntry *entry, const char *linker) {
+// fourth tells a step from a start-up cost beside a steep power.
+static char *ListSizes(const BenchEntry *entry, const char *linker, guint most) {
   g_autoptr(GString) sizes = g_string_new(NULL);
   guint count = 0;
-  for (; count + 1 < entry->trials->len &&
-         FindMeasured(TrialAt(entry->trials, count), linker) != NULL;
-       count++)
+  for (; count < most && FindMeasured(TrialAt(entry->trials, count), linker) != NULL; count++)
     g_string_append_printf(sizes, ",%.10g", TrialAt(entry->trials, count)->link.size);
   return count > SIZES_IN_SPAN ? g_strdup(sizes->str + 1) : NULL;
 }
@@ -25,9 +22,10 @@ static char *TextAt(const json_t *object, const char *key) {
   return g_strdup(json_string_value(json_object_get(object, key)));
 }
 
-static Gate RunGate(const BenchEntry *entry, const Linker *linker, const char *folder) {
+static Gate RunGate(const BenchEntry *entry, const Linker *linker, const char *folder,
+                    guint most_sizes) {
   Gate gate = {.linker = linker->name};
-  g_autofree char *sizes = ListSizes(entry, linker->name);
+  g_autofree char *sizes = ListSizes(entry, linker->name, most_sizes);
   if (sizes == NULL) {
     gate.finding = g_strdup("It finished fewer than three sizes.");
     return gate;
@@ -62,7 +60,13 @@ void RunGates(BenchEntry *entry, const char *folder) {
   FOR_EACH (Timing, timing, LargestTrial(entry)->timings) {
     if (!HasGrowthGoal(entry, timing->linker->name))
       continue;
-    Gate gate = RunGate(entry, timing->linker, folder);
+    // valgrind can take minutes over the last size, so that one only settles a doubt.
+    Gate gate = RunGate(entry, timing->linker, folder, entry->trials->len - 1);
+    if (g_strcmp0(gate.verdict, "unclear") == 0) {
+      g_free(gate.verdict);
+      g_free(gate.finding);
+      gate = RunGate(entry, timing->linker, folder, entry->trials->len);
+    }
     g_array_append_val(entry->gates, gate);
   }
 }

@@ -8,6 +8,7 @@
 enum { MOST_POINTS = 4 };
 
 #define RULED_OUT 4.0
+#define STEEP_SLOPE 4.0
 
 // No real cost keeps to a formula, but strays from it by about this fraction.
 #define STRAY_OF_TIME 0.03
@@ -75,7 +76,6 @@ static double SlopeAt(const Data *data, size_t i) {
 // A power has one slope at all sizes, while the slope of 2^n is in proportion to n. A fading
 // start-up cost makes a slope rise too, so only one that is already steep counts.
 static bool IsExplosive(const Data *data) {
-  const double steep = 4;
   size_t last = data->count - 1;
   if (data->count < 3 || data->cost[last - 2] <= 0)
     return false;
@@ -84,7 +84,7 @@ static bool IsExplosive(const Data *data) {
   double step = -log(data->x[last - 1]);
   double size_factor = sqrt(1 / data->x[last - 2]);
   double error = 2 * data->error[last - 2] / data->cost[last - 2] / step;
-  return before > steep / 2 && after > steep && after - before > 2 * error &&
+  return before > STEEP_SLOPE / 2 && after > STEEP_SLOPE && after - before > 2 * error &&
          after / before > pow(size_factor, 0.75);
 }
 
@@ -94,7 +94,7 @@ static bool FindExactQuadratic(const Data *data, GrowthFit *fit) {
   for (int base_power = 0; base_power <= 1 && data->count >= 3; base_power++) {
     Curve curve = FitPower(data, base_power, 2);
     if (curve.miss < 0.01 && curve.scale > 0.1 * data->cost[data->count - 1]) {
-      *fit = (GrowthFit){{2, 2, 2}, fit->size, curve.base, curve.scale, base_power, false};
+      *fit = (GrowthFit){{2, 2, 2}, fit->size, curve.base, curve.scale, base_power, false, false};
       return true;
     }
   }
@@ -126,6 +126,20 @@ static void FindPower(const Data *data, GrowthFit *fit) {
   fit->scale = curve.scale;
 }
 
+// One steep step says nothing of the next: the cost may go on like that, or level off. It is a leap
+// if no power is too steep to fit it, or if it is far steeper than the step before.
+static void FindLeap(const Data *data, GrowthFit *fit) {
+  const double beyond_n_log_n = 1.5;
+  double before = SlopeAt(data, data->count - 2);
+  double after = SlopeAt(data, data->count - 1);
+  if (before <= STEEP_SLOPE / 2 &&
+      after > (isinf(fit->exponent.high) ? beyond_n_log_n : STEEP_SLOPE))
+    *fit = (GrowthFit){{after, fmin(before, after), INFINITY},
+                       fit->size,
+                       .scale = data->cost[data->count - 1],
+                       .is_leap = true};
+}
+
 GrowthFit FitGrowth(const GrowthPoint *points, size_t count) {
   GrowthFit fit = {.exponent = {NAN, NAN, NAN}, .size = count > 0 ? points[count - 1].size : NAN};
   Data data = {0};
@@ -149,6 +163,8 @@ GrowthFit FitGrowth(const GrowthPoint *points, size_t count) {
     fit.is_explosive = true;
   } else if (!is_exact || !FindExactQuadratic(&data, &fit)) {
     FindPower(&data, &fit);
+    if (is_exact && data.count >= 3)
+      FindLeap(&data, &fit);
   }
   return fit;
 }

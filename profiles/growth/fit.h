@@ -29,6 +29,7 @@ typedef struct {
   double base, scale; // the two parts of the cost there
   double base_power;  // 0 for a start-up cost, and 1 for linear work beside a quadratic
   bool is_explosive;  // it grows faster than any power, and the exponent is only its last slope
+  bool is_leap;       // only its last slope is steep, as when code starts to run at some size
 } GrowthFit;
 
 // The sizes ascend, and the largest four decide. A cost of 0 counts only if it comes from samples.

@@ -160,12 +160,16 @@ static Trend MakeTrend(const Forecast *forecast, FunctionId id, const Charge *ch
   return trend;
 }
 
+static bool IsUnpredictable(const Trend *trend) {
+  return trend->fit.is_explosive || trend->fit.is_leap;
+}
+
 // Independent errors add as the sides of a right triangle do. A function that is leaving the cache
 // goes on slowing down, but only until it has left.
 static Guess PredictTrend(const Series *series, const Trend *trend, double size) {
   double beyond = fmax(0, log(size / LargestSize(series)));
   Guess exponent = trend->fit.exponent;
-  if (trend->fit.is_explosive && beyond > 0)
+  if (IsUnpredictable(trend) && beyond > 0)
     return (Guess){INFINITY, INFINITY, INFINITY};
   double slowing = trend->leaves_cache ? trend->time_exponent.value - exponent.value : 0;
   double value = exponent.value + fmin(slowing, EXPONENT_RISE);
@@ -235,7 +239,11 @@ static const Trend *FindFirst(const Forecast *forecast, Verdict verdict) {
 static void Judge(Forecast *forecast, double size) {
   const Series *series = forecast->series;
   bool is_counted = series->counted_sizes >= LEAST_SIZES;
-  double matters = SHARE_THAT_MATTERS * PredictSeconds(forecast, NULL, size).value;
+  double matters = 0;
+  FOR_EACH (Trend, trend, forecast->trends)
+    matters +=
+        SHARE_THAT_MATTERS *
+        PredictTrend(series, trend, IsUnpredictable(trend) ? LargestSize(series) : size).value;
   double stakes[VERDICT_OVER + 1] = {0};
   double timed_doubt = 0; // the stake that more runs could settle
   FOR_EACH (Trend, trend, forecast->trends) {
@@ -243,7 +251,7 @@ static void Judge(Forecast *forecast, double size) {
     Guess exponent = trend->fit.exponent;
     bool is_feared = trend->verdict == VERDICT_UNCLEAR && !is_counted;
     double power = is_feared ? CLAMP(2, exponent.value, exponent.high) : exponent.value;
-    double stake = trend->fit.is_explosive
+    double stake = IsUnpredictable(trend)
                        ? PredictTrend(series, trend, size).value
                        : trend->weight * trend->fit.scale * pow(size / trend->fit.size, power);
     stakes[trend->verdict] += isnan(stake) ? 0 : stake;

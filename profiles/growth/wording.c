@@ -57,11 +57,13 @@ static void AppendCourse(GString *text, const Forecast *forecast, const Trend *t
   g_autofree char *name = NameTrend(trend);
   g_autofree char *share = FormatShare(trend->share);
   g_autofree char *largest = FormatSize(LargestSize(forecast->series));
-  g_string_append_printf(text, "%s grows ", name);
+  g_string_append(text, name);
   if (trend->fit.is_explosive)
-    g_string_append(text, "faster than any power");
+    g_string_append(text, " grows faster than any power");
+  else if (trend->fit.is_leap)
+    g_string_append(text, " leaps at the largest size");
   else
-    g_string_append_printf(text, "as n^%.2f", RoundExponent(trend->fit.exponent.value));
+    g_string_append_printf(text, " grows as n^%.2f", RoundExponent(trend->fit.exponent.value));
   g_string_append_printf(text, ": it has %s of the time at n = %s", share, largest);
 
   Guess takeover = FindTakeover(forecast, trend);

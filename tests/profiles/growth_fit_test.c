@@ -61,6 +61,15 @@ static void NLogNAndOneStepAreNoAlarm(void **state) {
   assert_true(FIT(n < 4 ? 1 : 2, 1, 2, 4).exponent.low <= 1);
 }
 
+static void OneSteepStepIsALeapAndAPowerBehindAStartIsNot(void **state) {
+  (void)state;
+  assert_true(FIT(n < 30 ? 1 : 46, 1, 3, 10, 30).is_leap);
+  assert_true(FIT(n < 4 ? n : 1000, 1, 2, 4).is_leap);
+  assert_false(FIT(20 + n * n * n, 1, 2, 4).is_leap);
+  assert_false(FIT(100 + n * n, 1, 10, 100).is_leap);
+  assert_false(FIT(pow(n, 6), 1, 2, 4).is_leap);
+}
+
 static GrowthFit FitSamples(double first, double second, double third) {
   return FitGrowth((GrowthPoint[]){{1, first, 1, 0}, {2, second, 1, 0}, {4, third, 1, 0}}, 3);
 }
@@ -93,6 +102,7 @@ int main(void) {
       cmocka_unit_test(ExponentialsAndFactorialsAreNoPowers),
       cmocka_unit_test(OtherWorkInTheFunctionDoesNotHideAQuadratic),
       cmocka_unit_test(NLogNAndOneStepAreNoAlarm),
+      cmocka_unit_test(OneSteepStepIsALeapAndAPowerBehindAStartIsNot),
       cmocka_unit_test(StraySamplesInventNoQuadratic),
       cmocka_unit_test(IntervalsHoldTheTruthAboutAsOftenAsClaimed),
   };

@@ -250,6 +250,24 @@ static void PagesThatAnotherFunctionPaysForAreNoGrowth(void **state) {
   assert_int_equal(result.forecast->verdict, VERDICT_WITHIN);
 }
 
+static void LeapAtTheLargestSizeIsUnclearAndGetsNoPrediction(void **state) {
+  (void)state;
+  g_auto(Result) result = SIMULATE(1, 10, {"main read", 0.1, 1, 0}, {"main spill", 1e-5, 0, 0},
+                                   {"main spill strspill", 0.05, 30, 0});
+  g_autofree char *finding = DescribeFinding(result.forecast);
+  assert_int_equal(result.forecast->verdict, VERDICT_UNCLEAR);
+  assert_non_null(strstr(finding, "leaps at the largest size"));
+  assert_null(strstr(finding, "will take"));
+}
+
+static void LeapDoesNotHideAQuadratic(void **state) {
+  (void)state;
+  g_auto(Result) result = SIMULATE(1, 10, {"main find", 0.1, 2, 0}, {"main spill", 1e-5, 0, 0},
+                                   {"main spill strspill", 0.05, 30, 0});
+  assert_int_equal(result.forecast->verdict, VERDICT_OVER);
+  assert_string_equal(result.forecast->subject->function->name, "find");
+}
+
 static void ExplosionIsOverAndGetsNoPrediction(void **state) {
   (void)state;
   g_auto(Result) result = SIMULATE(1, 10, {"main search", 0.2, INFINITY, 0});
@@ -340,6 +358,8 @@ int main(void) {
       cmocka_unit_test(TimesJudgeWorkInTheKernel),
       cmocka_unit_test(StepInTheKernelAtTheLargestSizeIsNotOver),
       cmocka_unit_test(PagesThatAnotherFunctionPaysForAreNoGrowth),
+      cmocka_unit_test(LeapAtTheLargestSizeIsUnclearAndGetsNoPrediction),
+      cmocka_unit_test(LeapDoesNotHideAQuadratic),
       cmocka_unit_test(ExplosionIsOverAndGetsNoPrediction),
       cmocka_unit_test(FindingStartsWithTheLeaderWhoeverDecidesTheVerdict),
       cmocka_unit_test(HelperThatGrowsUnderOneCallerCountsAsThatCaller),
