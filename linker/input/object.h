@@ -35,7 +35,7 @@ typedef struct {
   uint32_t priority;       // within its output section, lowest first
   uint32_t bytes_in_front; // in its output section, without padding and before any cut
 
-  // A reference into the section reads only these, which share a cache line.
+  // A reference into the section reads only these, so they fill one cache line.
   uint64_t size;
   uint32_t flags;
   uint32_t alignment;

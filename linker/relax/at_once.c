@@ -1,8 +1,8 @@
 // No span ever grows (rule.h). So a form that fits in the input fits for good, and its site need
 // not hear of any other's cut:
 //
-//     distance in the input     0 ........... reach ........... 4 × reach ...........
-//     the site                    shrinks now        must wait             is pinned
+//     distance in the input     0 ........... reach ........... a few times that ...........
+//     the site                    shrinks now         must wait                    is pinned
 //
 // Each site is judged by the input alone, so all cores can do that at the same time.
 #include "linker/relax/at_once.h"

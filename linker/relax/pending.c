@@ -6,9 +6,11 @@
 //
 //   1. A site may shrink only if its bytes are plain: no symbol and no other relocation lies among
 //      them. That never changes, so it is checked once (plain.c). A site that fails is pinned,
-//      which means that it keeps its form. So is one whose target is too far ever to fit.
-//   2. Only the remaining sites go into the index: no symbols, no other relocations.
-//   3. A first round measures each site, and shrinks it if it fits.
+//      which means that it keeps its form.
+//   2. A site whose target is near enough already shrinks at once, and one whose target is too far
+//      ever to fit is pinned (at_once.c).
+//   3. Only the remaining sites go into the index: no symbols, no other relocations. A first round
+//      measures each, and shrinks it if it fits by now.
 //   4. A site that is n bytes too far from its target is pending. It is left alone until n bytes
 //      have been cut from its span (watch.c).
 //
@@ -18,7 +20,7 @@
 //                  B: jump ---------------> b       too far by 2 bytes
 //                               C: jump ---> c      fits
 //
-//     first round   A waits, B waits, C shrinks
+//     at first      A waits, B waits, C shrinks
 //     then          C lay in B's span: B shrinks.   B lay in A's span: A shrinks.
 //
 // To go through all pending sites for each step of the chain would take n rounds of n measurements.

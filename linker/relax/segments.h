@@ -6,7 +6,8 @@
 
 typedef VECTOR(InputSection *) Segments; // by SectionId
 
-// Numbers the members of the loaded output sections that have contents and all of `flags`.
+// Numbers the members of the loaded output sections that have contents and all of `flags`, and
+// gives each its origin.
 Segments NumberSegments(Link *link, uint32_t flags);
 
 // An index that holds the segments, with room for this many symbols and relocations.

@@ -35,7 +35,7 @@ typedef struct {
 struct Relaxation {
   Sites sites;
   VECTOR(Padding) paddings;
-  _Atomic uint32_t open_sites; // see SettleSitesAtOnce
+  _Atomic uint32_t open_sites; // that SettleSitesAtOnce has left to the index
   bool is_crowded;             // if not, no site holds a relocation other than its own
 };
 
@@ -67,6 +67,7 @@ ATPOS_HELPER bool CanShrink(const Site *site) {
   return site->form < site->smallest_form;
 }
 
+// It keeps its present form.
 ATPOS_HELPER void PinSite(Site *site) {
   site->smallest_form = site->form;
 }

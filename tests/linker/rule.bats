@@ -60,6 +60,27 @@ check_random_program() {
   link_every_way 1 work/*.o work/lib.a
 }
 
+@test "a site that shrinks at once can shrink again, and its cut counts for those that wait" {
+  # The first tail call fits 4 bytes at once, and 2 only after the calls in its span have shrunk.
+  # Of the two calls to far, only the second is then within a megabyte.
+  assemble twice -march=rv64gc <<'EOF'
+    start
+first: tail near
+second: .rept 300
+    call near
+    .endr
+near: call far
+last: call far
+past: exit
+    .space 1048574 - 4 - (. - past)
+far: li a0, 5; ret
+EOF
+  link_every_way 1 twice.o
+  exits_with 5 program
+  equal "$(distance first second) $(distance second near)" '2 1200'
+  equal "$(distance near last) $(distance last past)" '8 4'
+}
+
 @test "each cut of a chain brings the next site within reach" {
   # Jump i passes jump i + 1, and fits into two bytes only once that one has.
   {
