@@ -124,8 +124,8 @@ void AppendHtmlLadder(GString *out, Ladder ladder) {
   g_autoptr(GString) steps = g_string_new(NULL);
   g_autoptr(Table) rows = NewLadderTable(ladder);
   AppendLadderBars(bars, ladder, labels);
+  rows->keeps_order = true; // a step has several rows
   AppendHtmlTable(table, rows);
-  g_string_replace(table, "\"sortable\"", "\"ladder\"", 1); // a step has several rows
   AppendSteps(steps, ladder, labels);
   g_autofree char *headline = DescribeWhole(ladder, labels);
   g_autofree char *legend = DescribeLadder(ladder);

@@ -38,7 +38,8 @@ static void AppendCell(GString *out, const Cell *cell, ColumnKind kind, const ch
 void AppendSelectableTable(GString *out, const Table *table, const Roster *roster) {
   g_auto(GStrv) labels = LabelColumn(table, FunctionColumn(table), PAGE_LABEL_WIDTH);
   g_autofree bool *is_empty = NEW_ZEROED(bool, table->columns->len);
-  g_string_append(out, "<div class=\"scroller\"><table class=\"sortable\">\n<thead><tr>");
+  AppendHtml(out, "<div class=\"scroller\"><table class=\"%s\">\n<thead><tr>",
+             table->keeps_order ? "ordered" : "sortable");
   for (size_t column = 0; column < table->columns->len; column++) {
     is_empty[column] = IsColumnEmpty(table, column);
     if (!is_empty[column])

@@ -10,7 +10,7 @@
 
 Table *NewTable(void) {
   Table *table = g_new(Table, 1);
-  *table = (Table){NEW_GARRAY(Column), NEW_GARRAY(Cell)};
+  *table = (Table){NEW_GARRAY(Column), NEW_GARRAY(Cell), false};
   return table;
 }
 

@@ -32,8 +32,9 @@ typedef struct {
 } Cell;
 
 typedef struct {
-  GArray *columns; // Column
-  GArray *cells;   // Cell, row by row
+  GArray *columns;  // Column
+  GArray *cells;    // Cell, row by row
+  bool keeps_order; // a page does not let the reader sort its rows
 } Table;
 
 Table *NewTable(void);

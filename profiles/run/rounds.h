@@ -9,6 +9,8 @@
 #include <glib.h>
 #include <stdbool.h>
 
+#include "profiles/support/clock.h"
+
 typedef struct {
   size_t count; // of contestants
   void *context;
@@ -21,10 +23,5 @@ typedef struct {
 } Rounds;
 
 bool RunRounds(const Rounds *rounds, GError **error);
-
-// On a clock that only goes forward.
-static inline double ReadSeconds(void) {
-  return (double)g_get_monotonic_time() / G_USEC_PER_SEC;
-}
 
 #endif

@@ -21,6 +21,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "profiles/support/clock.h"
 #include "profiles/support/drain.h"
 
 // How long the rest of an interrupted command's processes get to end by themselves.
@@ -35,10 +36,6 @@ enum { CHILD_STACK_BYTES = 4 * 1024 * 1024 };
 static int signals;         // a signalfd for all that the supervisor waits for
 static double start;        // of the command's own work
 static struct rusage setup; // what its shell had used by then
-
-static double Now(void) {
-  return (double)g_get_monotonic_time() / G_USEC_PER_SEC;
-}
 
 static double Seconds(struct timeval time) {
   return (double)time.tv_sec + (double)time.tv_usec / G_USEC_PER_SEC;
@@ -72,7 +69,7 @@ static int BecomeCommand(void *argument) {
 // undo a copy of this process, and that takes as long as a small program.
 static pid_t StartCommand(Supervision *supervision, char **arguments) {
   static _Alignas(max_align_t) char stack[CHILD_STACK_BYTES];
-  start = Now();
+  start = ReadSeconds();
   return clone(BecomeCommand, stack + sizeof stack, CLONE_VM | CLONE_VFORK | SIGCHLD,
                &(Start){supervision, arguments});
 }
@@ -92,8 +89,8 @@ static int OpenSignals(void) {
 // Its number is 0 at the deadline.
 static struct signalfd_siginfo AwaitSignal(double deadline) {
   struct signalfd_siginfo signal = {0};
-  while (Now() < deadline)
-    if (DrainUntilReadable(signals, CLAMP(deadline - Now(), 0, 3600)) &&
+  while (ReadSeconds() < deadline)
+    if (DrainUntilReadable(signals, CLAMP(deadline - ReadSeconds(), 0, 3600)) &&
         read(signals, &signal, sizeof signal) > 0)
       break;
   return signal;
@@ -111,11 +108,11 @@ static bool Reap(Supervision *supervision, pid_t command) {
     if (WIFSTOPPED(status)) {
       supervision->job.stops_when_ready = false;
       setup = usage;
-      start = Now();
+      start = ReadSeconds();
       kill(command, SIGCONT);
       return false;
     }
-    outcome->wall_seconds = Now() - start;
+    outcome->wall_seconds = ReadSeconds() - start;
     outcome->signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
     outcome->exit_status = outcome->signal ? 128 + outcome->signal : WEXITSTATUS(status);
     return true;
@@ -143,7 +140,7 @@ static void KillChildren(void) {
 }
 
 static void AwaitChildren(double seconds) {
-  double deadline = Now() + seconds;
+  double deadline = ReadSeconds() + seconds;
   while (HasChildren()) {
     int signal = (int)AwaitSignal(deadline).ssi_signo;
     if (signal == 0 || signal == RELEASE_SIGNAL || signal == RELAY_SIGNAL)
@@ -215,7 +212,7 @@ static void EndLeftovers(Supervision *supervision, Ending ending) {
   }
   if (job->hashes_output && !job->keeps_processes && HasChildren()) {
     AwaitChildren(PART_FOR_STRAGGLERS * outcome->wall_seconds);
-    outcome->wall_seconds = Now() - start;
+    outcome->wall_seconds = ReadSeconds() - start;
   }
   outcome->left_processes = HasChildren();
   if (!job->keeps_processes && (job->captures || !job->forwards_signals))
