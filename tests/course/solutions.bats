@@ -115,6 +115,16 @@ column_holds() {
   edited "$LABS/lister/solution/lister.c" "symbol->st_shndx < SHN_LORESERVE" true >absolute.c
   run -1 atpos grade lister absolute.c
   shows "^FAIL +output"
+  edited "$LABS/scan/solution/scan.c" "record.r_addend % 2 != 0" 0 >odd.c
+  run -1 atpos grade scan odd.c
+  shows "^FAIL +refusal"
+  edited "$LABS/map/solution/map.c" "left = size + ARENA_BYTES" "left = ARENA_BYTES" >arena.c
+  run -1 atpos grade map arena.c
+  shows "^FAIL +output"
+  edited "$LABS/inlines/solution/inlines.c" "(left->start > right->start) - (left->start < right->start)" \
+    "(int)(left->start - right->start)" >wraps.c
+  run -1 atpos grade inlines wraps.c
+  shows "^FAIL +output"
   run -1 atpos grade scan "$LABS/scan/scan.c"
   shows "^FAIL +branches"
   shows "scores 20 of 100"

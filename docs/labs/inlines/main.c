@@ -19,9 +19,12 @@ static Range InventRange(Dice *dice, uint32_t id, uint32_t bytes) {
   uint32_t depth = 31 - (uint32_t)__builtin_clz(id + 1);
   uint32_t length = Roll(dice, 1, (bytes >> depth) + BYTES_A_RANGE);
   uint32_t start = base + Roll(dice, 0, bytes);
-  if (bytes <= SMALL_PROGRAM * BYTES_A_RANGE) // here they all lie inside each other
-    return (Range){base + id, base + bytes - id, id, id};
-  return (Range){start, start + length, depth < DEEPEST ? depth : DEEPEST, id};
+  if (bytes > SMALL_PROGRAM * BYTES_A_RANGE)
+    return (Range){start, start + length, depth < DEEPEST ? depth : DEEPEST, id};
+  // In a small program they lie inside each other, or start at either end of the address space.
+  if (id % 4 == 1)
+    return (Range){UINT32_MAX - id, UINT32_MAX, id, id};
+  return (Range){id % 4 == 2 ? id : base + id, base + bytes - id, id, id};
 }
 
 int main(int argc, char **argv) {

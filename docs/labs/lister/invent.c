@@ -9,7 +9,7 @@
 #include "benchmarks/course/seed.h"
 
 enum { TEXT = 1, RODATA, DATA, BSS, SYMTAB, STRTAB, SECTION_COUNT };
-enum { USUAL_LETTERS = 24, MOST_LETTERS = 5000 };
+enum { USUAL_LETTERS = 24, MANY_LETTERS = 5000, MOST_LETTERS = 100000, SMALL_OBJECT = 10 };
 
 int main(int argc, char **argv) {
   if (argc != 3)
@@ -33,7 +33,11 @@ int main(int argc, char **argv) {
     if (made % 7 == 0)
       symbols[at].st_shndx = made % 2 == 0 ? SHN_ABS : SHN_COMMON;
     symbols[at].st_size = Roll(&dice, 0, 2000);
-    uint32_t letters = made % 400 == 0 ? MOST_LETTERS : Roll(&dice, 3, USUAL_LETTERS);
+    uint32_t letters = made % 400 == 0 ? MANY_LETTERS : Roll(&dice, 3, USUAL_LETTERS);
+    if (count <= SMALL_OBJECT && made == 3) {
+      letters = MOST_LETTERS;
+      symbols[at].st_size += (Elf64_Xword)5 << 30;
+    }
     while (letters-- > 0)
       fputc((int)Roll(&dice, 'a', 'z'), stream);
     fputc('\0', stream);

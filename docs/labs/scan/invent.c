@@ -1,6 +1,8 @@
 // Prints N relocation records, for scan.c.
 //
-//   invent SEED N >FILE
+//   invent SEED N [TYPE] >FILE
+//
+// With TYPE, one more record follows: of that type, and with an odd target.
 #include <elf.h>
 #include <error.h>
 #include <stdio.h>
@@ -9,7 +11,7 @@
 #include "benchmarks/course/seed.h"
 
 int main(int argc, char **argv) {
-  if (argc != 3)
+  if (argc != 3 && argc != 4)
     error(2, 0, "give a seed and a number of relocations");
   static const uint32_t types[] = {R_RISCV_CALL,       R_RISCV_CALL_PLT, R_RISCV_JAL, R_RISCV_HI20,
                                    R_RISCV_PCREL_HI20, R_RISCV_BRANCH,   R_RISCV_64};
@@ -27,5 +29,10 @@ int main(int argc, char **argv) {
     Elf64_Rela record = {place, ELF64_R_INFO(Roll(&dice, 1, 9999), types[Roll(&dice, 0, 6)]),
                          (Elf64_Sxword)target};
     fwrite(&record, sizeof record, 1, stdout);
+  }
+  if (argc == 4) {
+    Elf64_Rela odd = {place + 8, ELF64_R_INFO(1, strtoul(argv[3], NULL, 10)),
+                      (Elf64_Sxword)place + 1};
+    fwrite(&odd, sizeof odd, 1, stdout);
   }
 }
