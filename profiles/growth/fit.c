@@ -88,16 +88,20 @@ static bool IsExplosive(const Data *data) {
          after / before > pow(size_factor, 0.75);
 }
 
-// Counts can show a quadratic that is a tenth of a function, beside constant or linear work. It
-// takes a curve that meets them ten times more closely than they usually stray.
-static bool FindExactQuadratic(const Data *data, GrowthFit *fit) {
-  for (int base_power = 0; base_power <= 1 && data->count >= 3; base_power++) {
-    Curve curve = FitPower(data, base_power, 2);
-    if (curve.miss < 0.01 && curve.scale > 0.1 * data->cost[data->count - 1]) {
-      *fit = (GrowthFit){{2, 2, 2}, fit->size, curve.base, curve.scale, base_power, false, false};
-      return true;
+// Counts can show a quadratic or a cubic that is a tenth of a function beside linear work, and far
+// less beside a constant. It takes a curve that meets them to a hundredth of that part.
+static bool FindExactPower(const Data *data, GrowthFit *fit) {
+  const double least_shares[] = {0.002, 0.1}; // by the power of the other work
+  for (int power = 2; power <= 3 && data->count >= 3; power++)
+    for (int base_power = 0; base_power <= 1; base_power++) {
+      Curve curve = FitPower(data, base_power, power);
+      double share = curve.scale / data->cost[data->count - 1];
+      if (share > least_shares[base_power] && sqrt(fmax(curve.miss, 0)) < fmin(share, 0.1)) {
+        *fit = (GrowthFit){
+            {power, power, power}, fit->size, curve.base, curve.scale, .base_power = base_power};
+        return true;
+      }
     }
-  }
   return false;
 }
 
@@ -113,31 +117,33 @@ static void FindPower(const Data *data, GrowthFit *fit) {
   TryPowers(data, base_power, miss + RULED_OUT * fmax(1, miss / (double)(data->count - 1)),
             exponent);
 
+  bool says_little = exponent->high - exponent->low > fmax(2, exponent->low);
+
   // A base and a steep power also fit a cost that merely takes a step, as a table does that
   // doubles.
   if (has_base)
     exponent->low = fmin(exponent->low, SlopeAt(data, data->count - 1));
 
   // Points that say next to nothing must not predict an explosion.
-  if (exponent->high - exponent->low > fmax(2, exponent->low))
+  if (says_little)
     exponent->value = CLAMP(1, exponent->low, exponent->high);
   Curve curve = FitPower(data, base_power, exponent->value);
   fit->base = curve.base;
   fit->scale = curve.scale;
 }
 
-// One steep step says nothing of the next: the cost may go on like that, or level off. It is a leap
-// if no power is too steep to fit it, or if it is far steeper than the step before.
+// One steep step says nothing of the next: the cost may go on like that, or level off. A steep part
+// that was there all along would have bent the curve before, from a constant or a straight line.
 static void FindLeap(const Data *data, GrowthFit *fit) {
   const double beyond_n_log_n = 1.5;
-  double before = SlopeAt(data, data->count - 2);
-  double after = SlopeAt(data, data->count - 1);
-  if (before <= STEEP_SLOPE / 2 &&
-      after > (isinf(fit->exponent.high) ? beyond_n_log_n : STEEP_SLOPE))
-    *fit = (GrowthFit){{after, fmin(before, after), INFINITY},
-                       fit->size,
-                       .scale = data->cost[data->count - 1],
-                       .is_leap = true};
+  size_t last = data->count - 1;
+  double before = SlopeAt(data, last - 1);
+  double after = SlopeAt(data, last);
+  double bend = fabs(before - (last >= 3 ? SlopeAt(data, last - 2) : round(before)));
+  if (before < beyond_n_log_n && after > beyond_n_log_n &&
+      (after > STEEP_SLOPE || bend < (after - before) / 10))
+    *fit = (GrowthFit){
+        {after, before, INFINITY}, fit->size, .scale = data->cost[last], .is_leap = true};
 }
 
 GrowthFit FitGrowth(const GrowthPoint *points, size_t count) {
@@ -161,7 +167,7 @@ GrowthFit FitGrowth(const GrowthPoint *points, size_t count) {
     fit.exponent = (Guess){slope, slope, INFINITY};
     fit.scale = data.cost[data.count - 1];
     fit.is_explosive = true;
-  } else if (!is_exact || !FindExactQuadratic(&data, &fit)) {
+  } else if (!is_exact || !FindExactPower(&data, &fit)) {
     FindPower(&data, &fit);
     if (is_exact && data.count >= 3)
       FindLeap(&data, &fit);

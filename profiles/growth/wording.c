@@ -160,7 +160,7 @@ GPtrArray *ListDetails(const Forecast *forecast) {
   const Trend *trend = forecast->subject;
   if (forecast->verdict == VERDICT_UNCLEAR)
     g_ptr_array_add(details, DescribeRemedy(forecast));
-  if (forecast->verdict != VERDICT_UNCLEAR && trend->callee != NULL) {
+  if ((forecast->verdict != VERDICT_UNCLEAR || trend->fit.is_leap) && trend->callee != NULL) {
     g_autofree char *callee = ShortenName(trend->callee->name, NAME_WIDTH);
     g_ptr_array_add(details, g_strdup_printf("Most of its time is in %s.", callee));
   }

@@ -53,6 +53,10 @@ static void OtherWorkInTheFunctionDoesNotHideAQuadratic(void **state) {
   assert_true(with_start.exponent.low == 2 && with_linear.exponent.low == 2);
   assert_float_equal(CostAt(&with_start, 40, 2), 1650, 1);
   assert_float_equal(CostAt(&with_linear, 40, 2), 2400, 1);
+  assert_true(FIT(1e8 + n * n, 250, 500, 1000, 2000).exponent.low == 2);
+  assert_true(FIT(5e7 + n * n * (n + 5), 20, 40, 80, 160).exponent.low == 3);
+  assert_true(FIT(1e6 + pow(n, 2.5), 40, 80, 160, 320).exponent.value > 2);
+  assert_true(FIT(1e6 + n * log(n), 250, 500, 1000, 2000).exponent.value < 1.5);
 }
 
 static void NLogNAndOneStepAreNoAlarm(void **state) {
@@ -65,6 +69,9 @@ static void OneSteepStepIsALeapAndAPowerBehindAStartIsNot(void **state) {
   (void)state;
   assert_true(FIT(n < 30 ? 1 : 46, 1, 3, 10, 30).is_leap);
   assert_true(FIT(n < 4 ? n : 1000, 1, 2, 4).is_leap);
+  assert_true(FIT(n < 50 ? n : 2.5 * n, 10, 20, 40, 80).is_leap);
+  assert_true(FIT(n < 50 ? n : 3 * n, 20, 40, 80).is_leap);
+  assert_false(FIT(10 * n + n * n * log(n), 2, 4, 8, 16).is_leap);
   assert_false(FIT(20 + n * n * n, 1, 2, 4).is_leap);
   assert_false(FIT(100 + n * n, 1, 10, 100).is_leap);
   assert_false(FIT(pow(n, 6), 1, 2, 4).is_leap);
