@@ -90,7 +90,7 @@ static void NotePeerVersions(GArray *facts, const GArray *linkers) {
       continue;
     const char *program = LinkerProgram(linker, &toolchains[TOOLCHAIN_RISCV64]);
     g_autofree char *version = ReadFirstLine(program, "--version", NULL);
-    AppendFact(facts, linker->name, version != NULL ? version : "not installed");
+    AppendFact(facts, linker->name, version != NULL ? version : "no version; is it installed?");
   }
 }
 

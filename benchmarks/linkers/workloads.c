@@ -248,7 +248,7 @@ static bool BuildGenerated(G_GNUC_UNUSED const BenchWorkload *workload, const ch
 
 #define TOUR(name, summary, order, calls)                                                          \
   {                                                                                                \
-    name, "a million calls " summary, 1000000, .build = BuildTour, .recipe = &(const Recipe) {     \
+    name, "calls " summary, 1000000, .build = BuildTour, .recipe = &(const Recipe) {               \
       .tour = (order), .calls_a_section = (calls)                                                  \
     }                                                                                              \
   }
@@ -274,8 +274,8 @@ const BenchWorkload bench_workloads[BENCH_WORKLOAD_COUNT] = {
      .build = BuildGenerated},
     {"calls", "labelled calls in one riscv64 section, by number", 100000, "calls", true,
      BuildRepeated, &calls},
-    {"own-calls", "the same, each to a label of its own", 100000, "own calls", true, BuildRepeated,
-     &own_calls},
+    {"own-calls", "labelled calls in one riscv64 section, each to a label of its own", 100000,
+     "own calls", true, BuildRepeated, &own_calls},
     {"chain", "m68k jumps that each fit once the next has shrunk, which the peers do not relax",
      10000, "jumps", true, BuildRepeated, &chain},
     {"chain-backwards", "the same, but each waits for the one before it", 10000, "jumps back", true,

@@ -8,6 +8,7 @@
 #include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
+#include <sys/resource.h>
 
 enum { LOOKS_BEFORE_SLEEP = 4000 };
 
@@ -150,9 +151,14 @@ UNTRACED void ParallelForThenInOrder(uint32_t count, Job *job, Job *finish, void
   }
 }
 
+// malloc sets addresses aside for each thread, which under `ulimit -v` the inputs might need.
 unsigned CountUsableCores(void) {
+  enum { ADDRESSES_A_THREAD = 512 << 20 };
   cpu_set_t cores;
-  if (sched_getaffinity(0, sizeof cores, &cores) != 0)
+  struct rlimit limit;
+  if (sched_getaffinity(0, sizeof cores, &cores) != 0 || getrlimit(RLIMIT_AS, &limit) != 0)
     return 1;
-  return CPU_COUNT(&cores) < USUAL_THREADS ? (unsigned)CPU_COUNT(&cores) : USUAL_THREADS;
+  rlim_t most = limit.rlim_cur / ADDRESSES_A_THREAD + 1;
+  most = most < USUAL_THREADS ? most : USUAL_THREADS;
+  return (unsigned)((rlim_t)CPU_COUNT(&cores) < most ? (rlim_t)CPU_COUNT(&cores) : most);
 }

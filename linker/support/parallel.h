@@ -9,7 +9,7 @@ enum { USUAL_THREADS = 8, MOST_THREADS = 64 };
 
 typedef void Job(void *context, uint32_t number);
 
-// The cores that this process may use, up to USUAL_THREADS.
+// The cores that this process may use and has addresses for, up to USUAL_THREADS.
 unsigned CountUsableCores(void);
 
 // Starts threads that help with every later ParallelFor, until the process ends.
