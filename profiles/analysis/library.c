@@ -27,3 +27,21 @@ bool IsLibraryFunction(const Function *function) {
   return IsLibraryCode(function->object != NULL ? function->object : file, function->module) ||
          g_str_equal(function->symbol, STUBS_NAME) || g_str_has_suffix(function->symbol, "@plt");
 }
+
+const Function *FindOwnCaller(const Profile *profile, FunctionId function) {
+  if (!IsLibraryFunction(FunctionAt(profile, function)))
+    return NULL;
+  g_autofree double *asked = g_new0(double, profile->functions->len);
+  FunctionId best = function;
+  for (PathId id = 0; id < profile->paths->len; id++) {
+    const CallPath *path = PathAt(profile, id);
+    if (path->function != function)
+      continue;
+    double seconds = path->self_seconds;
+    while (path != NULL && IsLibraryFunction(FunctionAt(profile, path->function)))
+      path = path->parent != NO_PATH ? PathAt(profile, path->parent) : NULL;
+    if (path != NULL && (asked[path->function] += seconds) > asked[best])
+      best = path->function;
+  }
+  return best != function ? FunctionAt(profile, best) : NULL;
+}

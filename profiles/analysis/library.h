@@ -13,4 +13,7 @@ bool IsLibraryCode(const char *object, const char *source);
 
 bool IsLibraryFunction(const Function *function);
 
+// For a library's function, the program's own that asked for most of its self time. Otherwise NULL.
+const Function *FindOwnCaller(const Profile *profile, FunctionId function);
+
 #endif

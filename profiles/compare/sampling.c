@@ -26,6 +26,7 @@ enum { NEGLIGIBLE_BYTES = 1 << 20 };
 typedef struct {
   Contest *contest;
   double start, seconds;
+  double *spent; // on each entrant
 } Sampling;
 
 // One that sleeps, or is over at once, is given up if its pace would never fill a table.
@@ -35,9 +36,11 @@ static bool WantsSamples(const Sampling *sampling, size_t index) {
     return !entrant->cannot_be_sampled;
   double samples = (double)entrant->profile->samples;
   double spent = ReadSeconds() - sampling->start;
+  double own = sampling->spent[index];
+  double to_come = (sampling->seconds - spent) / 2; // it may have to share that
   return samples < ENOUGH_SAMPLES &&
          spent + entrant->warm_up.outcome.wall_seconds < sampling->seconds &&
-         (samples + LUCKY_SAMPLES) * sampling->seconds >= FEWEST_SAMPLES_FOR_TABLE * spent;
+         (samples + LUCKY_SAMPLES) * (own + to_come) >= FEWEST_SAMPLES_FOR_TABLE * own;
 }
 
 static bool WantsRound(void *context, G_GNUC_UNUSED size_t round) {
@@ -62,7 +65,9 @@ static bool Sample(void *context, size_t index, G_GNUC_UNUSED size_t round,
       return true;
   Announce("sampling %s", contest->tasks[index].shell);
   g_autoptr(GError) failure = NULL;
+  double start = ReadSeconds();
   g_autoptr(Profile) run = SampleTask(&contest->runner, &contest->tasks[index], &failure);
+  sampling->spent[index] += ReadSeconds() - start;
   entrant->cannot_be_sampled = run == NULL;
   if (run == NULL) {
     AddWarning(entrant->profile, "it was timed, but not sampled: %s", failure->message);
@@ -75,7 +80,8 @@ static bool Sample(void *context, size_t index, G_GNUC_UNUSED size_t round,
 }
 
 void SampleEntrants(Contest *contest, double seconds) {
-  Sampling sampling = {contest, ReadSeconds(), seconds};
+  g_autofree double *spent = NEW_ZEROED(double, contest->count);
+  Sampling sampling = {contest, ReadSeconds(), seconds, spent};
   RunRounds(&(Rounds){contest->count, &sampling, WantsRound, Sample}, NULL);
 }
 

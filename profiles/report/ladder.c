@@ -3,6 +3,7 @@
 
 #include <math.h>
 
+#include "profiles/analysis/library.h"
 #include "profiles/report/terminal.h"
 #include "profiles/report/units.h"
 #include "profiles/support/arrays.h"
@@ -88,6 +89,17 @@ static double TotalOf(const Row *function) {
   return function != NULL ? function->total_seconds : 0;
 }
 
+// What changes the time of a library's function is an edit to its caller, so both are named.
+static void AddChangeName(Table *table, const Comparison *step, const Change *change) {
+  bool is_before = change->after == NULL || (change->before != NULL && change->seconds < 0);
+  const Row *row = is_before ? change->before : change->after;
+  const Function *caller =
+      FindOwnCaller((is_before ? step->before : step->after)->profile, row->id);
+  g_autofree char *label = FunctionLabel(row);
+  g_autofree char *both = caller != NULL ? g_strdup_printf("%s in %s", label, caller->name) : NULL;
+  AddTextCell(table, both != NULL ? both : label);
+}
+
 // The first goes on the step's own row.
 static void AddFunctionCells(Table *table, const Comparison *step) {
   size_t shown = 0;
@@ -98,7 +110,7 @@ static void AddFunctionCells(Table *table, const Comparison *step) {
       continue;
     AddBlankCells(table, shown++ > 0 ? 4 : 0);
     double total = TotalOf(change->after) - TotalOf(change->before);
-    AddNameCell(table, "", change->after != NULL ? change->after : change->before);
+    AddChangeName(table, step, change);
     AddFigureCell(table, change->seconds, FormatChange(change->seconds, step->after->profile));
     AddFigureCell(table, total, FormatChange(total, step->after->profile));
   }

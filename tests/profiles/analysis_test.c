@@ -8,6 +8,7 @@
 #include <cmocka.h>
 
 #include "profiles/analysis/call_tree.h"
+#include "profiles/analysis/library.h"
 #include "profiles/analysis/profile_file.h"
 #include "profiles/analysis/totals.h"
 #include "profiles/import/load.h"
@@ -152,10 +153,29 @@ static void ShortenedTextKeepsBothEndsWithinItsWidth(G_GNUC_UNUSED void **state)
   ExpectText(ShortenText("一二三四五", 6), "一…五");
 }
 
+static void OwnCallerIsTheOneThatAskedForMost(G_GNUC_UNUSED void **state) {
+  g_autoptr(Profile) profile = NewProfile("sample");
+  FunctionId sort = AddFunction(profile, "Sort", NULL, 0);
+  FunctionId find = AddFunction(profile, "Find", NULL, 0);
+  FunctionId search = AddFunction(profile, "lfind", NULL, 0);
+  FunctionId compare = AddFunction(profile, "strcmp", NULL, 0);
+  FunctionAt(profile, search)->object = g_strdup("libc.so.6");
+  FunctionAt(profile, compare)->object = g_strdup("libc.so.6");
+  PathId in_find = InternPath(profile, NO_PATH, find);
+  const PathId paths[] = {InternPath(profile, InternPath(profile, NO_PATH, sort), compare),
+                          InternPath(profile, InternPath(profile, in_find, search), compare),
+                          InternPath(profile, in_find, compare)};
+  for (size_t at = 0; at < G_N_ELEMENTS(paths); at++)
+    PathAt(profile, paths[at])->self_seconds = at == 0 ? 3 : 2;
+  assert_string_equal(FindOwnCaller(profile, compare)->name, "Find");
+  assert_null(FindOwnCaller(profile, find));
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(TotalsCountEachStackOnce),
       cmocka_unit_test(EdgesCountEachStackOnceAndEveryCall),
+      cmocka_unit_test(OwnCallerIsTheOneThatAskedForMost),
       cmocka_unit_test(ASavedProfileLoadsAsItWas),
       cmocka_unit_test(EveryTruncationIsRefused),
       cmocka_unit_test(ChangedDigitsGiveAnErrorOrAProfileThatSums),
