@@ -1,6 +1,8 @@
 // Tells the libraries' code by its object file or, where it is compiled into a program, its header.
 #include "profiles/analysis/library.h"
 
+#include "profiles/support/arrays.h"
+
 static const char *const objects[] = {"libc.so",     "libm.so",   "libpthread.so", "libstdc++.so",
                                       "libgcc_s.so", "libc++.so", "libc++abi.so",  "ld-linux",
                                       "linux-vdso",  "[vdso]",    "[kernel"};
@@ -31,7 +33,7 @@ bool IsLibraryFunction(const Function *function) {
 const Function *FindOwnCaller(const Profile *profile, FunctionId function) {
   if (!IsLibraryFunction(FunctionAt(profile, function)))
     return NULL;
-  g_autofree double *asked = g_new0(double, profile->functions->len);
+  g_autofree double *asked = NEW_ZEROED(double, profile->functions->len);
   FunctionId best = function;
   for (PathId id = 0; id < profile->paths->len; id++) {
     const CallPath *path = PathAt(profile, id);
