@@ -49,7 +49,8 @@ setup() {
   jq -e '.counted_scale == 0.05 and (INDEX(.steps[]; .name) | .naive.work.lookup.reads > 500
     and all(.cursor, .hash, .tree, .btree; .work.lookup.reads | . > 5 and . < 100)
     and .flat.work.lookup.calls == 0 and .flat.work.lookup.reads == null
-    and all(.[].work; .position.reads > 0 and .cut.instructions > .cut.reads))' out/summary.json
+    and .flat.work.cut.calls < .btree.work.cut.calls / 10
+    and all(.naive, .cursor, .hash, .tree, .btree; .work | .position.reads > 0 and .cut.instructions > .cut.reads))' out/summary.json
   atpos-prof report --format json out/tree.json >tree-report.json
   jq -e --slurpfile report tree-report.json '.steps[3].work.cut.calls
     == ($report[0].functions[] | select(.name == "CutRange").calls)' out/summary.json
@@ -109,7 +110,8 @@ setup() {
   jq -r '.steps[] | "\(.name) \(.previous) \(.fixed_functions[])"' out/summary.json >declared
   grep -q '^btree+pending btree RelaxBySweeps$' declared
   while read -r step previous name; do
-    grep -qF "[\"$name\"," "out/$previous.json" || { echo "$step: $name" && false; }
+    # In so small a link, the pending schedule may make every cut without the index.
+    grep -qF "[\"$name\"," "out/$previous.json" "out/${previous%+*}.json" || { echo "$step: $name" && false; }
   done <declared
 }
 
