@@ -99,6 +99,19 @@ static void UseInstructions(const Forecast *forecast, Trend *trend, const Charge
   trend->leaves_cache = trend->time_exponent.low > fit.exponent.high + EXPONENT_FALL;
 }
 
+// The kernel can take many times as long over the same pages in one run as in the next. So all that
+// whole runs scatter may come from these samples, however small a part they are.
+static double LowestInKernel(const Series *series, const BySize *samples) {
+  GrowthPoint points[MOST_SIZES];
+  for (size_t size = 0; size < series->size_count; size++) {
+    GrowthPoint run = MeasureTime(series, NULL, size);
+    GrowthPoint *part = &points[size];
+    *part = MeasureTime(series, samples, size);
+    part->noise = fmax(part->noise, run.noise * run.cost / fmax(part->cost, part->sample_cost));
+  }
+  return fmax(FitGrowth(points, series->size_count).exponent.low, 0);
+}
+
 // More runs would not move a count, so it needs no margin to be within the limit. A time that is
 // over it may only be leaving the cache. That leaves steady growth in the kernel, which nothing can
 // count: it must be over by more than a cache would explain.
@@ -147,7 +160,8 @@ static Trend MakeTrend(const Forecast *forecast, FunctionId id, const Charge *ch
   trend.time_exponent = trend.fit.exponent;
   double kernel = charge->costs.kernel_samples.at[largest];
   bool is_in_kernel = kernel > trend.samples / 2;
-  if (is_in_kernel && kernel < whole->least_alone)
+  bool is_pooled = is_in_kernel && kernel < whole->least_alone;
+  if (is_pooled)
     trend.fit = InSeconds(series, FitTimes(series, &whole->pool), trend.times.at[largest]);
   UseInstructions(forecast, &trend, charge, whole, is_in_kernel);
   if (trend.function == &other_time)
@@ -155,8 +169,13 @@ static Trend MakeTrend(const Forecast *forecast, FunctionId id, const Charge *ch
   trend.share = trend.times.at[largest] / MeasureTime(series, NULL, largest).cost;
 
   // The kernel's time often takes a step at the largest size, when it runs out of pages at hand.
-  bool is_steady = FitGrowth(points, largest).exponent.value > forecast->limit;
-  trend.verdict = JudgeTrend(&trend, is_in_kernel && is_steady, forecast->limit);
+  bool grows_in_kernel = is_in_kernel && !trend.is_counted &&
+                         FitGrowth(points, largest).exponent.value > forecast->limit;
+  if (grows_in_kernel)
+    trend.fit.exponent.low =
+        fmin(trend.fit.exponent.low,
+             LowestInKernel(series, is_pooled ? &whole->pool : &charge->costs.samples));
+  trend.verdict = JudgeTrend(&trend, grows_in_kernel, forecast->limit);
   return trend;
 }
 

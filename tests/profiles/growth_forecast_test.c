@@ -242,6 +242,24 @@ static void StepInTheKernelAtTheLargestSizeIsNotOver(void **state) {
   assert_int_equal(result.forecast->verdict, VERDICT_UNCLEAR);
 }
 
+static void FewSlowRunsInTheKernelAreNotOver(void **state) {
+  (void)state;
+  const double slowest[] = {1, 12, 45}; // the kernel's time in one run of four, by size
+  Cost costs[] = {{"main read", 8, 1, 0}, {"main sys_map", 0, 1, 0}, {0}};
+  g_autoptr(GRand) random = g_rand_new_with_seed(1);
+  g_autoptr(Series) series = NewSeries((double[]){0.25, 0.5, 1}, 3);
+  for (size_t size = 0; size < series->size_count; size++)
+    for (int run = 0; run < 4; run++) {
+      costs[1].seconds = 0.08 * (run == 0 ? slowest[size] : 1);
+      g_autoptr(Profile) profile = MakeRun(costs, series->sizes[size], 1, random);
+      AddRun(series, size, profile);
+    }
+  Count(series, costs, series->size_count);
+  g_autoptr(Forecast) forecast = MakeForecast(series, (Question){10, USUAL_LIMIT});
+  assert_int_equal(forecast->verdict, VERDICT_UNCLEAR);
+  assert_true(forecast->needs_runs);
+}
+
 static void PagesThatAnotherFunctionPaysForAreNoGrowth(void **state) {
   (void)state;
   g_auto(Result) result = SIMULATE(1, 10, {"main sys_a", 0.04, 1, 0}, {"main sys_b", 0.04, 1, 0},
@@ -357,6 +375,7 @@ int main(void) {
       cmocka_unit_test(CountsFindAQuadraticThatNoSampleSees),
       cmocka_unit_test(TimesJudgeWorkInTheKernel),
       cmocka_unit_test(StepInTheKernelAtTheLargestSizeIsNotOver),
+      cmocka_unit_test(FewSlowRunsInTheKernelAreNotOver),
       cmocka_unit_test(PagesThatAnotherFunctionPaysForAreNoGrowth),
       cmocka_unit_test(LeapAtTheLargestSizeIsUnclearAndGetsNoPrediction),
       cmocka_unit_test(LeapDoesNotHideAQuadratic),
