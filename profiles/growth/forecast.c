@@ -266,9 +266,11 @@ static void Judge(Forecast *forecast, double size) {
   double stakes[VERDICT_OVER + 1] = {0};
   double timed_doubt = 0; // the stake that more runs could settle
   FOR_EACH (Trend, trend, forecast->trends) {
-    // Without counts, one that is unclear is feared to be quadratic.
+    // Without counts, one that is unclear is feared to be quadratic. So is one that they leave out,
+    // if it has enough samples to say anything.
     Guess exponent = trend->fit.exponent;
-    bool is_feared = trend->verdict == VERDICT_UNCLEAR && !is_counted;
+    bool is_feared = trend->verdict == VERDICT_UNCLEAR &&
+                     (!is_counted || (!trend->is_counted && trend->samples >= FEWEST_SAMPLES));
     double power = is_feared ? CLAMP(2, exponent.value, exponent.high) : exponent.value;
     double stake = IsUnpredictable(trend)
                        ? PredictTrend(series, trend, size).value

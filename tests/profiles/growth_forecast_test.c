@@ -242,6 +242,19 @@ static void StepInTheKernelAtTheLargestSizeIsNotOver(void **state) {
   assert_int_equal(result.forecast->verdict, VERDICT_UNCLEAR);
 }
 
+// Counts do not see the kernel, and a few samples can look linear by chance.
+static void SmallQuadraticInTheKernelRarelyPasses(void **state) {
+  (void)state;
+  enum { TRIES = 30 };
+  int passes = 0;
+  for (guint32 seed = 0; seed < TRIES; seed++) {
+    g_auto(Result) result = SIMULATE(seed, 10, {"main read", 0.3, 1, 0},
+                                     {"main sys_map", 0.002, 0, 0}, {"main sys_map", 0.022, 2, 0});
+    passes += result.forecast->verdict == VERDICT_WITHIN;
+  }
+  assert_in_range(passes, 0, TRIES / 5);
+}
+
 static void FewSlowRunsInTheKernelAreNotOver(void **state) {
   (void)state;
   const double slowest[] = {1, 12, 45}; // the kernel's time in one run of four, by size
@@ -375,6 +388,7 @@ int main(void) {
       cmocka_unit_test(CountsFindAQuadraticThatNoSampleSees),
       cmocka_unit_test(TimesJudgeWorkInTheKernel),
       cmocka_unit_test(StepInTheKernelAtTheLargestSizeIsNotOver),
+      cmocka_unit_test(SmallQuadraticInTheKernelRarelyPasses),
       cmocka_unit_test(FewSlowRunsInTheKernelAreNotOver),
       cmocka_unit_test(PagesThatAnotherFunctionPaysForAreNoGrowth),
       cmocka_unit_test(LeapAtTheLargestSizeIsUnclearAndGetsNoPrediction),
